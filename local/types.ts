@@ -1,0 +1,125 @@
+/** What the parts of the local stack know about each other. */
+
+/** A template resource with its intrinsic functions resolved. */
+export interface Resource<Properties> {
+  readonly logicalId: string;
+  /** What `Ref` gives. */
+  readonly ref: string;
+  /** What `Fn::GetAtt` gives, such as `Arn` or `FunctionId`. */
+  attribute(name: string): string;
+  readonly properties: Properties;
+}
+
+export interface Template {
+  readonly region: string;
+  readonly accountId: string;
+  readonly outputs: Readonly<Record<string, string>>;
+  resources<Properties>(type: string): Resource<Properties>[];
+}
+
+export interface Credentials {
+  readonly accessKeyId: string;
+  readonly secretAccessKey: string;
+}
+
+export interface SignedRequest {
+  readonly method: string;
+  /** Path and query string. */
+  readonly url: string;
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string | Uint8Array;
+}
+
+export interface Iam {
+  credentialsFor(roleArn: string): Credentials;
+  /** The ARN of the role that signed the request, or undefined if the signature does not hold. */
+  authenticate(request: SignedRequest, service: string): Promise<string | undefined>;
+  /** Whether the template grants it: a lookup, not an IAM evaluator. */
+  allows(roleArn: string, action: string, resourceArn: string): boolean;
+}
+
+export interface User {
+  readonly username: string;
+  readonly groups: readonly string[];
+  readonly name?: string;
+}
+
+export interface UserPool {
+  tokenFor(user: User): Promise<string>;
+  /** The token's claims, or undefined if it is forged or expired. */
+  verify(token: string): Promise<Record<string, unknown> | undefined>;
+}
+
+/** A failure carries the service's own name for it, such as `ConditionalCheckFailedException`. */
+export type Outcome<Value> =
+  | { readonly ok: true; readonly value: Value }
+  | { readonly ok: false; readonly type: string; readonly message: string };
+
+/** DynamoDB in its JSON wire format, called as a role. Never rejects and never retries. */
+export interface DynamoDb {
+  call<Reply>(roleArn: string, action: string, request: object): Promise<Outcome<Reply>>;
+}
+
+/** Lambda, called as a role. Never rejects. An `Event` call gives null once it is accepted. */
+export interface Lambdas {
+  invoke(
+    roleArn: string,
+    functionArn: string,
+    payload: unknown,
+    invocationType: "RequestResponse" | "Event",
+  ): Promise<Outcome<unknown>>;
+}
+
+/** Takes each line that would reach CloudWatch Logs. `source` is the logical id of the writer. */
+export type Log = (source: string, line: string) => void;
+
+/** Everything that AppSync needs from the rest of the stack. */
+export interface Services {
+  readonly template: Template;
+  readonly iam: Iam;
+  readonly userPool: UserPool;
+  readonly dynamodb: DynamoDb;
+  readonly lambdas: Lambdas;
+  readonly log: Log;
+}
+
+export interface LocalStackOptions {
+  /**
+   * Holds `template.json`, and `assets.json`, which maps each asset's S3 key to its folder,
+   * relative to this one.
+   */
+  readonly assemblyDir: string;
+  readonly dataDir: string;
+  /** The port of the API and the site; 0 picks a free one. */
+  readonly port: number;
+  /** Use this DynamoDB instead of the embedded one. Missing tables are created there. */
+  readonly dynamodbEndpoint?: string;
+  /** Sets environment variables of the API and of every Lambda, over the template's own. */
+  readonly environment?: Readonly<Record<string, string>>;
+  /** How often expired items are deleted, and how long past its `ttl` one stays. Defaults to 60. */
+  readonly ttlSweepSeconds?: number;
+  /** A static site, with JSON documents by path that only its own pages may read. */
+  readonly site?: {
+    readonly directory: string;
+    readonly documents: Readonly<Record<string, () => unknown>>;
+  };
+  readonly log?: Log;
+}
+
+export interface LocalStack {
+  /** `http://127.0.0.1:<port>`; the API is at `/graphql`. */
+  readonly origin: string;
+  readonly region: string;
+  readonly dynamodbEndpoint: string;
+  readonly sqsEndpoint: string;
+  /** The template's outputs, by logical id. */
+  readonly outputs: Readonly<Record<string, string>>;
+  credentialsFor(roleArn: string): Credentials;
+  tokenFor(user: User): Promise<string>;
+  /** Deletes every item past its `ttl` now, and waits for the stream's consumers. */
+  sweepExpired(): Promise<void>;
+  /** Resolves once no `Event` call or stream batch is waiting or running. */
+  idle(): Promise<void>;
+  stop(): Promise<void>;
+}
