@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { startLocalStack } from "../local/index.js";
+import type { Credentials, LocalStack, LocalStackOptions } from "../local/types.js";
+import { logToFile } from "./log-file.js";
+import { packageRoot } from "./package.js";
+
+/** The contents of outputs.json. */
+export interface LocalOutputs {
+  readonly graphqlUrl: string;
+  readonly region: string;
+  readonly consoleUrl: string;
+  readonly tableName: string;
+  readonly writeBehindQueueUrl: string;
+  readonly dynamodbEndpoint: string;
+  readonly sqsEndpoint: string;
+  readonly credentials: Readonly<Record<"orchestrator" | "privacy", Credentials>>;
+  readonly tokens: Readonly<Record<"agent" | "agent2" | "supervisor", string>>;
+}
+
+export type LocalMemoryOptions = Omit<LocalStackOptions, "assemblyDir" | "site">;
+
+export interface LocalMemory {
+  readonly stack: LocalStack;
+  readonly outputs: LocalOutputs;
+}
+
+/** Runs the built template. Log lines go to `stack.log` in the data folder, and to `options.log` too. */
+export async function startLocalMemory(options: LocalMemoryOptions): Promise<LocalMemory> {
+  const logFile = logToFile(join(options.dataDir, "stack.log"));
+  let outputs: LocalOutputs | undefined;
+  const stack = await startLocalStack({
+    ...options,
+    assemblyDir: join(packageRoot, "dist/assembly"),
+    // On one machine no index lags and no write stays in flight, so an erasure need not wait long.
+    environment: { SETTLE_SECONDS: "3", ...options.environment },
+    site: {
+      directory: join(packageRoot, "dist/console-local"),
+      documents: { "/local-config.json": () => outputs },
+    },
+    log: (source, line) => {
+      logFile(source, line);
+      options.log?.(source, line);
+    },
+  });
+  try {
+    outputs = await outputsOf(stack);
+    return { stack, outputs };
+  } catch (error) {
+    await stack.stop();
+    throw error;
+  }
+}
+
+async function outputsOf(stack: LocalStack): Promise<LocalOutputs> {
+  const output = (name: string): string => {
+    const value = stack.outputs[name];
+    if (value === undefined) throw new Error(`The template has no output ${name}. Run "npm run build".`);
+    return value;
+  };
+  return {
+    graphqlUrl: output("GraphqlUrl"),
+    region: stack.region,
+    consoleUrl: `${stack.origin}/`,
+    tableName: output("TableName"),
+    writeBehindQueueUrl: output("WriteBehindQueueUrl"),
+    dynamodbEndpoint: stack.dynamodbEndpoint,
+    sqsEndpoint: stack.sqsEndpoint,
+    credentials: {
+      orchestrator: stack.credentialsFor(output("OrchestratorRoleArn")),
+      privacy: stack.credentialsFor(output("PrivacyRoleArn")),
+    },
+    tokens: {
+      agent: await stack.tokenFor({ username: "agent", name: "Agent 1", groups: ["agents"] }),
+      agent2: await stack.tokenFor({ username: "agent2", name: "Agent 2", groups: ["agents"] }),
+      supervisor: await stack.tokenFor({
+        username: "supervisor",
+        name: "Supervisor",
+        groups: ["supervisors"],
+      }),
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { projectPath } from "./paths.js";
+
+/** Public conversations that are kept beside the checkout, under their own licences. */
+export const sharedDataPath = (file = "") => projectPath("../shared/data", file);
+
+/** Use it as `describe.skipIf(!hasSharedData)`, with a title that says what is needed. */
+export const hasSharedData = existsSync(sharedDataPath());
+
+/** In OpenAI's chat format. */
+export interface Message {
+  readonly role: "user" | "assistant" | "system" | "tool";
+  readonly content: string | null;
+  readonly name?: string;
+  readonly tool_call_id?: string;
+  readonly tool_calls?: { id: string; function: { name: string; arguments: string } }[] | null;
+}
+
+export interface Conversation {
+  readonly id: string;
+  readonly source: string;
+  readonly customerId: string;
+  readonly messages: Message[];
+  readonly facts?: { value: string; turn: number }[];
+}
+
+export function readConversations(): Conversation[] {
+  return readdirSync(sharedDataPath())
+    .filter((file) => file.endsWith(".jsonl"))
+    .sort()
+    .flatMap((file) => readFileSync(sharedDataPath(file), "utf8").trim().split("\n"))
+    .map((line) => JSON.parse(line));
+}
+
+/** A conversation's messages as inputs of `appendTurn`. They equal the same fields of the stored turns. */
+export const turnsOf = ({ messages }: Conversation) =>
+  messages.map((message, position) => ({
+    responseId: `m${position}`,
+    role: message.role.toUpperCase(),
+    content: message.content,
+    toolCalls: message.tool_calls?.map((call) => ({ id: call.id, ...call.function })) ?? null,
+    toolCallId: message.tool_call_id ?? null,
+    author: message.name ?? null,
+  }));
