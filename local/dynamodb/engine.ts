@@ -1,0 +1,128 @@
+import { EventEmitter } from "node:events";
+import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent } from "node:https";
+import { text } from "node:stream/consumers";
+import { failure, parseObject, type Reply } from "../aws-json.js";
+import type { DataFolder } from "../data-folder.js";
+import { LocalStackError, codeOf, messageOf } from "../errors.js";
+import { listen, type Listener } from "../http/listener.js";
+import type { Log } from "../types.js";
+
+const CALL_TIMEOUT_MS = 30_000;
+/** Below the five seconds after which Node's servers close an idle connection. */
+const IDLE_CONNECTION_MS = 2000;
+
+/** Where items are stored. One `send` is one call to it, which never rejects and is never retried. */
+export interface Engine {
+  readonly endpoint: string;
+  /** The embedded engine's port, which has yet to be served. */
+  readonly listener?: Listener;
+  send(action: string, request: object): Promise<Reply>;
+  close(): Promise<void>;
+}
+
+/** Local engines want a well-formed signature, and check nothing more. */
+function headersFor(action: string): Record<string, string> {
+  return {
+    "content-type": "application/x-amz-json-1.0",
+    "x-amz-target": `DynamoDB_20120810.${action}`,
+    "x-amz-date": "20250101T000000Z",
+    authorization:
+      "AWS4-HMAC-SHA256 Credential=local/20250101/us-east-1/dynamodb/aws4_request, SignedHeaders=host, Signature=0",
+  };
+}
+
+function toReply(status: number, payload = ""): Reply {
+  const body = parseObject(payload);
+  if (body) return { status, body };
+  return failure(
+    "InternalFailure",
+    `DynamoDB answered HTTP ${status} without JSON.`,
+    status === 200 ? 502 : status,
+  );
+}
+
+/** dynalite on disk. Its handler is taken off its server, so that nothing reaches it unguarded. */
+export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engine> {
+  const { default: dynalite } = await import("dynalite");
+  const server = dynalite({ path: folder.subfolder("dynamodb"), createTableMs: 0 });
+  const [handle] = server.listeners("request") as [(request: object, response: object) => void];
+  server.removeAllListeners("request");
+  const listener = await listen({ server, port: folder.ports.dynamodb, orAnyPort: true, log });
+
+  const running = new Set<Promise<Reply>>();
+  let closed = false;
+  const call = (action: string, input: object): Promise<Reply> =>
+    new Promise<Reply>((resolve) => {
+      // These two hold all that dynalite uses of a request and a response, and spare a trip through a socket.
+      const request = Object.assign(new EventEmitter(), {
+        method: "POST",
+        url: "/",
+        headers: headersFor(action),
+      });
+      const response = {
+        statusCode: 200,
+        setHeader: (): void => undefined,
+        end: (payload?: string): void => {
+          resolve(toReply(response.statusCode, payload));
+        },
+      };
+      handle(request, response);
+      request.emit("data", Buffer.from(JSON.stringify(input)));
+      request.emit("end");
+    }).catch((error: unknown) => failure("InternalFailure", messageOf(error), 500));
+
+  return {
+    endpoint: listener.origin,
+    listener,
+    async send(action, input) {
+      if (closed) return failure("ServiceUnavailable", "The local stack has stopped.", 503);
+      const reply = call(action, input);
+      running.add(reply);
+      return reply.finally(() => running.delete(reply));
+    },
+    async close() {
+      // dynalite throws, uncatchably, if its database closes under a call.
+      closed = true;
+      await Promise.all(running);
+      await listener.close();
+    },
+  };
+}
+
+export function remoteEngine(endpoint: string): Engine {
+  const url = URL.parse(endpoint);
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw new LocalStackError(
+      `The DynamoDB endpoint "${endpoint}" is not a URL such as http://127.0.0.1:8000.`,
+    );
+  }
+  const agent = new (url.protocol === "http:" ? HttpAgent : HttpsAgent)({
+    keepAlive: true,
+    timeout: IDLE_CONNECTION_MS,
+  });
+  let closed = false;
+
+  return {
+    endpoint,
+    async send(action, input) {
+      try {
+        if (closed) throw new Error("the local stack has stopped");
+        const response = await new Promise<IncomingMessage>((resolve, reject) => {
+          const options = { method: "POST", agent, headers: headersFor(action), timeout: CALL_TIMEOUT_MS };
+          const request = httpRequest(url, options, resolve).on("error", reject);
+          request.on("timeout", () => request.destroy(new Error("timed out"))).end(JSON.stringify(input));
+        });
+        return toReply(response.statusCode ?? 500, await text(response));
+      } catch (error) {
+        const cause = messageOf(error) || String(codeOf(error));
+        return failure("ServiceUnavailable", `DynamoDB did not answer (${cause}).`, 503);
+      }
+    },
+    close() {
+      closed = true;
+      agent.destroy();
+      return Promise.resolve();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { Slots } from "../slots.js";
+import type { Definition } from "./definition.js";
+import { Instance } from "./instance.js";
+import type { RuntimeMessage } from "./runtime.js";
+
+const MAX_INSTANCES = 4;
+const IDLE_MS = 60_000;
+
+/** The instances of one function: started on demand, reused while warm, stopped when idle. */
+export class Pool {
+  readonly #slots = new Slots(MAX_INSTANCES);
+  readonly #busy = new Set<Instance>();
+  /** Each with the timer that stops it; the most recently used is last. */
+  readonly #idle = new Map<Instance, NodeJS.Timeout>();
+  readonly #start: () => Instance;
+  #stopped = false;
+
+  constructor(definition: Definition, log: (line: string) => void) {
+    this.#start = () => new Instance(definition, log);
+  }
+
+  invoke(payload: string): Promise<RuntimeMessage> {
+    return this.#slots.run(async () => {
+      if (this.#stopped) throw new Error("The local stack has stopped.");
+      const instance = this.#takeWarm() ?? this.#start();
+      this.#busy.add(instance);
+      const message = await instance.invoke(payload);
+      this.#busy.delete(instance);
+      if (instance.alive)
+        this.#idle.set(
+          instance,
+          setTimeout(() => void this.#retire(instance), IDLE_MS),
+        );
+      return message;
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await Promise.all([...this.#busy, ...this.#idle.keys()].map((instance) => this.#retire(instance)));
+  }
+
+  #takeWarm(): Instance | undefined {
+    const instance = [...this.#idle.keys()].findLast(({ alive }) => alive);
+    if (instance) this.#wake(instance);
+    return instance;
+  }
+
+  #wake(instance: Instance): void {
+    clearTimeout(this.#idle.get(instance));
+    this.#idle.delete(instance);
+  }
+
+  #retire(instance: Instance): Promise<void> {
+    this.#wake(instance);
+    return instance.stop();
+  }
+}
