@@ -1,0 +1,61 @@
+import type { GraphQLObjectType, GraphQLSchema } from "graphql";
+import type { Iam, Resource } from "../types.js";
+import { type Caller, COGNITO, IAM } from "./authentication.js";
+import { directiveOn } from "./graphql/schema.js";
+import type { ApiProperties } from "./resources.js";
+
+export type Authorize = (caller: Caller, type: GraphQLObjectType, fieldName: string) => boolean;
+
+/** The modes that a type or field admits. A user needs one of `groups`, if there are any. */
+interface Rule {
+  readonly iam: boolean;
+  readonly cognito: boolean;
+  readonly groups?: readonly unknown[] | undefined;
+}
+
+export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiProperties>, iam: Iam): Authorize {
+  const apiArn = api.attribute("Arn");
+  const defaultMode = api.properties.AuthenticationType;
+  const defaultRule: Rule = { iam: defaultMode === IAM, cognito: defaultMode === COGNITO };
+  const rulesByField = new Map<string, Rule[]>();
+  const grants = new Map<string, boolean>();
+
+  function ruleOn(nodes: Parameters<typeof directiveOn>[2]): Rule[] {
+    const forIam = directiveOn(schema, "aws_iam", nodes);
+    const forUsers = directiveOn(schema, "aws_cognito_user_pools", nodes);
+    if (!forIam && !forUsers) return [];
+    const groups = forUsers?.cognito_groups;
+    return [{ iam: !!forIam, cognito: !!forUsers, groups: Array.isArray(groups) ? groups : undefined }];
+  }
+
+  /** A field's directives narrow its type's, so the caller must pass both. */
+  function rulesOf(type: GraphQLObjectType, fieldName: string): Rule[] {
+    const rules = [
+      ...ruleOn([type.astNode, ...type.extensionASTNodes]),
+      ...ruleOn([type.getFields()[fieldName]?.astNode]),
+    ];
+    return rules.length > 0 ? rules : [defaultRule];
+  }
+
+  return (caller, type, fieldName) => {
+    const field = `types/${type.name}/fields/${fieldName}`;
+    const rules = remember(rulesByField, field, () => rulesOf(type, fieldName));
+    if (caller.mode === COGNITO) {
+      return rules.every(
+        ({ cognito, groups }) => cognito && (groups?.some((group) => caller.groups.includes(group)) ?? true),
+      );
+    }
+    return (
+      rules.every((rule) => rule.iam) &&
+      remember(grants, `${caller.roleArn} ${field}`, () =>
+        iam.allows(caller.roleArn, "appsync:GraphQL", `${apiArn}/${field}`),
+      )
+    );
+  };
+}
+
+function remember<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = compute()));
+  return value;
+}

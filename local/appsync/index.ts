@@ -1,0 +1,42 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
+import { WebSocketServer } from "ws";
+import type { Services } from "../types.js";
+import { Api } from "./api.js";
+import { serveHttp } from "./http.js";
+import { Connection, SUBPROTOCOL } from "./realtime/connection.js";
+
+export interface AppSync {
+  /** Serves `/graphql`. */
+  handleRequest(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  /** Serves `/graphql/realtime`. */
+  handleUpgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  close(): Promise<void>;
+}
+
+const MAX_FRAME_BYTES = 256 * 1024;
+
+/** Runs the template's AppSync API. Throws if AWS would not deploy it, or it needs more than we offer. */
+export function createAppSync(services: Services): AppSync {
+  const api = new Api(services);
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_FRAME_BYTES,
+    handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
+  });
+  return {
+    handleRequest: (request, response) => serveHttp(api, request, response),
+    handleUpgrade(request, socket, head) {
+      sockets.handleUpgrade(request, socket, head, (client) => {
+        new Connection(api, client, request).serve();
+      });
+    },
+    close: () =>
+      new Promise((resolve) => {
+        sockets.close(() => {
+          resolve();
+        });
+        for (const client of sockets.clients) client.terminate();
+      }),
+  };
+}

@@ -1,0 +1,108 @@
+import { FieldError, messageOf } from "../errors.js";
+import type { FieldLog } from "../field-log.js";
+import { own } from "../json.js";
+import { type Bundle, compileBundle, type Handlers } from "./bundle.js";
+import { createRealm, only, type Realm, unsupported } from "./realm.js";
+import { pureUtil } from "./util.js";
+
+export type Extension =
+  "setSubscriptionFilter" | "setSubscriptionInvalidationFilter" | "invalidateSubscriptions";
+
+/** What a handler can learn or do beyond its `ctx`. */
+export interface Effects {
+  readonly authType: string;
+  unauthorized(): FieldError;
+  appendError(error: FieldError): void;
+  extend(extension: Extension, argument: unknown): void;
+}
+
+export interface Returned {
+  readonly value: unknown;
+  /** Set if the handler called `runtime.earlyReturn`. */
+  readonly skipTo?: "NEXT" | "END";
+}
+
+export interface Runtime extends Pick<Realm, "adopt"> {
+  compile(name: string, code: string): Bundle;
+  /** Throws nothing but a `FieldError`. */
+  call(bundle: Bundle, handler: keyof Handlers, context: object, effects: Effects): Returned;
+}
+
+class EarlyReturn extends Error {
+  constructor(readonly returned: Returned) {
+    super();
+  }
+}
+
+export function createRuntime(log: FieldLog): Runtime {
+  // Handlers are synchronous, so only one is ever running.
+  let running: Effects | undefined;
+  const effects = (): Effects => running ?? unsupported("Calling this outside a handler");
+  const extension =
+    (name: Extension) =>
+    (argument: unknown): void => {
+      effects().extend(name, release(argument));
+    };
+
+  const realm = createRealm({
+    log: (...values: unknown[]): void => {
+      log.console("log", values);
+    },
+    error: (...values: unknown[]): void => {
+      log.console("error", values);
+    },
+  });
+  const imports = only("@aws-appsync/utils", {
+    util: only("util", {
+      ...pureUtil(realm),
+      authType: (): string => effects().authType,
+      error: (...details: unknown[]): never => {
+        throw toFieldError(details);
+      },
+      appendError: (...details: unknown[]): void => {
+        effects().appendError(toFieldError(details));
+      },
+      unauthorized: (): never => {
+        throw effects().unauthorized();
+      },
+    }),
+    runtime: only("runtime", {
+      earlyReturn: (value: unknown, options: unknown): never => {
+        const skipTo = own(options, "skipTo") ?? "NEXT";
+        if (skipTo !== "NEXT" && skipTo !== "END") unsupported("A skipTo other than NEXT or END");
+        throw new EarlyReturn({ value: release(value), skipTo });
+      },
+    }),
+    extensions: only("extensions", {
+      setSubscriptionFilter: extension("setSubscriptionFilter"),
+      setSubscriptionInvalidationFilter: extension("setSubscriptionInvalidationFilter"),
+      invalidateSubscriptions: extension("invalidateSubscriptions"),
+    }),
+  });
+
+  return {
+    adopt: (value) => realm.adopt(value),
+    compile: (name, code) => compileBundle(realm, imports, name, code),
+    call(bundle, handler, context, handlerEffects) {
+      running = handlerEffects;
+      try {
+        return { value: release(bundle()[handler](context)) };
+      } catch (error) {
+        if (error instanceof EarlyReturn) return error.returned;
+        throw error instanceof FieldError ? error : new FieldError(messageOf(error), "Code");
+      } finally {
+        running = undefined;
+      }
+    },
+  };
+}
+
+/** Copies a value out of the realm as JSON, which is all that leaves a handler on AWS. */
+function release(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value ?? null));
+}
+
+function toFieldError([message, type, data, errorInfo]: unknown[]): FieldError {
+  if (typeof message !== "string") unsupported("An error message that is not a string");
+  return new FieldError(message, typeof type === "string" ? type : null, release(data), release(errorInfo));
+}
