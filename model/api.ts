@@ -1,0 +1,430 @@
+// Generated from schema.graphql by `npm run generate`. Do not edit.
+
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> =
+  T | { [P in keyof T]?: P extends " $fragmentName" | "__typename" ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string };
+  String: { input: string; output: string };
+  Boolean: { input: boolean; output: boolean };
+  Int: { input: number; output: number };
+  Float: { input: number; output: number };
+  AWSDateTime: { input: string; output: string };
+  AWSJSON: { input: unknown; output: unknown };
+};
+
+export type Role =
+  | "USER"
+  | "ASSISTANT"
+  | "SYSTEM"
+  | "TOOL"
+  /** A person who took the conversation over. */
+  | "AGENT";
+
+/** Sets how long a session is kept: by default 24, 48 and 72 hours. */
+export type Tier = "GUEST" | "STANDARD" | "PREMIUM";
+
+export type SessionStatus = "BOT" | "WAITING" | "CLAIMED";
+
+export type HandoffStatus = "WAITING" | "CLAIMED" | "CLOSED";
+
+export type HandoffOutcome =
+  | "RESOLVED"
+  | "RETURN_TO_BOT"
+  /** Back to the queue, keeping its place in line. */
+  | "REQUEUE"
+  /** The customer left. */
+  | "ABANDONED";
+
+export type ErasureStatus =
+  /** Sessions are still being deleted. */
+  | "ERASING"
+  /** Every known session is gone; a later sweep looks for stragglers. */
+  | "VERIFYING"
+  | "COMPLETE";
+
+export type Session = {
+  readonly sessionId: Scalars["ID"]["output"];
+  readonly customerId: Maybe<Scalars["ID"]["output"]>;
+  readonly tier: Tier;
+  readonly status: SessionStatus;
+  readonly pageContext: Maybe<Scalars["AWSJSON"]["output"]>;
+  readonly turnCount: Scalars["Int"]["output"];
+  readonly createdAt: Scalars["AWSDateTime"]["output"];
+  readonly updatedAt: Scalars["AWSDateTime"]["output"];
+  /** Fixed at creation. Nothing extends it. */
+  readonly expiresAt: Scalars["AWSDateTime"]["output"];
+  /** The current or latest one. */
+  readonly handoff: Maybe<Handoff>;
+};
+
+export type SessionRef = {
+  readonly sessionId: Scalars["ID"]["output"];
+  readonly turnCount: Scalars["Int"]["output"];
+  readonly updatedAt: Scalars["AWSDateTime"]["output"];
+  readonly expiresAt: Scalars["AWSDateTime"]["output"];
+};
+
+export type SessionPage = {
+  readonly items: ReadonlyArray<SessionRef>;
+  readonly nextToken: Maybe<Scalars["String"]["output"]>;
+};
+
+export type ToolCall = {
+  readonly id: Scalars["ID"]["output"];
+  readonly name: Scalars["String"]["output"];
+  readonly arguments: Scalars["String"]["output"];
+};
+
+export type Turn = {
+  /** Sorts in conversation order. */
+  readonly id: Scalars["ID"]["output"];
+  readonly responseId: Scalars["ID"]["output"];
+  readonly role: Role;
+  /** Null and the empty string are different, and both are kept. */
+  readonly content: Maybe<Scalars["String"]["output"]>;
+  readonly toolCalls: Maybe<ReadonlyArray<ToolCall>>;
+  readonly toolCallId: Maybe<Scalars["ID"]["output"]>;
+  /** Marks a failed tool result. */
+  readonly isError: Maybe<Scalars["Boolean"]["output"]>;
+  /** An agent's, tool's or sub-agent's name. */
+  readonly author: Maybe<Scalars["String"]["output"]>;
+  readonly metadata: Maybe<Scalars["AWSJSON"]["output"]>;
+  readonly redacted: Maybe<Scalars["Boolean"]["output"]>;
+  readonly createdAt: Scalars["AWSDateTime"]["output"];
+};
+
+export type TurnPage = {
+  readonly items: ReadonlyArray<Turn>;
+  /** Null on the last page. A page can be short and still have one. */
+  readonly nextToken: Maybe<Scalars["String"]["output"]>;
+};
+
+/** Subscribers get only the fields that the mutation's caller selected. */
+export type TurnEvent = {
+  readonly sessionId: Scalars["ID"]["output"];
+  readonly turn: Maybe<Turn>;
+  readonly turnCount: Maybe<Scalars["Int"]["output"]>;
+  readonly status: Maybe<SessionStatus>;
+  /** The turn was already stored. */
+  readonly duplicate: Maybe<Scalars["Boolean"]["output"]>;
+};
+
+export type Summary = {
+  readonly text: Scalars["String"]["output"];
+  /** The last turn that it covers. */
+  readonly throughTurnId: Scalars["ID"]["output"];
+  /** How many turns it covers. */
+  readonly turnCount: Scalars["Int"]["output"];
+  readonly createdAt: Scalars["AWSDateTime"]["output"];
+};
+
+export type Context = {
+  readonly session: Session;
+  readonly summary: Maybe<Summary>;
+  /** Oldest first. May overlap the summary, and never holds a tool result without its call. */
+  readonly turns: ReadonlyArray<Turn>;
+  /** Turns in neither the summary nor the window: an estimate, never negative. */
+  readonly omittedTurns: Scalars["Int"]["output"];
+  /** For the summary and the turns together. */
+  readonly estimatedTokens: Scalars["Int"]["output"];
+};
+
+export type Handoff = {
+  readonly sessionId: Scalars["ID"]["output"];
+  readonly handoffId: Maybe<Scalars["ID"]["output"]>;
+  readonly status: Maybe<HandoffStatus>;
+  readonly customerId: Maybe<Scalars["ID"]["output"]>;
+  readonly reason: Maybe<Scalars["String"]["output"]>;
+  /** 0 to 9. Higher is served first, then the oldest. */
+  readonly priority: Maybe<Scalars["Int"]["output"]>;
+  readonly requestedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+  readonly agentId: Maybe<Scalars["ID"]["output"]>;
+  readonly agentName: Maybe<Scalars["String"]["output"]>;
+  readonly claimedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+  readonly outcome: Maybe<HandoffOutcome>;
+  /** When the session expires, and the handoff with it. */
+  readonly expiresAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+};
+
+export type HandoffPage = {
+  readonly items: ReadonlyArray<Handoff>;
+  readonly nextToken: Maybe<Scalars["String"]["output"]>;
+};
+
+export type Erasure = {
+  /** New for each request. */
+  readonly erasureId: Scalars["ID"]["output"];
+  readonly status: ErasureStatus;
+  readonly sessionsErased: Scalars["Int"]["output"];
+  readonly itemsErased: Scalars["Int"]["output"];
+  readonly requestedBy: Scalars["String"]["output"];
+  readonly requestedAt: Scalars["AWSDateTime"]["output"];
+  readonly completedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+};
+
+export type SessionExport = {
+  readonly session: Session;
+  readonly turns: ReadonlyArray<Turn>;
+  readonly summaries: ReadonlyArray<Summary>;
+};
+
+/** A long session spans pages. */
+export type ExportPage = {
+  readonly items: ReadonlyArray<SessionExport>;
+  readonly nextToken: Maybe<Scalars["String"]["output"]>;
+};
+
+export type StartSessionInput = {
+  /** Generated if absent. With one, the same call again is safe. */
+  readonly sessionId?: InputMaybe<Scalars["ID"]["input"]>;
+  readonly customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  /** GUEST without a customer, else STANDARD. */
+  readonly tier?: InputMaybe<Tier>;
+  readonly pageContext?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  /** May only shorten the tier's retention. */
+  readonly ttlSeconds?: InputMaybe<Scalars["Int"]["input"]>;
+};
+
+export type UpdateSessionInput = {
+  readonly sessionId: Scalars["ID"]["input"];
+  /** Signs a guest in, once. */
+  readonly customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  readonly pageContext?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+};
+
+export type ToolCallInput = {
+  readonly id: Scalars["ID"]["input"];
+  readonly name: Scalars["String"]["input"];
+  readonly arguments: Scalars["String"]["input"];
+};
+
+export type AppendTurnInput = {
+  readonly sessionId: Scalars["ID"]["input"];
+  /** The idempotency key: one per turn. */
+  readonly responseId: Scalars["ID"]["input"];
+  readonly role: Role;
+  readonly content?: InputMaybe<Scalars["String"]["input"]>;
+  readonly toolCalls?: InputMaybe<ReadonlyArray<ToolCallInput>>;
+  readonly toolCallId?: InputMaybe<Scalars["ID"]["input"]>;
+  readonly isError?: InputMaybe<Scalars["Boolean"]["input"]>;
+  readonly author?: InputMaybe<Scalars["String"]["input"]>;
+  readonly metadata?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  /** Replaces the session's. */
+  readonly pageContext?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  /** Only for late and imported turns. */
+  readonly createdAt?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
+};
+
+export type ReplyInput = {
+  readonly sessionId: Scalars["ID"]["input"];
+  readonly responseId: Scalars["ID"]["input"];
+  readonly content: Scalars["String"]["input"];
+};
+
+export type PutSummaryInput = {
+  readonly sessionId: Scalars["ID"]["input"];
+  readonly text: Scalars["String"]["input"];
+  readonly throughTurnId: Scalars["ID"]["input"];
+};
+
+export type Query = {
+  readonly session: Maybe<Session>;
+  /** The latest turns and summary. With `customerId`, another customer's session is SessionIdConflict. */
+  readonly context: Maybe<Context>;
+  /** `after` is a position in the conversation, not a sync cursor: a late turn can land behind it. */
+  readonly turns: Maybe<TurnPage>;
+  /** Null if it is not stored. */
+  readonly turn: Maybe<Turn>;
+  /** Live sessions, the most recently active first. */
+  readonly customerSessions: Maybe<SessionPage>;
+  /** The context of the customer's most recently active session. Null if none is live. */
+  readonly resume: Maybe<Context>;
+  /** Open handoffs, in the order that they should be served. */
+  readonly handoffs: Maybe<HandoffPage>;
+  readonly exportCustomer: Maybe<ExportPage>;
+  readonly exportSession: Maybe<ExportPage>;
+  /** Null if there is none with this id. */
+  readonly erasure: Maybe<Erasure>;
+  readonly erasures: Maybe<ReadonlyArray<Erasure>>;
+};
+
+export type QuerySessionArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+export type QueryContextArgs = {
+  sessionId: Scalars["ID"]["input"];
+  customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  maxTurns?: InputMaybe<Scalars["Int"]["input"]>;
+  maxTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  consistent?: InputMaybe<Scalars["Boolean"]["input"]>;
+};
+
+export type QueryTurnsArgs = {
+  sessionId: Scalars["ID"]["input"];
+  after?: InputMaybe<Scalars["ID"]["input"]>;
+  role?: InputMaybe<Role>;
+  newestFirst?: InputMaybe<Scalars["Boolean"]["input"]>;
+  consistent?: InputMaybe<Scalars["Boolean"]["input"]>;
+  limit?: InputMaybe<Scalars["Int"]["input"]>;
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryTurnArgs = {
+  sessionId: Scalars["ID"]["input"];
+  responseId: Scalars["ID"]["input"];
+};
+
+export type QueryCustomerSessionsArgs = {
+  customerId: Scalars["ID"]["input"];
+  limit?: InputMaybe<Scalars["Int"]["input"]>;
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryResumeArgs = {
+  customerId: Scalars["ID"]["input"];
+  maxTurns?: InputMaybe<Scalars["Int"]["input"]>;
+  maxTokens?: InputMaybe<Scalars["Int"]["input"]>;
+};
+
+export type QueryHandoffsArgs = {
+  status?: InputMaybe<HandoffStatus>;
+  limit?: InputMaybe<Scalars["Int"]["input"]>;
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryExportCustomerArgs = {
+  customerId: Scalars["ID"]["input"];
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryExportSessionArgs = {
+  sessionId: Scalars["ID"]["input"];
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryErasureArgs = {
+  erasureId: Scalars["ID"]["input"];
+};
+
+export type QueryErasuresArgs = {
+  customerId: Scalars["ID"]["input"];
+};
+
+export type Mutation = {
+  readonly startSession: Maybe<Session>;
+  readonly updateSession: Maybe<Session>;
+  /** Stores a turn exactly once, however often it is sent. The call must select `sessionId`. */
+  readonly appendTurn: Maybe<TurnEvent>;
+  /**
+   * The `context` query as a mutation field, which writes and publishes nothing. Mutation fields run
+   * in order, so one request can append a turn and then load the context that includes it.
+   */
+  readonly loadContext: Maybe<Context>;
+  /** Stores the caller's own summary. */
+  readonly putSummary: Maybe<Summary>;
+  /** Summarises now, not when due. */
+  readonly summarizeSession: Maybe<Summary>;
+  /** Empties the conversation and keeps the session. */
+  readonly clearSession: Maybe<Session>;
+  /** If a handoff is already open, returns that one. */
+  readonly requestHandoff: Maybe<Handoff>;
+  readonly claimHandoff: Maybe<Handoff>;
+  /** For the claim's holder. */
+  readonly reply: Maybe<TurnEvent>;
+  /** For the claim's holder and supervisors. The orchestrator may only give ABANDONED. */
+  readonly releaseHandoff: Maybe<Handoff>;
+  /** Removes a turn's content, from the turn and from every summary. */
+  readonly redactTurn: Maybe<TurnEvent>;
+  readonly eraseCustomer: Maybe<Erasure>;
+  readonly eraseSession: Maybe<Erasure>;
+};
+
+export type MutationStartSessionArgs = {
+  input: StartSessionInput;
+};
+
+export type MutationUpdateSessionArgs = {
+  input: UpdateSessionInput;
+};
+
+export type MutationAppendTurnArgs = {
+  input: AppendTurnInput;
+};
+
+export type MutationLoadContextArgs = {
+  sessionId: Scalars["ID"]["input"];
+  customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  maxTurns?: InputMaybe<Scalars["Int"]["input"]>;
+  maxTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  consistent?: InputMaybe<Scalars["Boolean"]["input"]>;
+};
+
+export type MutationPutSummaryArgs = {
+  input: PutSummaryInput;
+};
+
+export type MutationSummarizeSessionArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+export type MutationClearSessionArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+export type MutationRequestHandoffArgs = {
+  sessionId: Scalars["ID"]["input"];
+  reason: Scalars["String"]["input"];
+  priority?: InputMaybe<Scalars["Int"]["input"]>;
+};
+
+export type MutationClaimHandoffArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+export type MutationReplyArgs = {
+  input: ReplyInput;
+};
+
+export type MutationReleaseHandoffArgs = {
+  sessionId: Scalars["ID"]["input"];
+  handoffId: Scalars["ID"]["input"];
+  outcome: HandoffOutcome;
+};
+
+export type MutationRedactTurnArgs = {
+  sessionId: Scalars["ID"]["input"];
+  turnId: Scalars["ID"]["input"];
+};
+
+export type MutationEraseCustomerArgs = {
+  customerId: Scalars["ID"]["input"];
+};
+
+export type MutationEraseSessionArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+/** Events are hints: they can be lost, repeated, reordered or partial. */
+export type Subscription = {
+  readonly onTurn: Maybe<TurnEvent>;
+  /** Without `sessionId`, every session's handoffs. */
+  readonly onHandoff: Maybe<Handoff>;
+};
+
+/** Events are hints: they can be lost, repeated, reordered or partial. */
+export type SubscriptionOnTurnArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+/** Events are hints: they can be lost, repeated, reordered or partial. */
+export type SubscriptionOnHandoffArgs = {
+  sessionId?: InputMaybe<Scalars["ID"]["input"]>;
+};

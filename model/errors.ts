@@ -1,0 +1,42 @@
+export const ERROR_TYPES = [
+  "InvalidInput",
+  "SessionNotFound",
+  "SessionExpired",
+  "SessionIdConflict",
+  "ResponseIdConflict",
+  "HandedOff",
+  "HandoffConflict",
+  "Unauthorized",
+  "Unavailable",
+] as const;
+
+export type ErrorType = (typeof ERROR_TYPES)[number];
+
+/** A refusal. Its message names the cause and the fix, and never repeats a caller's value. */
+export interface Failure {
+  readonly type: ErrorType;
+  readonly message: string;
+}
+
+export function invalidInput(field: string, rule: string): Failure {
+  return { type: "InvalidInput", message: `${field} ${rule}.` };
+}
+
+export function unavailable(cause: string): Failure {
+  return { type: "Unavailable", message: `The memory is unavailable (${cause}). Retry with backoff.` };
+}
+
+export const SESSION_NOT_FOUND: Failure = {
+  type: "SessionNotFound",
+  message: "No session has this sessionId: it was never started, or it was erased. Start a new one.",
+};
+
+export const SESSION_EXPIRED: Failure = {
+  type: "SessionExpired",
+  message: "The session has expired. Start a new one.",
+};
+
+export const ANOTHER_CUSTOMERS_SESSION: Failure = {
+  type: "SessionIdConflict",
+  message: "This sessionId belongs to another customer. Start a session with a new id.",
+};

@@ -1,0 +1,116 @@
+// The items of the sessions table. Times are epoch milliseconds, except `ttl`, which is in seconds.
+
+import type { HandoffOutcome, HandoffStatus, Role, Tier, ToolCall } from "./api.js";
+
+export const ITEM_VERSION = 1;
+
+export interface Key {
+  readonly pk: string;
+  readonly sk: string;
+}
+
+export interface Item extends Key {
+  /** The format's version. */
+  readonly v: number;
+  /** The session's, fixed at its creation. */
+  readonly ttl: number;
+}
+
+export interface MetaItem extends Item {
+  readonly session_id: string;
+  readonly customer_id?: string;
+  readonly tier: Tier;
+  /** When the session started or was last cleared. Items of an older generation are never read. */
+  readonly generation: number;
+  readonly created_at: number;
+  readonly updated_at: number;
+  readonly cleared_at?: number;
+  /** The date of the newest turn, which for an imported session is before `updated_at`. */
+  readonly last_turn_at?: number;
+  readonly turn_count: number;
+  /** The tails of the turn ids counted last, so that a retry is not counted again. */
+  readonly recent: readonly string[];
+  /** JSON. */
+  readonly page_context?: string;
+  /** How many redactions there have been, so that a summariser can tell that it raced one. */
+  readonly redactions?: number;
+  readonly handoff?: HandoffState;
+  /** When an agent last replied. Outside `handoff`, so that a reply does not write to its index. */
+  readonly replied_at?: number;
+  /** The keys of the handoff index, present only while a handoff is open. */
+  readonly handoff_queue?: HandoffStatus;
+  readonly handoff_rank?: string;
+  readonly erased_at?: undefined;
+}
+
+/** What an erasure leaves of META. It holds no personal data, and blocks the id until it expires. */
+export interface Tombstone extends Item {
+  readonly generation: number;
+  readonly erased_at: number;
+}
+
+export type StoredMeta = MetaItem | Tombstone;
+
+export interface HandoffState {
+  readonly id: string;
+  /** Rises with each move, across the session's handoffs. */
+  readonly revision: number;
+  readonly status: HandoffStatus;
+  readonly reason: string;
+  readonly priority: number;
+  readonly requested_at: number;
+  readonly agent_id?: string;
+  readonly agent_name?: string;
+  readonly claimed_at?: number;
+  readonly outcome?: HandoffOutcome;
+  readonly released_by?: string;
+}
+
+export interface DedupItem extends Item {
+  readonly turn_id: string;
+  /** `turn_count` when the turn's first attempt read it. */
+  readonly base: number;
+}
+
+/** The part of a turn that holds message text. */
+export interface TurnBody {
+  readonly content?: string;
+  readonly tool_calls?: readonly ToolCall[];
+  /** JSON. */
+  readonly metadata?: string;
+}
+
+/** Stands in for a turn's body, or for a summary's text. */
+export interface Packed {
+  /** Gzipped JSON of the attributes that it replaces: binary in the table, base64 in a resolver. */
+  readonly packed: string;
+  /** Of the JSON. Retries compare this, since gzip's bytes can differ from one machine to the next. */
+  readonly digest: string;
+}
+
+export interface TurnItem extends Item, TurnBody, Partial<Packed> {
+  readonly response_id: string;
+  readonly role: Role;
+  readonly tool_call_id?: string;
+  readonly is_error?: boolean;
+  readonly author?: string;
+  readonly redacted?: boolean;
+  /** The body's size as JSON, and its share of a prompt: known without unpacking it. */
+  readonly bytes: number;
+  readonly tokens: number;
+  /** Tells the attempt that created the turn from those that found it there. */
+  readonly nonce: string;
+}
+
+export interface SummaryItem extends Item, Partial<Packed> {
+  readonly text?: string;
+  readonly tokens: number;
+  readonly through_turn_id: string;
+  readonly turn_count: number;
+  readonly created_at: number;
+}
+
+export type CustomerIndexEntry = Pick<MetaItem, "session_id" | "updated_at" | "turn_count" | "ttl">;
+
+export type HandoffIndexEntry = Pick<MetaItem, "session_id" | "customer_id" | "ttl"> &
+  Required<Pick<MetaItem, "handoff" | "handoff_rank">>;

@@ -1,0 +1,17 @@
+// Lengths are in UTF-16 code units, as JavaScript counts them. Ids are in code points.
+
+export const MAX_ID_LENGTH = 128;
+/** For a turn's content, tool calls and metadata together, and for a summary. */
+export const MAX_TURN_LENGTH = 65536;
+export const MAX_TOOL_CALLS = 100;
+export const MAX_PAGE_CONTEXT_LENGTH = 4096;
+export const MAX_REASON_LENGTH = 4096;
+export const MAX_PRIORITY = 9;
+export const MAX_PAGE_SIZE = 100;
+export const MAX_TURNS_PER_SESSION = 10000;
+export const MAX_CLOCK_SKEW_MS = 300000;
+
+/** The turns in one reply, leaving room for a summary inside AppSync's 5 MB. */
+export const MAX_REPLY_BYTES = 3500000;
+
+export const DEFAULT_MAX_TURNS = 10;

@@ -1,0 +1,29 @@
+import type { SessionStatus } from "./api.js";
+import { SESSION_EXPIRED, SESSION_NOT_FOUND, type Failure } from "./errors.js";
+import type { MetaItem, StoredMeta } from "./items.js";
+
+/** `recent` starts full, so that one update can push a tail and drop the oldest. */
+export const NO_RECENT_TURNS = ["", "", "", "", "", "", "", "", "", "", "", "", "", "", "", ""];
+
+/** DynamoDB deletes expired items days late, so every read asks this. */
+export function isExpired(item: { readonly ttl: number }, now: number): boolean {
+  return item.ttl * 1000 <= now;
+}
+
+export function isLive(meta: StoredMeta | null | undefined, now: number): meta is MetaItem {
+  return !!meta && !meta.erased_at && !isExpired(meta, now);
+}
+
+export function whyNotLive(meta: StoredMeta | null | undefined): Failure {
+  return meta && !meta.erased_at ? SESSION_EXPIRED : SESSION_NOT_FOUND;
+}
+
+/** Above the stored one even if a clock has gone back. */
+export function nextGeneration(stored: StoredMeta | null | undefined, now: number): number {
+  return stored ? Math.max(now, stored.generation + 1) : now;
+}
+
+export function statusOf(meta: MetaItem): SessionStatus {
+  const status = meta.handoff?.status;
+  return status === "WAITING" || status === "CLAIMED" ? status : "BOT";
+}
