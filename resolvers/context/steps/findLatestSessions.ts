@@ -1,0 +1,32 @@
+import type { CustomerIndexEntry } from "../../../model/items.js";
+import { CUSTOMER_INDEX } from "../../../model/keys.js";
+import type { Done, Step } from "../../shared/context.js";
+import type { Query, QueryResult } from "../../shared/dynamodb.js";
+import { allOf } from "../../shared/expressions.js";
+import { failIfUnavailable } from "../../shared/fail.js";
+import { now } from "../../shared/values.js";
+import type { ContextStash } from "../stash.js";
+
+type Ctx = Step<ContextStash, QueryResult<CustomerIndexEntry>>;
+
+/** The index can lag an erasure, so the runners-up are kept too: one for each `readHead` that follows. */
+const CANDIDATES = 3;
+
+export function request(ctx: Ctx): Query {
+  // No limit: it would count the expired entries, and they could hide a live one.
+  return {
+    operation: "Query",
+    index: CUSTOMER_INDEX,
+    query: allOf([{ text: "customer_id = :customer", values: { ":customer": ctx.stash.customerId } }]),
+    filter: allOf([{ text: "#ttl > :now", values: { ":now": Math.floor(now() / 1000) } }]),
+    scanIndexForward: false,
+  };
+}
+
+export function response(ctx: Ctx): Done {
+  failIfUnavailable(ctx);
+  ctx.stash.headReads = ctx.result.items
+    .slice(0, CANDIDATES)
+    .map((entry) => ({ sessionId: entry.session_id, consistent: true }));
+  return {};
+}

@@ -1,0 +1,48 @@
+import { runtime } from "@aws-appsync/utils";
+import { ITEM_VERSION, type Key, type MetaItem } from "../../../model/items.js";
+import { metaKey } from "../../../model/keys.js";
+import { NO_RECENT_TURNS, nextGeneration } from "../../../model/session.js";
+import type { Done, Step } from "../../shared/context.js";
+import { stashWrittenMeta, type PutItem } from "../../shared/dynamodb.js";
+import { allOf } from "../../shared/expressions.js";
+import { now, toAttributes } from "../../shared/values.js";
+import type { StartStash } from "../stash.js";
+
+type Ctx = Step<StartStash, MetaItem>;
+
+export function request(ctx: Ctx): PutItem {
+  const stash = ctx.stash;
+  if (stash.alreadyStarted) runtime.earlyReturn({});
+
+  const startedAt = nextGeneration(stash.expired, now());
+  const meta: Omit<MetaItem, keyof Key> = {
+    v: ITEM_VERSION,
+    ttl: Math.round(startedAt / 1000) + stash.ttlSeconds,
+    session_id: stash.sessionId,
+    customer_id: stash.customerId,
+    tier: stash.tier,
+    generation: startedAt,
+    created_at: startedAt,
+    updated_at: startedAt,
+    turn_count: 0,
+    recent: NO_RECENT_TURNS,
+    page_context: stash.pageContext,
+  };
+  const idIsFree = stash.expired
+    ? {
+        text: "attribute_not_exists(pk) OR generation = :expired",
+        values: { ":expired": stash.expired.generation },
+      }
+    : { text: "attribute_not_exists(pk)" };
+  return {
+    operation: "PutItem",
+    key: toAttributes(metaKey(stash.sessionId)),
+    attributeValues: toAttributes(meta),
+    condition: allOf([idIsFree]),
+  };
+}
+
+export function response(ctx: Ctx): Done {
+  stashWrittenMeta(ctx);
+  return {};
+}

@@ -1,0 +1,71 @@
+import type { Key, MetaItem } from "../../model/items.js";
+import { metaKey, partitionKey } from "../../model/keys.js";
+import type { SessionStash, Step } from "./context.js";
+import { allOf, type Clause, type Expression } from "./expressions.js";
+import { conditionHeld } from "./fail.js";
+import { toAttributes, type Attributes } from "./values.js";
+
+export interface GetItem {
+  operation: "GetItem";
+  key: Attributes;
+  consistentRead: boolean;
+}
+
+export interface PutItem {
+  operation: "PutItem";
+  key: Attributes;
+  attributeValues: Attributes;
+  condition: Expression & { equalsIgnore?: string[] };
+}
+
+export interface UpdateItem {
+  operation: "UpdateItem";
+  key: Attributes;
+  update: Expression;
+  condition?: Expression;
+}
+
+export interface Query {
+  operation: "Query";
+  query: Expression;
+  index?: string;
+  filter?: Expression;
+  limit?: number;
+  scanIndexForward?: boolean;
+  consistentRead?: boolean;
+}
+
+export interface QueryResult<Item> {
+  readonly items: Item[];
+  readonly nextToken?: string | null;
+}
+
+export function getItem(key: Key): GetItem {
+  return { operation: "GetItem", key: toAttributes(key), consistentRead: true };
+}
+
+/** Both ends are included. */
+export function keyRange(sessionId: string, from: string, to: string): Expression {
+  const values = { ":pk": partitionKey(sessionId), ":from": from, ":to": to };
+  return allOf([{ text: "pk = :pk AND sk BETWEEN :from AND :to", values }]);
+}
+
+/** Holds only for the session that was read: not erased, and not another that has taken its id. */
+export function updateMeta(meta: MetaItem, update: Expression, conditions: Clause[]): UpdateItem {
+  const sameSession: Clause = {
+    text: "created_at = :created_at AND attribute_not_exists(erased_at)",
+    values: { ":created_at": meta.created_at },
+  };
+  return {
+    operation: "UpdateItem",
+    key: toAttributes(metaKey(meta.session_id)),
+    update,
+    condition: allOf([sameSession].concat(conditions)),
+  };
+}
+
+/** Keeps the META that was written, or leaves `rereadSession` to find out why none was. */
+export function stashWrittenMeta(ctx: Step<SessionStash, MetaItem>): void {
+  ctx.stash.contended = !conditionHeld(ctx);
+  if (!ctx.stash.contended) ctx.stash.meta = ctx.result;
+}

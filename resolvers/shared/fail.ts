@@ -1,0 +1,19 @@
+import { util } from "@aws-appsync/utils";
+import { unavailable, type Failure } from "../../model/errors.js";
+import type { Step } from "./context.js";
+
+export function fail(failure: Failure): never {
+  util.error(failure.message, failure.type);
+}
+
+/** Passes on the error's type alone: a data source's message can quote the request. */
+export function failIfUnavailable(ctx: Step<unknown>): void {
+  if (ctx.error) fail(unavailable(ctx.error.type));
+}
+
+/** For a conditional write: whether it was made. Any other error ends the request. */
+export function conditionHeld(ctx: Step<unknown>): boolean {
+  if (ctx.error?.type === "DynamoDB:ConditionalCheckFailedException") return false;
+  failIfUnavailable(ctx);
+  return true;
+}

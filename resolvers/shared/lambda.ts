@@ -1,0 +1,19 @@
+import type { Actions, LambdaCall, LambdaReply } from "../../model/lambda-calls.js";
+import type { Step } from "./context.js";
+import { fail, failIfUnavailable } from "./fail.js";
+
+export interface Invoke {
+  operation: "Invoke";
+  invocationType: "RequestResponse" | "Event";
+  payload: unknown;
+}
+
+export function invoke<Known extends Actions>(call: LambdaCall<Known>): Invoke {
+  return { operation: "Invoke", invocationType: "RequestResponse", payload: call };
+}
+
+export function outputOf<Output>(ctx: Step<unknown, LambdaReply<Output>>): Output {
+  failIfUnavailable(ctx);
+  if (ctx.result.failure) fail(ctx.result.failure);
+  return ctx.result.output as Output;
+}

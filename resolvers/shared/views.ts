@@ -1,0 +1,90 @@
+// Turns stored items into the API's types. Turns and summaries must be unpacked first.
+
+import { util } from "@aws-appsync/utils";
+import type { Handoff, Session, SessionRef, Summary, Turn, TurnEvent } from "../../model/api.js";
+import type { CustomerIndexEntry, HandoffState, MetaItem, SummaryItem, TurnItem } from "../../model/items.js";
+import { turnIdOf } from "../../model/keys.js";
+import { statusOf } from "../../model/session.js";
+import { timeOf } from "../../model/turn-id.js";
+import { fromJson } from "./values.js";
+
+export function toDateTime(time: number): string {
+  return util.time.epochMilliSecondsToISO8601(time);
+}
+
+export function toSessionRef(session: CustomerIndexEntry): SessionRef {
+  return {
+    sessionId: session.session_id,
+    turnCount: session.turn_count,
+    updatedAt: toDateTime(session.updated_at),
+    expiresAt: toDateTime(session.ttl * 1000),
+  };
+}
+
+export function toSession(meta: MetaItem): Session {
+  return {
+    ...toSessionRef(meta),
+    customerId: meta.customer_id ?? null,
+    tier: meta.tier,
+    status: statusOf(meta),
+    pageContext: fromJson(meta.page_context),
+    createdAt: toDateTime(meta.created_at),
+    handoff: meta.handoff ? toHandoff(meta, meta.handoff) : null,
+  };
+}
+
+export function toHandoff(
+  session: Pick<MetaItem, "session_id" | "customer_id" | "ttl">,
+  handoff: HandoffState,
+): Handoff {
+  return {
+    sessionId: session.session_id,
+    customerId: session.customer_id ?? null,
+    expiresAt: toDateTime(session.ttl * 1000),
+    handoffId: handoff.id,
+    status: handoff.status,
+    reason: handoff.reason,
+    priority: handoff.priority,
+    requestedAt: toDateTime(handoff.requested_at),
+    agentId: handoff.agent_id ?? null,
+    agentName: handoff.agent_name ?? null,
+    claimedAt: handoff.claimed_at ? toDateTime(handoff.claimed_at) : null,
+    outcome: handoff.outcome ?? null,
+  };
+}
+
+export function toTurn(turn: TurnItem): Turn {
+  const id = turnIdOf(turn);
+  return {
+    id,
+    responseId: turn.response_id,
+    role: turn.role,
+    content: turn.content ?? null,
+    toolCalls: turn.tool_calls ?? null,
+    toolCallId: turn.tool_call_id ?? null,
+    isError: turn.is_error ?? null,
+    author: turn.author ?? null,
+    metadata: fromJson(turn.metadata),
+    redacted: turn.redacted ?? false,
+    createdAt: toDateTime(timeOf(id)),
+  };
+}
+
+export function toTurnEvent(meta: MetaItem, turn: TurnItem, duplicate: boolean): TurnEvent {
+  return {
+    sessionId: meta.session_id,
+    turn: toTurn(turn),
+    turnCount: meta.turn_count,
+    status: statusOf(meta),
+    duplicate,
+  };
+}
+
+export function toSummary(summary: SummaryItem): Summary {
+  return {
+    text: summary.text ?? "",
+    throughTurnId: summary.through_turn_id,
+    turnCount: summary.turn_count,
+    createdAt: toDateTime(summary.created_at),
+  };
+}

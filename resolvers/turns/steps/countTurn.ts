@@ -1,0 +1,45 @@
+// Counts the turn once, however many attempts get here: META remembers the last few that it counted.
+
+import type { MetaItem } from "../../../model/items.js";
+import { tailOf, timeOf } from "../../../model/turn-id.js";
+import type { Done, Step } from "../../shared/context.js";
+import { stashWrittenMeta, updateMeta, type UpdateItem } from "../../shared/dynamodb.js";
+import { assignments, updateOf, type Clause } from "../../shared/expressions.js";
+import type { AppendStash } from "../stash.js";
+
+type Ctx = Step<AppendStash, MetaItem>;
+
+function notYetCounted(stash: AppendStash): Clause[] {
+  const sameGeneration = { text: "generation = :generation", values: { ":generation": stash.generation } };
+  const notRecent = { text: "NOT contains(recent, :counted)", values: { ":counted": tailOf(stash.turnId) } };
+  if (stash.created) return [sameGeneration, notRecent];
+
+  // Past this count the list may have forgotten the turn, so a retry takes it as counted.
+  const horizon = stash.base + stash.meta.recent.length;
+  return [sameGeneration, notRecent, { text: "turn_count < :horizon", values: { ":horizon": horizon } }];
+}
+
+export function request(ctx: Ctx): UpdateItem {
+  const stash = ctx.stash;
+  const time = timeOf(stash.turnId);
+  const isCurrent = time >= stash.meta.updated_at;
+  stash.late = time < (stash.meta.last_turn_at ?? 0);
+
+  // An index past the end of a list appends.
+  const count = {
+    text: "turn_count = turn_count + :one, recent[99] = :tail",
+    values: { ":one": 1, ":tail": tailOf(stash.turnId) },
+  };
+  const activity = assignments({
+    updated_at: isCurrent ? time : undefined,
+    page_context: isCurrent ? stash.pageContext : undefined,
+    last_turn_at: stash.late ? undefined : time,
+    replied_at: stash.replyingAgentId ? time : undefined,
+  });
+  return updateMeta(stash.meta, updateOf(activity.concat([count]), ["recent[0]"]), notYetCounted(stash));
+}
+
+export function response(ctx: Ctx): Done {
+  stashWrittenMeta(ctx);
+  return {};
+}

@@ -1,0 +1,43 @@
+// If the turn is already there and equal apart from `equalsIgnore`, AppSync reports success and
+// returns the stored item, whose nonce is then another attempt's.
+
+import { util } from "@aws-appsync/utils";
+import { ITEM_VERSION, type TurnItem } from "../../../model/items.js";
+import { turnKey } from "../../../model/keys.js";
+import type { Done, Step } from "../../shared/context.js";
+import type { PutItem } from "../../shared/dynamodb.js";
+import { conditionHeld } from "../../shared/fail.js";
+import { toAttributes, type Attributes } from "../../shared/values.js";
+import type { AppendStash } from "../stash.js";
+
+type Ctx = Step<AppendStash, TurnItem>;
+
+function storedBody(stash: AppendStash): Attributes {
+  if (!stash.packed) return toAttributes(stash.body);
+  return {
+    packed: util.dynamodb.toBinary(stash.packed.packed),
+    digest: util.dynamodb.toString(stash.packed.digest),
+  };
+}
+
+export function request(ctx: Ctx): PutItem {
+  const stash = ctx.stash;
+  const header = toAttributes({ ...stash.header, v: ITEM_VERSION, ttl: stash.meta.ttl });
+  return {
+    operation: "PutItem",
+    key: toAttributes(turnKey(stash.sessionId, stash.generation, stash.turnId)),
+    attributeValues: { ...header, ...storedBody(stash) },
+    condition: {
+      expression: "attribute_not_exists(pk)",
+      equalsIgnore: ["nonce", "packed", "bytes", "tokens", "v"],
+    },
+  };
+}
+
+export function response(ctx: Ctx): Done {
+  ctx.stash.differs = !conditionHeld(ctx);
+  if (ctx.stash.differs) return {};
+  ctx.stash.turn = { ...ctx.result, ...ctx.stash.body };
+  ctx.stash.created = ctx.result.nonce === ctx.stash.header.nonce;
+  return {};
+}
