@@ -1,0 +1,4 @@
+import { App } from "aws-cdk-lib";
+import { MemoryStack } from "./stack.js";
+
+new MemoryStack(new App(), "MangaMemory");

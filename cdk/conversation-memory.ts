@@ -1,0 +1,64 @@
+import { Duration, Names } from "aws-cdk-lib";
+import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
+import type { IUserPool } from "aws-cdk-lib/aws-cognito";
+import type { TableV2 } from "aws-cdk-lib/aws-dynamodb";
+import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
+import { Construct } from "constructs";
+import { MemoryApi } from "./api.js";
+import { Functions } from "./functions.js";
+import { grantFields, ORCHESTRATOR_FIELDS, PRIVACY_FIELDS } from "./grants.js";
+import { addResolvers } from "./pipelines.js";
+import type { ConversationMemoryProps } from "./props.js";
+import { createSessionsTable } from "./sessions-table.js";
+import { settingsOf } from "./settings.js";
+import { createUserPool } from "./user-pool.js";
+
+const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
+
+/**
+ * A chatbot's conversation memory: a GraphQL API over DynamoDB.
+ *
+ * @example
+ * const memory = new ConversationMemory(this, "Memory");
+ * memory.grantOrchestrator(chatFunction);
+ */
+export class ConversationMemory extends Construct {
+  readonly api: GraphqlApi;
+  readonly table: TableV2;
+  /** Agents and supervisors sign in here. */
+  readonly userPool: IUserPool;
+
+  constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
+    super(scope, id);
+    const settings = settingsOf(props);
+    const functions = new Functions(this, "Functions", settings);
+    this.table = createSessionsTable(this, props);
+    this.userPool = createUserPool(this);
+
+    const api = new MemoryApi(this, "Api", {
+      name: Names.uniqueResourceName(this, { maxLength: 64 }),
+      userPool: this.userPool,
+      settings,
+    });
+    const gzip = functions.add("Gzip", {
+      bundle: "gzip",
+      description: "Packs and unpacks large turns",
+      timeout: Duration.seconds(10),
+    });
+    addResolvers(api, {
+      table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS),
+      gzip: api.addLambdaDataSource("Gzip", gzip),
+    });
+    this.api = api;
+  }
+
+  /** Lets a chat service save and load conversations, and hand them off. */
+  grantOrchestrator(grantee: IGrantable): Grant {
+    return grantFields(this.api, grantee, ORCHESTRATOR_FIELDS);
+  }
+
+  /** Lets a privacy job export, redact and erase. */
+  grantPrivacy(grantee: IGrantable): Grant {
+    return grantFields(this.api, grantee, PRIVACY_FIELDS);
+  }
+}

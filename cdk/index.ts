@@ -1,0 +1,2 @@
+export { ConversationMemory } from "./conversation-memory.js";
+export type { ConversationMemoryProps, Retention } from "./props.js";

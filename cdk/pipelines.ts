@@ -1,0 +1,70 @@
+// Which steps of resolvers/ serve each field, in order.
+
+import type { BaseDataSource } from "aws-cdk-lib/aws-appsync";
+import type { MemoryApi, Step } from "./api.js";
+
+export interface Sources {
+  readonly table: BaseDataSource;
+  readonly gzip: BaseDataSource;
+}
+
+function stepsOn(source: BaseDataSource): (file: string) => Step {
+  return (file) => ({ file, source });
+}
+
+function upTo(times: number, step: Step): Step[] {
+  return Array.from({ length: times }, () => step);
+}
+
+export function addResolvers(api: MemoryApi, sources: Sources): void {
+  const table = stepsOn(sources.table);
+  const gzip = stepsOn(sources.gzip);
+
+  const readSession = table("sessions/steps/readSession");
+  const rereadSession = table("sessions/steps/rereadSession");
+  const unpack = gzip("turns/steps/unpack");
+
+  api.addPipeline("Mutation.startSession", "sessions/startSession", [
+    table("sessions/steps/findSession"),
+    table("sessions/steps/createSession"),
+    rereadSession,
+  ]);
+  api.addPipeline("Mutation.updateSession", "sessions/updateSession", [
+    readSession,
+    table("sessions/steps/changeSession"),
+    rereadSession,
+  ]);
+  api.addPipeline("Query.session", "sessions/session", [readSession]);
+  api.addUnit("Query.customerSessions", table("sessions/customerSessions"));
+
+  // An ordinary append runs four of these. Each is safe to repeat, so a retry finishes what a
+  // failed attempt left, with no transaction.
+  const append = [
+    readSession,
+    gzip("turns/steps/pack"),
+    table("turns/steps/fixTurnId"),
+    table("turns/steps/putTurn"),
+    table("turns/steps/explainDifference"),
+    table("turns/steps/countTurn"),
+    rereadSession,
+  ];
+  api.addPipeline("Mutation.appendTurn", "turns/appendTurn", append);
+  api.addPipeline("Query.turn", "turns/turn", [
+    readSession,
+    table("turns/steps/findTurnId"),
+    table("turns/steps/readTurn"),
+    unpack,
+  ]);
+  api.addPipeline("Query.turns", "turns/turns", [readSession, table("turns/steps/readPage"), unpack]);
+  api.addPipeline("Subscription.onTurn", "turns/onTurn", [readSession]);
+
+  const readHead = table("context/steps/readHead");
+  const readWindow = [table("context/steps/readLatestTurns"), unpack];
+  api.addPipeline("Query.context", "context/context", [...upTo(2, readHead), ...readWindow]);
+  api.addPipeline("Mutation.loadContext", "context/context", [...upTo(2, readHead), ...readWindow]);
+  api.addPipeline("Query.resume", "context/resume", [
+    table("context/steps/findLatestSessions"),
+    ...upTo(3, readHead),
+    ...readWindow,
+  ]);
+}

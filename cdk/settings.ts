@@ -1,0 +1,37 @@
+import { Duration } from "aws-cdk-lib";
+import type { ConversationMemoryProps } from "./props.js";
+
+/** No function of ours runs longer. */
+export const MAX_LAMBDA_TIMEOUT = Duration.seconds(60);
+
+/** After this, whatever was in flight has ended: a Lambda's whole life, then an AppSync request's. */
+const SETTLE_TIME = MAX_LAMBDA_TIMEOUT.plus(Duration.seconds(60));
+
+function wholeNumber(prop: string, value: number, min: number): number {
+  if (!Number.isInteger(value) || value < min) {
+    throw new Error(`${prop} must be a whole number of at least ${min}, not ${value}.`);
+  }
+  return value;
+}
+
+/** The environment variables that resolvers and Lambdas share. */
+export function settingsOf(props: ConversationMemoryProps): Record<string, string> {
+  const { guest, standard, premium } = props.retention ?? {};
+  const settings = {
+    RETENTION_SECONDS_GUEST: wholeNumber("retention.guest", (guest ?? Duration.hours(24)).toSeconds(), 1),
+    RETENTION_SECONDS_STANDARD: wholeNumber(
+      "retention.standard",
+      (standard ?? Duration.hours(48)).toSeconds(),
+      1,
+    ),
+    RETENTION_SECONDS_PREMIUM: wholeNumber(
+      "retention.premium",
+      (premium ?? Duration.hours(72)).toSeconds(),
+      1,
+    ),
+    GZIP_ABOVE_BYTES: wholeNumber("gzipAboveBytes", props.gzipAboveBytes ?? 4096, 0),
+    CLAIM_IDLE_SECONDS: wholeNumber("claimIdleMinutes", props.claimIdleMinutes ?? 15, 1) * 60,
+    SETTLE_SECONDS: SETTLE_TIME.toSeconds(),
+  };
+  return Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)]));
+}

@@ -1,0 +1,35 @@
+import { CfnOutput, Stack, type StackProps } from "aws-cdk-lib";
+import { AccountRootPrincipal, Role } from "aws-cdk-lib/aws-iam";
+import type { Construct } from "constructs";
+import { ConversationMemory } from "./conversation-memory.js";
+import type { ConversationMemoryProps } from "./props.js";
+
+export interface MemoryStackProps extends StackProps {
+  readonly memory?: ConversationMemoryProps;
+}
+
+/** What `cdk deploy` creates and `manga-memory local` runs: the construct, and a role for each caller. */
+export class MemoryStack extends Stack {
+  constructor(scope: Construct, id: string, props: MemoryStackProps = {}) {
+    super(scope, id, props);
+    const memory = new ConversationMemory(this, "Memory", {
+      tableName: "manga-assist-sessions",
+      ...props.memory,
+    });
+
+    const orchestrator = new Role(this, "OrchestratorRole", { assumedBy: new AccountRootPrincipal() });
+    const privacy = new Role(this, "PrivacyRole", { assumedBy: new AccountRootPrincipal() });
+    memory.grantOrchestrator(orchestrator);
+    memory.grantPrivacy(privacy);
+
+    const outputs = {
+      GraphqlUrl: memory.api.graphqlUrl,
+      Region: this.region,
+      TableName: memory.table.tableName,
+      UserPoolId: memory.userPool.userPoolId,
+      OrchestratorRoleArn: orchestrator.roleArn,
+      PrivacyRoleArn: privacy.roleArn,
+    };
+    for (const [name, value] of Object.entries(outputs)) new CfnOutput(this, name, { value });
+  }
+}

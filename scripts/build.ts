@@ -1,0 +1,26 @@
+// Builds dist/. A step is skipped while its inputs are unchanged, and loads its tools only to run.
+
+import { runSteps } from "./build/steps.js";
+
+await runSteps([
+  {
+    output: "dist/resolvers",
+    inputs: ["resolvers", "model"],
+    load: () => import("./build/resolvers.js"),
+  },
+  {
+    output: "dist/lambda",
+    inputs: ["lambda", "client", "model"],
+    load: () => import("./build/lambdas.js"),
+  },
+  {
+    output: "dist/cli",
+    inputs: ["cli", "client", "cdk", "local", "model"],
+    load: () => import("./build/library.js"),
+  },
+  {
+    output: "dist/assembly",
+    inputs: ["cdk", "cdk.json", "model", "schema.graphql", "dist/resolvers", "dist/lambda"],
+    load: () => import("./build/assembly.js"),
+  },
+]);

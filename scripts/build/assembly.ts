@@ -1,0 +1,43 @@
+// Synthesizes the stack of `cdk deploy` for the local stack, which then needs no CDK.
+
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative, resolve } from "node:path";
+import { App } from "aws-cdk-lib";
+import { MemoryStack, type MemoryStackProps } from "../../cdk/stack.js";
+
+interface AssetManifest {
+  files: Record<string, { source: { path: string }; destinations: Record<string, { objectKey: string }> }>;
+}
+
+function readJson(path: string): unknown {
+  return JSON.parse(readFileSync(path, "utf8"));
+}
+
+/** Maps the S3 key of each of our own bundles to its folder, relative to `output`. */
+function assetFolders(manifest: AssetManifest, output: string): Record<string, string> {
+  const ours = Object.values(manifest.files).filter(({ source }) => source.path.startsWith(resolve("dist")));
+  return Object.fromEntries(
+    ours.flatMap(({ source, destinations }) =>
+      Object.values(destinations).map(({ objectKey }) => [objectKey, relative(output, source.path)]),
+    ),
+  );
+}
+
+export function build(output: string, props?: MemoryStackProps): void {
+  const outdir = mkdtempSync(join(tmpdir(), "manga-memory-synth-"));
+  try {
+    const { context } = readJson("cdk.json") as { context: object };
+    // Unstaged assets stay in dist/, where the package already ships them.
+    const app = new App({ outdir, context: { ...context, "aws:cdk:disable-asset-staging": true } });
+    const stack = new MemoryStack(app, "MangaMemory", props);
+    const template: unknown = app.synth().getStackArtifact(stack.artifactId).template;
+    const manifest = readJson(join(outdir, `${stack.artifactId}.assets.json`)) as AssetManifest;
+
+    mkdirSync(output, { recursive: true });
+    writeFileSync(join(output, "template.json"), JSON.stringify(template, null, 1));
+    writeFileSync(join(output, "assets.json"), JSON.stringify(assetFolders(manifest, output), null, 1));
+  } finally {
+    rmSync(outdir, { recursive: true, force: true });
+  }
+}
