@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import {
   AppsyncFunction,
   AuthorizationType,
@@ -84,7 +83,8 @@ export class MemoryApi extends GraphqlApi {
 
   /** Pipelines share functions, but a step that one repeats gets a function for each use. */
   private functionFor({ file, source }: Step, earlierUses: number): AppsyncFunction {
-    const name = `${source.node.id}_${basename(file)}${earlierUses > 0 ? String(earlierUses + 1) : ""}`;
+    const use = earlierUses > 0 ? String(earlierUses + 1) : "";
+    const name = `${file.replace("/steps/", "_")}_${source.node.id}${use}`;
     const existing = this.node.tryFindChild(name) as AppsyncFunction | undefined;
     return (
       existing ?? new AppsyncFunction(this, name, { api: this, name, dataSource: source, ...bundleOf(file) })

@@ -19,7 +19,7 @@ export type Attributes = Record<string, unknown>;
 
 /** In DynamoDB's typed form, without those that have no value. */
 export function toAttributes(source: object): Attributes {
-  return util.dynamodb.toMapValues<Attributes>(givenOnly(source));
+  return util.dynamodb.toMapValues(givenOnly(source) as Attributes);
 }
 
 /** AWSJSON is stored as text, since DynamoDB's maps limit nesting and the range of numbers. */
