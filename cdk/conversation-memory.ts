@@ -3,14 +3,16 @@ import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { TableV2 } from "aws-cdk-lib/aws-dynamodb";
 import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
+import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { MemoryApi } from "./api.js";
 import { Functions } from "./functions.js";
 import { grantFields, ORCHESTRATOR_FIELDS, PRIVACY_FIELDS } from "./grants.js";
 import { addResolvers } from "./pipelines.js";
 import type { ConversationMemoryProps } from "./props.js";
-import { createSessionsTable } from "./sessions-table.js";
+import { WorkQueue } from "./queues.js";
 import { settingsOf } from "./settings.js";
+import { createErasuresTable, createSessionsTable } from "./tables.js";
 import { createUserPool } from "./user-pool.js";
 
 const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
@@ -25,6 +27,9 @@ const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateIt
 export class ConversationMemory extends Construct {
   readonly api: GraphqlApi;
   readonly table: TableV2;
+  readonly erasureTable: TableV2;
+  /** Takes the turns that a client could not save. */
+  readonly writeBehindQueue: IQueue;
   /** Agents and supervisors sign in here. */
   readonly userPool: IUserPool;
 
@@ -33,6 +38,12 @@ export class ConversationMemory extends Construct {
     const settings = settingsOf(props);
     const functions = new Functions(this, "Functions", settings);
     this.table = createSessionsTable(this, props);
+    this.erasureTable = createErasuresTable(this);
+    const writeBehind = new WorkQueue(this, "WriteBehind", {
+      retention: Duration.days(3),
+      maxDeliveries: 60,
+    });
+    this.writeBehindQueue = writeBehind.queue;
     this.userPool = createUserPool(this);
 
     const api = new MemoryApi(this, "Api", {
@@ -54,6 +65,7 @@ export class ConversationMemory extends Construct {
 
   /** Lets a chat service save and load conversations, and hand them off. */
   grantOrchestrator(grantee: IGrantable): Grant {
+    this.writeBehindQueue.grant(grantee, "sqs:SendMessage");
     return grantFields(this.api, grantee, ORCHESTRATOR_FIELDS);
   }
 

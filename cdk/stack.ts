@@ -26,6 +26,8 @@ export class MemoryStack extends Stack {
       GraphqlUrl: memory.api.graphqlUrl,
       Region: this.region,
       TableName: memory.table.tableName,
+      ErasureTableName: memory.erasureTable.tableName,
+      WriteBehindQueueUrl: memory.writeBehindQueue.queueUrl,
       UserPoolId: memory.userPool.userPoolId,
       OrchestratorRoleArn: orchestrator.roleArn,
       PrivacyRoleArn: privacy.roleArn,

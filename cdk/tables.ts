@@ -9,16 +9,25 @@ import type { Construct } from "constructs";
 import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../model/keys.js";
 import type { ConversationMemoryProps } from "./props.js";
 
+const COMMON = {
+  partitionKey: { name: "pk", type: AttributeType.STRING },
+  sortKey: { name: "sk", type: AttributeType.STRING },
+  timeToLiveAttribute: "ttl",
+  encryption: TableEncryptionV2.awsManagedKey(),
+  pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+  deletionProtection: true,
+};
+
+/** Apart from the sessions, so that the audit trail outlives them and their restores. */
+export function createErasuresTable(scope: Construct): TableV2 {
+  return new TableV2(scope, "Erasures", COMMON);
+}
+
 export function createSessionsTable(scope: Construct, props: ConversationMemoryProps): TableV2 {
   return new TableV2(scope, "Sessions", {
+    ...COMMON,
     tableName: props.tableName,
-    partitionKey: { name: "pk", type: AttributeType.STRING },
-    sortKey: { name: "sk", type: AttributeType.STRING },
-    timeToLiveAttribute: "ttl",
     dynamoStream: StreamViewType.KEYS_ONLY,
-    encryption: TableEncryptionV2.awsManagedKey(),
-    pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
-    deletionProtection: true,
     globalSecondaryIndexes: [
       {
         indexName: CUSTOMER_INDEX,
