@@ -36,7 +36,6 @@ export class ConversationMemory extends Construct {
   constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
     super(scope, id);
     const settings = settingsOf(props);
-    const functions = new Functions(this, "Functions", settings);
     this.table = createSessionsTable(this, props);
     this.erasureTable = createErasuresTable(this);
     const writeBehind = new WorkQueue(this, "WriteBehind", {
@@ -46,6 +45,7 @@ export class ConversationMemory extends Construct {
     this.writeBehindQueue = writeBehind.queue;
     this.userPool = createUserPool(this);
 
+    const functions = new Functions(this, "Functions", { ...settings, SESSIONS_TABLE: this.table.tableName });
     const api = new MemoryApi(this, "Api", {
       name: Names.uniqueResourceName(this, { maxLength: 64 }),
       userPool: this.userPool,

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
+import type { Packed } from "../../model/items.js";
 
 const GZIP_HEADER_BYTES = 10;
 const BLOCK_TYPE_BITS = 0b110;
@@ -25,4 +26,10 @@ export function pack(attributes: object): { packed: Buffer; digest: string } {
 
 export function unpack(packed: Uint8Array): object {
   return JSON.parse(gunzipSync(packed).toString()) as object;
+}
+
+/** An item as the SDK read it, with its gzip replaced by the attributes inside. */
+export function unpackItem<Stored extends Partial<Packed>>(item: Stored): Stored {
+  const packed: unknown = item.packed;
+  return packed instanceof Uint8Array ? { ...item, ...unpack(packed), packed: undefined } : item;
 }

@@ -17,3 +17,8 @@ export function outputOf<Output>(ctx: Step<unknown, LambdaReply<Output>>): Outpu
   if (ctx.result.failure) fail(ctx.result.failure);
   return ctx.result.output as Output;
 }
+
+/** Returns once Lambda has accepted the call. Lambda retries it if it fails. */
+export function invokeLater<Known extends Actions>(call: LambdaCall<Known>): Invoke {
+  return { operation: "Invoke", invocationType: "Event", payload: call };
+}
