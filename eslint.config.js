@@ -1,0 +1,42 @@
+import appsync from "@aws-appsync/eslint-plugin";
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+import { importTable } from "./scripts/eslint-import-table.js";
+
+export default defineConfig(
+  globalIgnores(["**/dist/", "cdk.out/", ".manga-memory/"]),
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    plugins: { project: { rules: { "import-table": importTable } } },
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      "project/import-table": "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ["**/*.js"],
+    languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
+  },
+  {
+    name: "source",
+    files: ["**/*.ts", "**/*.tsx"],
+    ignores: ["test/**", "**/*.config.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  {
+    name: "APPSYNC_JS",
+    files: ["resolvers/**/*.ts", "model/**/*.ts"],
+    plugins: { "@aws-appsync": appsync },
+    rules: appsync.configs.recommended.rules,
+  },
+);

@@ -1,0 +1,97 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { allTurns, contentsOf, newSession, numberedTurns, useStack } from "../support/index.js";
+
+describe("context", () => {
+  const memory = useStack({ proxy: true });
+
+  test("of a new session is empty", async () => {
+    const session = await memory.orchestrator.startSession();
+
+    expect(await memory.orchestrator.context({ sessionId: session.sessionId })).toEqual({
+      session,
+      summary: null,
+      turns: [],
+      omittedTurns: 0,
+      estimatedTokens: 0,
+    });
+  });
+
+  test.each([{}, { maxTurns: null }])("with %j holds the newest ten turns", async (args) => {
+    const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(12) });
+    await memory.stack.idle();
+
+    expect((await memory.orchestrator.context({ sessionId, ...args })).turns).toMatchObject(
+      numberedTurns(10, 3),
+    );
+  });
+
+  test("fits any maxTokens by dropping its oldest turns, and says how many", async () => {
+    const turns = [20, 400, 3, 150, 60].flatMap((length, index) => ({
+      content: (index % 2 === 0 ? "word " : "漫画").repeat(length),
+    }));
+    const sessionId = await newSession(memory.orchestrator, { turns });
+    const whole = await memory.orchestrator.context({ sessionId });
+    const within = (maxTokens: number) => memory.orchestrator.context({ sessionId, maxTokens });
+
+    expect(await within(whole.estimatedTokens)).toEqual(whole);
+    expect((await within(whole.estimatedTokens - 1)).turns).toEqual(whole.turns.slice(1));
+    await fc.assert(
+      fc.asyncProperty(fc.integer({ min: 1, max: whole.estimatedTokens }), async (maxTokens) => {
+        const context = await within(maxTokens);
+        expect(context.estimatedTokens).toBeLessThanOrEqual(maxTokens);
+        expect(context.turns).toEqual(whole.turns.slice(context.omittedTurns));
+      }),
+      { seed: 2, numRuns: 40 },
+    );
+  });
+
+  test.each([
+    ["ann", "bob"],
+    [undefined, "bob"],
+  ])("of a session of %s is SessionIdConflict for %s", async (owner, customerId) => {
+    const sessionId = await newSession(memory.orchestrator, { customerId: owner });
+
+    await expect(memory.orchestrator.context({ sessionId, customerId })).rejects.toMatchObject({
+      errorType: "SessionIdConflict",
+    });
+    expect(await memory.orchestrator.context({ sessionId, customerId: owner })).toMatchObject({ turns: [] });
+  });
+
+  test.each([undefined, true])("reads consistently only if asked (%s)", async (consistent) => {
+    const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(1) });
+    const { calls } = await memory.proxy.record(() => memory.orchestrator.context({ sessionId, consistent }));
+
+    expect(calls.map(({ request }) => request.ConsistentRead === true)).toEqual(
+      Array(2).fill(consistent === true),
+    );
+  });
+
+  test("reads again, consistently, when a new session has not reached the replica", async () => {
+    const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(1) });
+    const stale = memory.proxy.rewrite({ action: "Query" }, () => ({ Items: [], Count: 0, ScannedCount: 0 }));
+    const { result, calls } = await memory.proxy.record(() => memory.orchestrator.context({ sessionId }));
+
+    expect(stale.hits).toHaveLength(1);
+    expect(calls[1].request.ConsistentRead).toBe(true);
+    expect(contentsOf(result.turns)).toEqual(["turn 1"]);
+  });
+});
+
+describe("turns that fill DynamoDB's 1 MB page", () => {
+  const memory = useStack({ environment: { GZIP_ABOVE_BYTES: "1000000" } });
+
+  test("are paged by turns, and counted as omitted by context", async () => {
+    const turns = numberedTurns(24).map((turn) => ({ ...turn, content: turn.content.padEnd(65_536, "x") }));
+    const sessionId = await newSession(memory.orchestrator, { turns });
+    await memory.stack.idle();
+    const context = await memory.orchestrator.context({ sessionId, maxTurns: 100 });
+    const kept = context.turns.length;
+
+    expect(kept).toBeGreaterThan(10);
+    expect(kept).toBeLessThan(24);
+    expect(context.turns).toMatchObject(turns.slice(-kept));
+    expect(context.omittedTurns).toBe(Math.max(0, 24 - kept - (context.summary?.turnCount ?? 0)));
+    expect(await allTurns(memory.orchestrator, sessionId)).toMatchObject(turns);
+  });
+});

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { resourcesOf } from "../support/template.js";
+
+const CHAT_PATH_ACTIONS = ["GetItem", "PutItem", "UpdateItem", "Query", "DeleteItem"].map(
+  (name) => `dynamodb:${name}`,
+);
+
+const roles = resourcesOf("AWS::IAM::Role");
+const attachedPolicies = [...resourcesOf("AWS::IAM::Policy"), ...resourcesOf("AWS::IAM::ManagedPolicy")];
+
+function actionsOf(roleId: string): string[] {
+  const inline = roles.find(({ logicalId }) => logicalId === roleId).Policies ?? [];
+  const attached = attachedPolicies.filter(({ Roles = [] }) =>
+    Roles.some(({ Ref }: { Ref: string }) => Ref === roleId),
+  );
+  return [...inline, ...attached]
+    .flatMap(({ PolicyDocument }) => PolicyDocument.Statement)
+    .filter(({ Effect }) => Effect === "Allow")
+    .flatMap(({ Action = "*" }) => Action);
+}
+
+test("the chat path has at most five DynamoDB actions, and nothing else", () => {
+  const actions = resourcesOf("AWS::AppSync::DataSource")
+    .filter(({ Type }) => Type === "AMAZON_DYNAMODB")
+    .flatMap(({ ServiceRoleArn }) => actionsOf(ServiceRoleArn["Fn::GetAtt"][0]));
+
+  expect(actions).toContain("dynamodb:PutItem");
+  expect(CHAT_PATH_ACTIONS).toEqual(expect.arrayContaining(actions));
+});
+
+test.each(roles)("$logicalId cannot scan, by name, by wildcard or by a managed policy", (role) => {
+  const scanning = /^(\*|dynamodb:(Scan|PartiQLSelect|.*[*?].*))$/i;
+
+  expect(actionsOf(role.logicalId).filter((action) => scanning.test(action))).toEqual([]);
+  expect(JSON.stringify(role.ManagedPolicyArns ?? [])).not.toMatch(
+    /DynamoDB|Administrator|PowerUser|ReadOnlyAccess/,
+  );
+});
