@@ -107,14 +107,14 @@ function restrictPrototypes(global: typeof globalThis): void {
   };
   Object.assign(global.Array.prototype, {
     sort(this: unknown[], comparator: unknown): unknown[] {
-      return comparator === undefined ? sort.call(this) : unsupported("sort with a comparator");
+      return comparator === undefined ? Reflect.apply(sort, this, []) : unsupported("sort with a comparator");
     },
   });
   Object.assign(global.String.prototype, {
     split(this: string, separator: string, limit?: number): string[] {
       // AWS may read the separator as a pattern, so take only those that mean the same either way.
       if (/[\\^$.|?*+()[\]{}]/.test(separator)) unsupported("split on a regular expression's character");
-      return split.call(this, separator, limit);
+      return Reflect.apply(split, this, [separator, limit]);
     },
     replace(this: string, pattern: string, replacement: string): string {
       return this.replace(javaRegex(pattern, "first"), replacement);
