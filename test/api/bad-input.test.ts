@@ -132,7 +132,7 @@ test("a session takes its 10,000th turn and a retry of it, but no more", async (
   expect(await memory.table.items(full)).toEqual(before);
 });
 
-test("a nextToken never reads the session or the customer that it came from into another", async () => {
+test("a nextToken opens neither the session nor the customer that it came from to another", async () => {
   const other = await newSession(memory.orchestrator, { customerId, turns: numberedTurns(3) });
   const turns = await memory.orchestrator.turns({ sessionId, limit: 1 });
   const sessions = await memory.orchestrator.customerSessions({ customerId, limit: 1 });
@@ -141,9 +141,9 @@ test("a nextToken never reads the session or the customer that it came from into
   await expect(
     memory.orchestrator.turns({ sessionId: other, nextToken: turns.nextToken }),
   ).rejects.toMatchObject(invalid);
-  await expect(
-    memory.orchestrator.customerSessions({ customerId: uniqueId(), nextToken: sessions.nextToken }),
-  ).rejects.toMatchObject(invalid);
+  expect(
+    await memory.orchestrator.customerSessions({ customerId: uniqueId(), nextToken: sessions.nextToken }),
+  ).toEqual({ items: [], nextToken: null });
 });
 
 describe.each(["throttle", "goDown"] as const)("when DynamoDB fails (%s)", (fault) => {

@@ -46,16 +46,16 @@ describe("context", () => {
     );
   });
 
-  test.each([
-    ["ann", "bob"],
-    [undefined, "bob"],
-  ])("of a session of %s is SessionIdConflict for %s", async (owner, customerId) => {
-    const sessionId = await newSession(memory.orchestrator, { customerId: owner });
+  test("with a customerId loads that customer's session or a guest's, and never another's", async () => {
+    const load = async (owner?: string) =>
+      memory.orchestrator.context({
+        sessionId: await newSession(memory.orchestrator, { customerId: owner }),
+        customerId: "ann",
+      });
 
-    await expect(memory.orchestrator.context({ sessionId, customerId })).rejects.toMatchObject({
-      errorType: "SessionIdConflict",
-    });
-    expect(await memory.orchestrator.context({ sessionId, customerId: owner })).toMatchObject({ turns: [] });
+    expect(await load("ann")).toMatchObject({ session: { customerId: "ann" } });
+    expect(await load()).toMatchObject({ session: { customerId: null } });
+    await expect(load("bob")).rejects.toMatchObject({ errorType: "SessionIdConflict" });
   });
 
   test.each([undefined, true])("reads consistently only if asked (%s)", async (consistent) => {
