@@ -47,10 +47,3 @@ export function refusal(status: number, errorType: string, message: string): Ref
 export function malformed(message: string, status = 400): Refusal {
   return refusal(status, "MalformedHttpRequestException", message);
 }
-
-/** Errors from the resolvers' realm are not instances of our `Error`. */
-export function messageOf(error: unknown): string {
-  return typeof error === "object" && error !== null && "message" in error
-    ? String(error.message)
-    : "Unknown error";
-}

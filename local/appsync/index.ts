@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
+import { LocalStackError, messageOf } from "../errors.js";
 import type { Services } from "../types.js";
 import { Api } from "./api.js";
 import { serveHttp } from "./http.js";
@@ -18,7 +19,7 @@ const MAX_FRAME_BYTES = 256 * 1024;
 
 /** Runs the template's AppSync API. Throws if AWS would not deploy it, or it needs more than we offer. */
 export function createAppSync(services: Services): AppSync {
-  const api = new Api(services);
+  const api = loadApi(services);
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_FRAME_BYTES,
@@ -39,4 +40,12 @@ export function createAppSync(services: Services): AppSync {
         for (const client of sockets.clients) client.terminate();
       }),
   };
+}
+
+function loadApi(services: Services): Api {
+  try {
+    return new Api(services);
+  } catch (cause) {
+    throw new LocalStackError(`Cannot run the template's API. ${messageOf(cause)}`, { cause });
+  }
 }

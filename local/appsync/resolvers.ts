@@ -1,8 +1,8 @@
 import { type GraphQLSchema, isObjectType } from "graphql";
+import { messageOf } from "../errors.js";
 import type { Resource, Services } from "../types.js";
 import { connectDataSource } from "./data-sources/index.js";
 import type { DataSource } from "./data-sources/request.js";
-import { messageOf } from "./errors.js";
 import type { FunctionProperties, ResolverProperties } from "./resources.js";
 import type { Bundle } from "./runtime/bundle.js";
 import type { Runtime } from "./runtime/runtime.js";
@@ -74,7 +74,7 @@ function loadEach<Properties>(
     try {
       load(resource);
     } catch (cause) {
-      throw new Error(`Cannot load ${resource.logicalId}: ${messageOf(cause)}`, { cause });
+      throw new Error(`${resource.logicalId}: ${messageOf(cause)}.`, { cause });
     }
   }
 }

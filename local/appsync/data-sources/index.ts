@@ -18,7 +18,7 @@ export function connectDataSource(services: Services, name: string | undefined, 
   if (Type === "AWS_LAMBDA" && ServiceRoleArn && LambdaConfig) {
     return lambdaDataSource(services.lambdas, ServiceRoleArn, LambdaConfig.LambdaFunctionArn);
   }
-  throw new Error(`its data source must be NONE, or AMAZON_DYNAMODB or AWS_LAMBDA with a role`);
+  throw new Error("its data source must be NONE, or AMAZON_DYNAMODB or AWS_LAMBDA with a role");
 }
 
 const noDataSource: DataSource = (request) =>

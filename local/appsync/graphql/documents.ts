@@ -24,6 +24,7 @@ import { walkFields } from "./selections.js";
 
 // The local stack's own limits. They keep one query from stalling the process.
 const MAX_TOKENS = 15_000;
+const MAX_NAME_LENGTH = 255;
 const MAX_NESTING = 100;
 const MAX_SELECTIONS = 10_000;
 const MAX_REPEATS = 50;
@@ -73,6 +74,9 @@ function parseWithinLimits(query: string): DocumentNode {
       if (OPENERS.includes(lexer.token.kind)) depth++;
       if (CLOSERS.includes(lexer.token.kind)) depth--;
       if (depth > MAX_NESTING) throw malformed(`The query is nested more than ${MAX_NESTING} deep.`);
+      if (lexer.token.kind === TokenKind.NAME && lexer.token.value.length > MAX_NAME_LENGTH) {
+        throw malformed(`The query has a name of more than ${MAX_NAME_LENGTH} characters.`);
+      }
       if (tokens > MAX_TOKENS) throw malformed(`The query has more than ${MAX_TOKENS} tokens.`);
     }
     return parse(source);

@@ -1,4 +1,5 @@
-import { FieldError, messageOf } from "../errors.js";
+import { types } from "node:util";
+import { FieldError } from "../errors.js";
 import type { FieldLog } from "../field-log.js";
 import { own } from "../json.js";
 import { type Bundle, compileBundle, type Handlers } from "./bundle.js";
@@ -89,7 +90,9 @@ export function createRuntime(log: FieldLog): Runtime {
         return { value: release(bundle()[handler](context)) };
       } catch (error) {
         if (error instanceof EarlyReturn) return error.returned;
-        throw error instanceof FieldError ? error : new FieldError(messageOf(error), "Code");
+        if (error instanceof FieldError) throw error;
+        // The realm's errors are not instances of our Error.
+        throw new FieldError(types.isNativeError(error) ? error.message : "The handler failed.", "Code");
       } finally {
         running = undefined;
       }
