@@ -61,6 +61,7 @@ describe("built-ins", () => {
 
   test.each([
     ["JSON.parse('{')", ""],
+    ["['a#b'.split('#'), 'ab'.split('')].flat()", ["a", "b", "a", "b"]],
     ["'a.b'.replace('.', '-')", "-.b"],
     ["'a1b22'.replaceAll('[0-9]+', '#')", "a#b#"],
     ["[...['b', 'a'].sort(), `${+'7'}`]", ["a", "b", "7"]],
