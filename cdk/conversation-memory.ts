@@ -59,6 +59,7 @@ export class ConversationMemory extends Construct {
     addResolvers(api, {
       table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS),
       gzip: api.addLambdaDataSource("Gzip", gzip),
+      none: api.addNoneDataSource("None"),
     });
     this.api = api;
   }

@@ -6,6 +6,7 @@ import type { MemoryApi, Step } from "./api.js";
 export interface Sources {
   readonly table: BaseDataSource;
   readonly gzip: BaseDataSource;
+  readonly none: BaseDataSource;
 }
 
 function stepsOn(source: BaseDataSource): (file: string) => Step {
@@ -37,10 +38,9 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   api.addPipeline("Query.session", "sessions/session", [readSession]);
   api.addUnit("Query.customerSessions", table("sessions/customerSessions"));
 
-  // An ordinary append runs four of these. Each is safe to repeat, so a retry finishes what a
+  // An ordinary append reads the session and runs three of these. Each is safe to repeat, so a retry finishes what a
   // failed attempt left, with no transaction.
   const append = [
-    readSession,
     gzip("turns/steps/pack"),
     table("turns/steps/fixTurnId"),
     table("turns/steps/putTurn"),
@@ -48,7 +48,7 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
     table("turns/steps/countTurn"),
     rereadSession,
   ];
-  api.addPipeline("Mutation.appendTurn", "turns/appendTurn", append);
+  api.addPipeline("Mutation.appendTurn", "turns/appendTurn", [readSession, ...append]);
   api.addPipeline("Query.turn", "turns/turn", [
     readSession,
     table("turns/steps/findTurnId"),
@@ -57,6 +57,14 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   ]);
   api.addPipeline("Query.turns", "turns/turns", [readSession, table("turns/steps/readPage"), unpack]);
   api.addPipeline("Subscription.onTurn", "turns/onTurn", [readSession]);
+
+  const move = [readSession, table("handoffs/steps/moveHandoff"), rereadSession];
+  api.addPipeline("Mutation.requestHandoff", "handoffs/requestHandoff", move);
+  api.addPipeline("Mutation.claimHandoff", "handoffs/claimHandoff", move);
+  api.addPipeline("Mutation.releaseHandoff", "handoffs/releaseHandoff", move);
+  api.addPipeline("Mutation.reply", "handoffs/reply", [table("handoffs/steps/readClaim"), ...append]);
+  api.addPipeline("Query.handoffs", "handoffs/handoffs", upTo(6, table("handoffs/steps/readQueue")));
+  api.addUnit("Subscription.onHandoff", { file: "handoffs/onHandoff", source: sources.none });
 
   const readHead = table("context/steps/readHead");
   const readWindow = [table("context/steps/readLatestTurns"), unpack];

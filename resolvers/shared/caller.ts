@@ -1,6 +1,7 @@
 import type { AppSyncIdentityCognito, AppSyncIdentityIAM } from "@aws-appsync/utils";
 import { SUPERVISORS_GROUP } from "../../model/groups.js";
 import type { Step } from "./context.js";
+import { isValidId } from "./input.js";
 
 export interface Caller {
   /** A `service` signs with IAM. The others are people, whom the schema has admitted by group. */
@@ -15,10 +16,10 @@ export function callerOf(ctx: Pick<Step<unknown>, "identity">): Caller {
     const arn = (ctx.identity as AppSyncIdentityIAM).userArn;
     return { kind: "service", id: arn, name: arn };
   }
-  const claims = person.claims as { name?: string };
+  const name = (person.claims as { name?: string }).name ?? "";
   return {
     kind: (person.groups ?? []).indexOf(SUPERVISORS_GROUP) >= 0 ? "supervisor" : "agent",
     id: person.sub,
-    name: claims.name ?? person.username,
+    name: isValidId(name) ? name : person.username,
   };
 }

@@ -10,9 +10,13 @@ import { isGiven, toJson } from "./values.js";
 
 type Optional<Value> = Value | null | undefined;
 
-export function checkId(field: string, id: string): string {
+export function isValidId(id: string): boolean {
   // Cs is half of a surrogate pair, which UTF-8 cannot hold: two such ids could become one key.
-  if (!util.matches(`[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}`, id)) {
+  return util.matches(`[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}`, id);
+}
+
+export function checkId(field: string, id: string): string {
+  if (!isValidId(id)) {
     fail(invalidInput(field, `must be 1 to ${MAX_ID_LENGTH} characters, none of them a control character`));
   }
   return id;

@@ -1,6 +1,15 @@
 import { extensions } from "@aws-appsync/utils";
 import { givenOnly } from "./values.js";
 
+/** Without a session, everything: left to itself, AppSync would match a null argument to no event. */
+export function deliverOnly(sessionId: string | undefined): void {
+  extensions.setSubscriptionFilter({
+    filterGroup: [
+      { filters: [{ fieldName: "sessionId", operator: sessionId ? "eq" : "ne", value: sessionId ?? "" }] },
+    ],
+  });
+}
+
 /** What an agent's `onTurn` subscription can be ended by. */
 interface Subject {
   readonly sessionId?: string;

@@ -1,9 +1,8 @@
-import { extensions } from "@aws-appsync/utils";
 import type { SubscriptionOnTurnArgs } from "../../model/api.js";
 import { callerOf } from "../shared/caller.js";
 import type { Done, Field, SessionStash } from "../shared/context.js";
 import { checkId } from "../shared/input.js";
-import { makeRevocable } from "../shared/subscriptions.js";
+import { deliverOnly, makeRevocable } from "../shared/subscriptions.js";
 
 type Ctx = Field<SubscriptionOnTurnArgs, SessionStash>;
 
@@ -14,9 +13,7 @@ export function request(ctx: Ctx): Done {
 
 export function response(ctx: Ctx): null {
   const sessionId = ctx.stash.sessionId;
-  extensions.setSubscriptionFilter({
-    filterGroup: [{ filters: [{ fieldName: "sessionId", operator: "eq", value: sessionId }] }],
-  });
+  deliverOnly(sessionId);
   if (callerOf(ctx).kind === "agent") makeRevocable({ sessionId, customerId: ctx.stash.meta.customer_id });
   return null;
 }

@@ -14,8 +14,8 @@ export interface AppendStash extends SessionStash {
   textBytes: number;
   createdAt?: number;
   pageContext?: string;
-  /** The agent who must hold the claim, for a reply. */
-  replyingAgentId?: string;
+  /** An agent's reply keeps the claim from going idle. */
+  isReply?: boolean;
 
   // The steps fill in the rest.
   packed?: Packed;

@@ -34,7 +34,7 @@ export function request(ctx: Ctx): UpdateItem {
     updated_at: isCurrent ? time : undefined,
     page_context: isCurrent ? stash.pageContext : undefined,
     last_turn_at: stash.late ? undefined : time,
-    replied_at: stash.replyingAgentId ? time : undefined,
+    replied_at: stash.isReply ? time : undefined,
   });
   return updateMeta(stash.meta, updateOf(activity.concat([count]), ["recent[0]"]), notYetCounted(stash));
 }

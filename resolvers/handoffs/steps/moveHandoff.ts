@@ -1,0 +1,45 @@
+import { runtime } from "@aws-appsync/utils";
+import type { MetaItem } from "../../../model/items.js";
+import { callerOf } from "../../shared/caller.js";
+import type { Done, Step } from "../../shared/context.js";
+import { stashWrittenMeta, updateMeta, type UpdateItem } from "../../shared/dynamodb.js";
+import { assignments, updateOf, type Clause } from "../../shared/expressions.js";
+import { fail } from "../../shared/fail.js";
+import { now } from "../../shared/values.js";
+import { rankOf } from "../rank.js";
+import { judge } from "../rules.js";
+import type { MoveStash } from "../stash.js";
+
+type Ctx = Step<MoveStash, MetaItem>;
+
+/** What the verdict rested on has not changed since it was read. */
+function asJudged(ctx: Ctx): Clause[] {
+  const meta = ctx.stash.meta;
+  if (!meta.handoff) return [{ text: "attribute_not_exists(handoff)" }];
+
+  const unmoved = { text: "handoff.revision = :revision", values: { ":revision": meta.handoff.revision } };
+  const stillIdle = {
+    text: "(attribute_not_exists(replied_at) OR replied_at <= :replied_at)",
+    values: { ":replied_at": meta.replied_at ?? 0 },
+  };
+  const needsIdleness = ctx.stash.move.kind === "claim" && callerOf(ctx).kind === "agent";
+  return needsIdleness ? [unmoved, stillIdle] : [unmoved];
+}
+
+export function request(ctx: Ctx): UpdateItem {
+  const verdict = judge(ctx.stash.meta, ctx.stash.move, callerOf(ctx), now());
+  if (verdict.failure) fail(verdict.failure);
+  const handoff = verdict.next;
+  if (!handoff) return runtime.earlyReturn({});
+
+  const update =
+    handoff.status === "CLOSED"
+      ? updateOf(assignments({ handoff }), ["handoff_queue", "handoff_rank"])
+      : updateOf(assignments({ handoff, handoff_queue: handoff.status, handoff_rank: rankOf(handoff) }), []);
+  return updateMeta(ctx.stash.meta, update, asJudged(ctx));
+}
+
+export function response(ctx: Ctx): Done {
+  stashWrittenMeta(ctx);
+  return {};
+}

@@ -1,0 +1,46 @@
+// Expired sessions stay in the index until DynamoDB deletes them, days later, and being the oldest
+// they stand first in line. The pipeline repeats this step to read past them and fill the page.
+
+import { runtime } from "@aws-appsync/utils";
+import type { HandoffIndexEntry } from "../../../model/items.js";
+import { HANDOFF_INDEX } from "../../../model/keys.js";
+import { isExpired } from "../../../model/session.js";
+import type { Done, Step } from "../../shared/context.js";
+import type { Query, QueryResult } from "../../shared/dynamodb.js";
+import { allOf, type Clause } from "../../shared/expressions.js";
+import { failIfUnavailable } from "../../shared/fail.js";
+import { lastLookedAt } from "../../shared/paging.js";
+import { now } from "../../shared/values.js";
+import type { QueueStash } from "../stash.js";
+
+type Ctx = Step<QueueStash, QueryResult<HandoffIndexEntry>>;
+
+/** Just under AppSync's limit on a loop. */
+const ENTRIES_PER_LATER_READ = 999;
+
+export function request(ctx: Ctx): Query {
+  const stash = ctx.stash;
+  const isFirst = stash.reads === 0;
+  if (!isFirst && (!stash.nextToken || stash.entries.length === stash.limit)) runtime.earlyReturn({});
+  stash.reads += 1;
+
+  const range: Clause[] = [{ text: "handoff_queue = :status", values: { ":status": stash.status } }];
+  if (stash.nextToken) range.push({ text: "handoff_rank > :after", values: { ":after": stash.nextToken } });
+  return {
+    operation: "Query",
+    index: HANDOFF_INDEX,
+    query: allOf(range),
+    limit: isFirst ? stash.limit + 1 : ENTRIES_PER_LATER_READ,
+  };
+}
+
+export function response(ctx: Ctx): Done {
+  failIfUnavailable(ctx);
+  const stash = ctx.stash;
+  const time = now();
+  const live = ctx.result.items.filter((entry) => !isExpired(entry, time));
+  const taken = live.slice(0, stash.limit - stash.entries.length);
+  stash.entries = stash.entries.concat(taken);
+  stash.nextToken = lastLookedAt(ctx.result, live, taken)?.handoff_rank;
+  return {};
+}
