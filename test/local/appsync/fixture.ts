@@ -158,7 +158,6 @@ export async function startApi(blueprint: Blueprint) {
       return JSON.parse(String(Object.values(data)[0]));
     },
     subscribe: (query: string, identity: Identity = admin) => subscribe(endpoint, identity, query, {}),
-    idle: () => stack.idle(),
     stop: () => stack.stop().then(removeFolder),
   };
 }
