@@ -20,6 +20,7 @@ export default defineConfig(
     files: ["**/*.js"],
     languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
   },
+  { files: ["test/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   {
     name: "source",
     files: ["**/*.ts", "**/*.tsx"],

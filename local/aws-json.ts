@@ -47,6 +47,7 @@ export function toOutcome<Value>({ status, body }: Reply): Outcome<Value> {
 }
 
 /** The body of a call that the stack makes for itself, and that has to succeed. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows the reply's shape
 export function expectSuccess<Value>(reply: Reply): Value {
   const outcome = toOutcome<Value>(reply);
   if (!outcome.ok) throw new Error(`${outcome.type}: ${outcome.message}`);

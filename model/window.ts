@@ -42,10 +42,10 @@ export function fitWindow(
 
 /** Models refuse a tool result whose call they have not seen. Needs the turns unpacked. */
 export function withoutOrphanResults(turns: TurnItem[]): TurnItem[] {
-  let callIds: string[] = [];
+  const callIds: string[] = [];
   const kept: TurnItem[] = [];
   for (const turn of turns) {
-    if (turn.tool_calls) callIds = callIds.concat(turn.tool_calls.map((call) => call.id));
+    for (const call of turn.tool_calls ?? []) callIds.push(call.id);
     if (turn.role !== "TOOL" || callIds.indexOf(turn.tool_call_id ?? "") >= 0) kept.push(turn);
   }
   return kept;

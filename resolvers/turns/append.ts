@@ -22,7 +22,8 @@ import type { AppendStash } from "./stash.js";
 type Ctx = Field<unknown, AppendStash>;
 
 function checkToolCalls(input: AppendTurnInput): string {
-  const calls = input.toolCalls ?? [];
+  // A copy, because AppSync's lint rule allows `map` on an array but not on a readonly one.
+  const calls = [...(input.toolCalls ?? [])];
   if (calls.length > MAX_TOOL_CALLS) fail(invalidInput("toolCalls", `may hold ${MAX_TOOL_CALLS} calls`));
   return calls.map((call) => `${checkId("toolCalls.id", call.id)}${call.name}${call.arguments}`).join("");
 }
