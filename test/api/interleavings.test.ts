@@ -11,16 +11,18 @@ const RESPONSE_IDS = ["a", "b", "c"];
 const memory = useStack({ proxy: true });
 
 type Fate = "succeed" | "fail before" | "fail after";
-type Move = { start: string } | { advance: number; fate: Fate } | { others: number };
+/** `advance` picks a waiting attempt, which makes up to `calls` calls in a row. The last one meets `fate`. */
+type Move = { start: string } | { advance: number; calls: number; fate: Fate } | { others: number };
 
 const start = fc.record({ start: fc.constantFrom(...RESPONSE_IDS) });
 const advance = fc.record({
   advance: fc.nat(),
-  fate: fc.constantFrom<Fate>(...Array<Fate>(6).fill("succeed"), "fail before", "fail after"),
+  calls: fc.integer({ min: 1, max: 4 }),
+  fate: fc.constantFrom<Fate>(...Array<Fate>(4).fill("succeed"), "fail before", "fail after"),
 });
-const moves = fc.array(fc.oneof({ arbitrary: start, weight: 1 }, { arbitrary: advance, weight: 3 }), {
+const moves = fc.array(fc.oneof({ arbitrary: start, weight: 1 }, { arbitrary: advance, weight: 2 }), {
   minLength: 8,
-  maxLength: 30,
+  maxLength: 24,
   size: "max",
 });
 
@@ -59,10 +61,18 @@ async function play(sessionId: string, schedule: Move[]) {
       });
   };
 
+  const step = async (position: number, calls: number, fate: Fate) => {
+    const waiting = parked.length;
+    parked.splice(position, 1)[0]?.(calls === 1 ? fate : "succeed");
+    await allParked();
+    // Unless the attempt has ended, its next call is now the last one parked.
+    if (calls > 1 && parked.length === waiting) await step(waiting - 1, calls - 1, fate);
+  };
+
   let parking = park();
   for (const move of schedule) {
     if ("start" in move) void attempt(move.start);
-    else if ("advance" in move) parked.splice(move.advance % parked.length, 1)[0]?.(move.fate);
+    else if ("advance" in move) await step(move.advance % parked.length, move.calls, move.fate);
     else {
       parking.remove();
       await appendAll(memory.orchestrator, sessionId, numberedTurns((others = move.others)));
@@ -72,9 +82,8 @@ async function play(sessionId: string, schedule: Move[]) {
     await allParked();
   }
 
+  while (running > 0) await step(parked.length - 1, 1, "succeed");
   parking.remove();
-  for (const resume of parked) resume("succeed");
-  while (running > 0) await once(changes, "change");
   const sent = [...new Set(attempts.map(({ responseId }) => responseId))];
   for (const responseId of sent) {
     if (!acknowledged.some((turn) => turn.responseId === responseId)) await attempt(responseId);
