@@ -12,6 +12,7 @@ import { addResolvers } from "./pipelines.js";
 import type { ConversationMemoryProps } from "./props.js";
 import { WorkQueue } from "./queues.js";
 import { settingsOf } from "./settings.js";
+import { createSummarizer } from "./summaries.js";
 import { createErasuresTable, createSessionsTable } from "./tables.js";
 import { createUserPool } from "./user-pool.js";
 
@@ -56,9 +57,11 @@ export class ConversationMemory extends Construct {
       description: "Packs and unpacks large turns",
       timeout: Duration.seconds(10),
     });
+    const summarizer = createSummarizer(functions, this.table, props.summaryModelId);
     addResolvers(api, {
       table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS),
       gzip: api.addLambdaDataSource("Gzip", gzip),
+      summaries: api.addLambdaDataSource("Summaries", summarizer),
       none: api.addNoneDataSource("None"),
     });
     this.api = api;

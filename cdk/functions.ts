@@ -10,6 +10,8 @@ export interface FunctionSpec {
   readonly bundle: string;
   readonly description: string;
   readonly timeout: Duration;
+  /** @default 512 */
+  readonly memorySize?: number;
   readonly environment?: Record<string, string>;
 }
 
@@ -36,7 +38,7 @@ export class Functions extends Construct {
       handler: "index.handler",
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
-      memorySize: 512,
+      memorySize: spec.memorySize ?? 512,
       timeout: spec.timeout,
       environment: { ...this.settings, ...spec.environment },
       role,

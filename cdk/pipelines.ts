@@ -6,6 +6,7 @@ import type { MemoryApi, Step } from "./api.js";
 export interface Sources {
   readonly table: BaseDataSource;
   readonly gzip: BaseDataSource;
+  readonly summaries: BaseDataSource;
   readonly none: BaseDataSource;
 }
 
@@ -20,6 +21,7 @@ function upTo(times: number, step: Step): Step[] {
 export function addResolvers(api: MemoryApi, sources: Sources): void {
   const table = stepsOn(sources.table);
   const gzip = stepsOn(sources.gzip);
+  const summaries = stepsOn(sources.summaries);
 
   const readSession = table("sessions/steps/readSession");
   const rereadSession = table("sessions/steps/rereadSession");
@@ -47,6 +49,7 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
     table("turns/steps/explainDifference"),
     table("turns/steps/countTurn"),
     rereadSession,
+    summaries("summaries/steps/requestSummary"),
   ];
   api.addPipeline("Mutation.appendTurn", "turns/appendTurn", [readSession, ...append]);
   api.addPipeline("Query.turn", "turns/turn", [
@@ -57,6 +60,9 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   ]);
   api.addPipeline("Query.turns", "turns/turns", [readSession, table("turns/steps/readPage"), unpack]);
   api.addPipeline("Subscription.onTurn", "turns/onTurn", [readSession]);
+
+  api.addUnit("Mutation.putSummary", summaries("summaries/putSummary"));
+  api.addUnit("Mutation.summarizeSession", summaries("summaries/summarizeSession"));
 
   const move = [readSession, table("handoffs/steps/moveHandoff"), rereadSession];
   api.addPipeline("Mutation.requestHandoff", "handoffs/requestHandoff", move);

@@ -29,6 +29,14 @@ export interface ConversationMemoryProps {
   readonly gzipAboveBytes?: number;
 
   /**
+   * The Amazon Bedrock model that writes narrative summaries: the id or ARN of a foundation model, or
+   * of a cross-Region inference profile. Whenever it fails, the summary is made of excerpts.
+   *
+   * @default - no model: summaries are excerpts
+   */
+  readonly summaryModelId?: string;
+
+  /**
    * How long a claim can go without a reply before another agent may take it.
    *
    * @default 15

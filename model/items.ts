@@ -108,6 +108,16 @@ export interface SummaryItem extends Item, Partial<Packed> {
   readonly through_turn_id: string;
   readonly turn_count: number;
   readonly created_at: number;
+  readonly source: "excerpts" | "model" | "caller";
+  /** Names the caller's summary that this one is, or builds on. A later one sorts higher; "" is none. */
+  readonly basis: string;
+  /** The content of the turns that it covers, which sets the budget for excerpts. */
+  readonly covered_bytes: number;
+  /** How many turns META counted that a rebuild did not find, so that the next run does not look again. */
+  readonly shortfall: number;
+  /** META's `redactions` when it was written, and how many of its turns were redacted by then. */
+  readonly redactions: number;
+  readonly redacted_turns: number;
 }
 
 export type CustomerIndexEntry = Pick<MetaItem, "session_id" | "updated_at" | "turn_count" | "ttl">;

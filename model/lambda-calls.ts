@@ -1,7 +1,8 @@
 // What resolvers and Lambdas say to each other.
 
+import type { PutSummaryInput } from "./api.js";
 import type { Failure } from "./errors.js";
-import type { Packed, TurnBody } from "./items.js";
+import type { Packed, SummaryItem, TurnBody } from "./items.js";
 
 /** A Lambda's actions, by name. */
 export type Actions = Record<string, { input: object; output: unknown }>;
@@ -20,4 +21,13 @@ export type GzipActions = {
   pack: { input: { body: TurnBody }; output: Packed };
   /** Gives the attributes that each entry replaced, and none for an empty entry. */
   unpack: { input: { packed: string[] }; output: object[] };
+};
+
+/** Summaries come back unpacked. */
+export type SummaryActions = {
+  /** Follows an append. `due` moves the summary on, and `lateTurnId` may lie behind it. */
+  roll: { input: { sessionId: string; due: boolean; lateTurnId?: string }; output: null };
+  /** Gives the newest summary, or null if the session is too short to have one. */
+  summarize: { input: { sessionId: string }; output: SummaryItem | null };
+  put: { input: PutSummaryInput; output: SummaryItem };
 };

@@ -1,0 +1,51 @@
+// Finds what takes back or changes an earlier passage, so that the earlier one is never shown alone.
+
+import type { Passage, Speaker } from "./passages.js";
+
+export interface Statement extends Passage {
+  readonly terms: ReadonlyMap<string, number>;
+}
+
+/** Says outright that something earlier no longer stands, often without saying what. */
+const RETRACTION =
+  /\b(?:actually|instead|never ?mind|nvm|i meant?|correction|(?:scratch|forget|ignore|disregard|undo|cancel|stop|keep|leave) (?:it|that|this|them|what|my last)|changed? (?:my mind|of plans?)|second thoughts?|after all|no longer|take (?:that|it) back|my (?:mistake|bad)|typo|oops|hold (?:on|off)|make (?:it|that)|(?:do not|don['’]?t) \w+ (?:it|that|them))\b|(?<!\b(?:please|to|the|can|will|while you) )\bwait\b|やっぱ|やはり|訂正|撤回|間違|ではなく|じゃなく|ないで(?!す|しょ)|待って|やめ|取りやめ|なしで|気が変わ/i;
+
+/** May contradict what was just said, or an earlier passage about the same thing. */
+const NEGATION =
+  /\b(?:no|nope|not|never|cannot|dont|wrong|incorrect|mistake|rather|sorry|cancel\w*|change\w*|switch|update)\b|n['’]t\b|いいえ|いえ、|違|変更|変え|取り?消|キャンセル|不要|結構です|ません|すみません/i;
+
+const PEOPLE: readonly Speaker[] = ["User", "Assistant", "Agent"];
+
+/** Enough of a word to match its other forms. */
+const STEM_LENGTH = 5;
+
+function stemsOf({ terms }: Statement): Set<string> {
+  return new Set([...terms.keys()].map((term) => (/\d/.test(term) ? term : term.slice(0, STEM_LENGTH))));
+}
+
+function overlap(some: Set<string>, others: Set<string>): string[] {
+  return [...some].filter((stem) => others.has(stem));
+}
+
+/** For each statement, the positions of those that must be shown with it. */
+export function companionsOf(statements: readonly Statement[]): number[][] {
+  const stems = statements.map(stemsOf);
+  const companions = statements.map((): number[] => []);
+
+  statements.forEach(({ speaker, text }, at) => {
+    if (!PEOPLE.includes(speaker)) return;
+    const retracts = RETRACTION.test(text);
+    if (!retracts && !NEGATION.test(text)) return;
+
+    const own = stems[at] ?? new Set<string>();
+    const shared = stems.slice(0, at).map((earlier) => overlap(own, earlier));
+    const namesItsTarget = shared.flat().some((stem) => /\d{3}/.test(stem));
+    const couldMeanAnything = retracts && speaker === "User" && !namesItsTarget;
+    shared.forEach((common, earlier) => {
+      if (couldMeanAnything || common.length > 0 || earlier === at - 1) companions[earlier]?.push(at);
+    });
+    // As in "That's wrong. It's 4471."
+    if (statements[at + 1]?.speaker === speaker && own.size < 3) companions[at]?.push(at + 1);
+  });
+  return companions;
+}

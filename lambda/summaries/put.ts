@@ -1,0 +1,58 @@
+import type { PutSummaryInput } from "../../model/api.js";
+import { invalidInput } from "../../model/errors.js";
+import type { MetaItem, SummaryItem } from "../../model/items.js";
+import { summaryKey, summaryPrefix, END } from "../../model/keys.js";
+import { justBefore, sortableTime } from "../../model/turn-id.js";
+import { unpackItem } from "../shared/gzip.js";
+import { Refusal } from "../shared/refusal.js";
+import { itemsIn, readLiveMeta } from "../shared/sessions-table.js";
+import { including, NO_COVERAGE } from "./coverage.js";
+import { commit, retryIfOvertaken } from "./races.js";
+import { reconcile } from "./reconcile.js";
+import { summaryFrom, turnsBetween, type Coverage } from "./store.js";
+
+const NO_SUCH_TURN = invalidInput("throughTurnId", "must be the id of a turn in this session");
+const REDACTED_MEANWHILE = invalidInput(
+  "text",
+  "covers a turn that was being redacted. Read the turns again, and summarise those",
+);
+
+/** Counts on from the nearest summary, so that the work does not grow with the session. */
+async function nearestCoverage(meta: MetaItem, through: string): Promise<Coverage> {
+  const from = summaryKey(meta.session_id, meta.generation, through).sk;
+  const range = { from, to: `${summaryPrefix(meta.generation)}${END}`, pageSize: 1 };
+  for await (const summary of itemsIn<SummaryItem>(meta.session_id, range)) {
+    return summary.redactions >= (meta.redactions ?? 0) ? summary : NO_COVERAGE;
+  }
+  return NO_COVERAGE;
+}
+
+async function coverageThrough(meta: MetaItem, through: string): Promise<Coverage> {
+  const named = await turnsBetween(meta, justBefore(through), through).next();
+  if (named.done) throw new Refusal(NO_SUCH_TURN);
+
+  const { through_turn_id, turn_count, covered_bytes, redacted_turns } = await nearestCoverage(meta, through);
+  let coverage: Coverage = { through_turn_id, turn_count, covered_bytes, redacted_turns };
+  for await (const turn of turnsBetween(meta, through_turn_id, through)) {
+    coverage = including(unpackItem(turn), coverage);
+  }
+  return coverage;
+}
+
+/** Stores a caller's summary. If the rolling summary is already past it, that is rewritten to build on it. */
+export function putSummary(input: PutSummaryInput, readUntil: number): Promise<SummaryItem> {
+  const { sessionId, text, throughTurnId } = input;
+  let attempts = 0;
+  return retryIfOvertaken(async () => {
+    const meta = await readLiveMeta(sessionId);
+    const coverage = await coverageThrough(meta, throughTurnId);
+    // Unlike excerpts, the text cannot be made again without the turn.
+    if (++attempts > 1 && coverage.redacted_turns > 0) throw new Refusal(REDACTED_MEANWHILE);
+
+    const basis = `${throughTurnId}#${sortableTime(Date.now())}`;
+    const summary = summaryFrom(meta, { ...coverage, text, source: "caller", basis, shortfall: 0 });
+    await commit(meta, summary);
+    await reconcile(meta, throughTurnId, readUntil);
+    return summary;
+  });
+}

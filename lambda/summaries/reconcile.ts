@@ -1,0 +1,28 @@
+import type { MetaItem, SummaryItem } from "../../model/items.js";
+import { fold } from "./fold.js";
+import { commit } from "./races.js";
+import { summariesOf, summaryFrom } from "./store.js";
+
+/**
+ * Gives the newest summary, first rewriting it if it passed over a caller's summary at or after `since`.
+ * Every writer does this after its write, so of two that race, at least one sees the other.
+ */
+export async function reconcile(
+  meta: MetaItem,
+  since: string,
+  readUntil: number,
+): Promise<SummaryItem | undefined> {
+  let newest: SummaryItem | undefined;
+  let base: SummaryItem | undefined;
+  for await (const summary of summariesOf(meta, since)) {
+    newest ??= summary;
+    // One from before a redaction may be about to be deleted.
+    const isClean = summary.redactions >= (meta.redactions ?? 0);
+    if (isClean && summary.basis > (base ?? newest).basis) base = summary;
+  }
+  if (!newest || !base) return newest;
+
+  const summary = summaryFrom(meta, await fold(meta, { base, through: newest.through_turn_id, readUntil }));
+  await commit(meta, summary);
+  return summary.through_turn_id === newest.through_turn_id ? summary : newest;
+}

@@ -1,0 +1,66 @@
+import type { MetaItem, SummaryItem } from "../../model/items.js";
+import { turnIdOf } from "../../model/keys.js";
+import { UNSUMMARIZED_TURNS } from "../../model/summary.js";
+import { readLiveMeta } from "../shared/sessions-table.js";
+import { fold } from "./fold.js";
+import { commit, newestCleanSummary, retryIfOvertaken } from "./races.js";
+import { reconcile } from "./reconcile.js";
+import { summaryFrom, turnsBetween, type Draft } from "./store.js";
+
+export interface Run {
+  /** Fold in all but the newest turns. Otherwise only mend the summary that there is. */
+  readonly advance: boolean;
+  readonly lateTurnId?: string;
+  readonly readUntil: number;
+}
+
+async function turnIdsAfter(meta: MetaItem, after: string): Promise<string[]> {
+  const ids = [];
+  for await (const turn of turnsBetween(meta, after)) ids.push(turnIdOf(turn));
+  return ids;
+}
+
+/** The next summary, or none if `base` is up to date. */
+async function draftNext(
+  meta: MetaItem,
+  base: SummaryItem | undefined,
+  run: Run,
+): Promise<Draft | undefined> {
+  const covered = base?.through_turn_id ?? "";
+  const uncovered = await turnIdsAfter(meta, covered);
+  const through = (run.advance ? uncovered.at(-1 - UNSUMMARIZED_TURNS) : undefined) ?? covered;
+  const plan = { base, through, readUntil: run.readUntil };
+  if (!base) return through === "" ? undefined : fold(meta, plan);
+
+  // META was read first, so each turn that it counts is in the table: a missing one is behind the summary.
+  const missing = meta.turn_count - base.turn_count - uncovered.length;
+  const isLateBehind = run.lateTurnId !== undefined && run.lateTurnId < covered;
+  if (missing <= base.shortfall && !isLateBehind) return through === covered ? undefined : fold(meta, plan);
+
+  const rebuilt = await fold(meta, { ...plan, rebuild: true });
+  if (rebuilt.through_turn_id < covered) {
+    // Out of time. Doing without the late turn is better than a summary that never moves again.
+    return { ...(await fold(meta, plan)), shortfall: Math.max(0, missing) };
+  }
+  const found = rebuilt.turn_count + uncovered.filter((id) => id > rebuilt.through_turn_id).length;
+  return { ...rebuilt, shortfall: Math.max(0, meta.turn_count - found) };
+}
+
+async function rollOnce(sessionId: string, run: Run): Promise<SummaryItem | undefined> {
+  const meta = await readLiveMeta(sessionId);
+  const base = await newestCleanSummary(meta);
+  if (!base && !run.advance) return undefined;
+  const draft = await draftNext(meta, base, run);
+  if (!draft) return base;
+
+  const current = await commit(meta, summaryFrom(meta, draft));
+  const newest = await reconcile(meta, base?.through_turn_id ?? "", run.readUntil);
+  // A turn that came meanwhile may be behind the new summary, which its own run could not yet see.
+  const mustRecount = run.advance && current.turn_count !== meta.turn_count;
+  return mustRecount ? rollOnce(sessionId, { advance: false, readUntil: run.readUntil }) : newest;
+}
+
+/** Brings a session's summary up to date, and gives it. Safe to repeat, and to run many times at once. */
+export function roll(sessionId: string, run: Run): Promise<SummaryItem | undefined> {
+  return retryIfOvertaken(() => rollOnce(sessionId, run));
+}

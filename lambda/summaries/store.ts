@@ -1,0 +1,79 @@
+// Reads and writes the items of one generation of a session, as its META was read.
+
+import { DeleteCommand, PutCommand } from "@aws-sdk/lib-dynamodb";
+import { ITEM_VERSION, type MetaItem, type SummaryItem, type TurnItem } from "../../model/items.js";
+import { END, summaryKey, summaryPrefix, turnPrefix } from "../../model/keys.js";
+import { estimateTokens } from "../../model/tokens.js";
+import { justAfter } from "../../model/turn-id.js";
+import { pack, unpackItem } from "../shared/gzip.js";
+import { conditionHeld, dynamodb, itemsIn, SESSIONS_TABLE } from "../shared/sessions-table.js";
+import { setting } from "../shared/settings.js";
+
+export type Coverage = Pick<
+  SummaryItem,
+  "through_turn_id" | "turn_count" | "covered_bytes" | "redacted_turns"
+>;
+
+export type Draft = Coverage &
+  Pick<SummaryItem, "source" | "basis" | "shortfall"> & { readonly text: string };
+
+const GZIP_ABOVE_BYTES = Number(setting("GZIP_ABOVE_BYTES"));
+
+/** Of two summaries through one turn, the better informed stays, whichever is written last. */
+const IS_IMPROVEMENT = `attribute_not_exists(pk) OR redactions < :redactions OR (redactions = :redactions AND (
+  basis < :basis OR (basis = :basis AND (turn_count < :count OR (turn_count = :count AND shortfall < :shortfall)))))`;
+
+/** The turns past `after`, which may be "", and up to `through`. They are still packed. */
+export function turnsBetween(meta: MetaItem, after: string, through = END): AsyncGenerator<TurnItem> {
+  const prefix = turnPrefix(meta.generation);
+  const from = after === "" ? prefix : `${prefix}${justAfter(after)}`;
+  return itemsIn<TurnItem>(meta.session_id, { from, to: `${prefix}${justAfter(through)}` });
+}
+
+/** Newest first, down to the one through `oldest`. Read one at a time, as the first is nearly always enough. */
+export async function* summariesOf(meta: MetaItem, oldest = ""): AsyncGenerator<SummaryItem> {
+  const from = summaryPrefix(meta.generation);
+  const to = oldest === "" ? `${from}${END}` : summaryKey(meta.session_id, meta.generation, oldest).sk;
+  const pageSize = oldest === "" ? 1 : undefined;
+  for await (const item of itemsIn<SummaryItem>(meta.session_id, { from, to, pageSize }))
+    yield unpackItem(item);
+}
+
+export function summaryFrom(meta: MetaItem, draft: Draft): SummaryItem {
+  return {
+    ...draft,
+    ...summaryKey(meta.session_id, meta.generation, draft.through_turn_id),
+    v: ITEM_VERSION,
+    ttl: meta.ttl,
+    tokens: estimateTokens(draft.text.length, Buffer.byteLength(draft.text)),
+    redactions: meta.redactions ?? 0,
+    created_at: Date.now(),
+  };
+}
+
+export async function writeSummary(summary: SummaryItem): Promise<void> {
+  const { text = "", ...rest } = summary;
+  const write = new PutCommand({
+    TableName: SESSIONS_TABLE,
+    Item: Buffer.byteLength(text) > GZIP_ABOVE_BYTES ? { ...rest, ...pack({ text }) } : summary,
+    ConditionExpression: IS_IMPROVEMENT.replace(/\s+/g, " "),
+    ExpressionAttributeValues: {
+      ":redactions": summary.redactions,
+      ":basis": summary.basis,
+      ":count": summary.turn_count,
+      ":shortfall": summary.shortfall,
+    },
+  });
+  await conditionHeld(dynamodb.send(write));
+}
+
+/** Leaves alone another summary that has taken its place. */
+export async function deleteSummary({ pk, sk, redactions, created_at }: SummaryItem): Promise<void> {
+  const deletion = new DeleteCommand({
+    TableName: SESSIONS_TABLE,
+    Key: { pk, sk },
+    ConditionExpression: "redactions = :redactions AND created_at = :created_at",
+    ExpressionAttributeValues: { ":redactions": redactions, ":created_at": created_at },
+  });
+  await conditionHeld(dynamodb.send(deletion));
+}

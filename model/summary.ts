@@ -1,0 +1,20 @@
+// When the rolling summary is written, and how large it may be.
+
+/** The newest turns stay out of the summary: the window always shows them. */
+export const UNSUMMARIZED_TURNS = 3;
+const TURNS_PER_SUMMARY = 5;
+
+export const MIN_SUMMARY_BYTES = 512;
+export const MAX_SUMMARY_BYTES = 2048;
+const SHARE_OF_COVERED_BYTES = 0.4;
+
+/** At 8 turns, 13, 18 and so on, which leaves the default window of ten no hole while a run is under way. */
+export function isSummaryDue(turnCount: number): boolean {
+  const coverable = turnCount - UNSUMMARIZED_TURNS;
+  return coverable > 0 && coverable % TURNS_PER_SUMMARY === 0;
+}
+
+export function excerptBudget(coveredBytes: number): number {
+  const share = Math.floor(coveredBytes * SHARE_OF_COVERED_BYTES);
+  return Math.min(MAX_SUMMARY_BYTES, Math.max(MIN_SUMMARY_BYTES, share));
+}
