@@ -1,0 +1,29 @@
+import { type Caller, newSession, type TestStack } from "../support/index.js";
+
+/** A new session in the queue. */
+export async function waiting(memory: TestStack, request: object = {}, session: object = {}) {
+  const sessionId = await newSession(memory.orchestrator, { ...session });
+  const { handoffId } = await memory.orchestrator.requestHandoff({ sessionId, reason: "Refund", ...request });
+  return { sessionId, handoffId };
+}
+
+/** A new session that `memory.agent` holds. */
+export async function claimed(memory: TestStack, session: object = {}) {
+  const handoff = await waiting(memory, {}, session);
+  await memory.agent.claimHandoff({ sessionId: handoff.sessionId });
+  return handoff;
+}
+
+/** The session ids on each page of the queue. */
+export async function queuePages(caller: Caller, args: object = {}) {
+  const pages = [];
+  let nextToken;
+  do {
+    const page = await caller.handoffs({ ...args, nextToken });
+    pages.push(page.items.map(({ sessionId }) => sessionId));
+    nextToken = page.nextToken;
+  } while (nextToken);
+  return pages;
+}
+
+export const CONFLICT = { errorType: "HandoffConflict" };
