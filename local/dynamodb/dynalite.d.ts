@@ -3,3 +3,15 @@ declare module "dynalite" {
 
   export default function dynalite(options: { path: string; createTableMs: number }): Server;
 }
+
+declare module "dynalite/db/index.js" {
+  const db: {
+    getIndexActions(
+      indexes: readonly object[],
+      oldItem: null,
+      item: object,
+      table: object,
+    ): { puts: { index: string; key: string; item: object }[] };
+  };
+  export default db;
+}

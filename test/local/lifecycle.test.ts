@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { ClassicLevel } from "classic-level";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../local/http/listener.js";
 import { LocalStackError, startLocalStack, type LocalStackOptions } from "../../local/index.js";
@@ -56,6 +57,33 @@ test("nothing acknowledged is lost to SIGKILL, and a restart needs no wait", asy
   expect((await restarted.drain(outputs.Ordered)).slice(0, messages.length)).toEqual(messages);
 });
 
+test("a restart after SIGKILL mends an index that was left half written", async () => {
+  const options = fixtureOptions();
+  const { child, db } = await startProcess(options);
+  for (const pk of ["lost its row", "never stored", "漫画"])
+    await db.put({ TableName: "Items", Item: { pk, owner: "o" } });
+  child.kill("SIGKILL");
+  await once(child, "exit");
+
+  // What a kill between dynalite's two writes leaves, in each direction.
+  const store = new ClassicLevel(join(options.dataDir, "dynamodb"));
+  for await (const [key, value] of store.iterator()) {
+    if (value.includes(key.startsWith("index-") ? "lost its row" : "never stored")) await store.del(key);
+  }
+  await store.close();
+
+  const { Items } = await (
+    await startFixture(options)
+  ).db.query({
+    TableName: "Items",
+    IndexName: "by-owner",
+    KeyConditionExpression: "#owner = :owner",
+    ExpressionAttributeNames: { "#owner": "owner" },
+    ExpressionAttributeValues: { ":owner": "o" },
+  });
+  expect(Items?.map(({ pk }) => pk).sort()).toEqual(["lost its row", "漫画"]);
+});
+
 test("a stopped stack leaves nothing that keeps its process alive", async () => {
   const options = fixtureOptions();
   writeFileSync(options.environment.OUTAGE_FILE, "");
@@ -95,6 +123,13 @@ describe("the stack says why it cannot start, and holds on to nothing", () => {
 
   test("with a folder that this process is using", async () => {
     await expectRefusal((await startFixture()).options, "in use");
+  });
+
+  test("with damaged tables", async () => {
+    const { stack, options } = await startFixture();
+    await stack.stop();
+    writeFileSync(join(options.dataDir, "dynamodb/CURRENT"), "damaged");
+    await expectRefusal(options, "Cannot open the tables");
   });
 
   test("with a DynamoDB that is not there", async () => {
