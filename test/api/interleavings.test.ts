@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { Pool } from "../../local/lambda/pool.js";
 import { failure } from "../support/dynamodb/proxy.js";
 import { allTurns, appendAll, newSession, numberedTurns, useStack } from "../support/index.js";
 
@@ -9,6 +10,9 @@ const K = 16;
 const RESPONSE_IDS = ["a", "b", "c"];
 
 const memory = useStack({ proxy: true });
+
+// No Lambda runs here, so that every DynamoDB call is an attempt's and a seed always replays the same way.
+vi.spyOn(Pool.prototype, "invoke").mockResolvedValue({ kind: "result", payload: "null" });
 
 type Fate = "succeed" | "fail before" | "fail after";
 /** `advance` picks a waiting attempt, which makes up to `calls` calls in a row. The last one meets `fate`. */
@@ -76,7 +80,6 @@ async function play(sessionId: string, schedule: Move[]) {
     else {
       parking.remove();
       await appendAll(memory.orchestrator, sessionId, numberedTurns((others = move.others)));
-      await memory.stack.idle();
       parking = park();
     }
     await allParked();
@@ -88,7 +91,6 @@ async function play(sessionId: string, schedule: Move[]) {
   for (const responseId of sent) {
     if (!acknowledged.some((turn) => turn.responseId === responseId)) await attempt(responseId);
   }
-  await memory.stack.idle();
   return { sent, attempts, acknowledged, errorTypes };
 }
 
