@@ -12,7 +12,10 @@ const RETRACTION =
 
 /** May contradict what was just said, or an earlier passage about the same thing. */
 const NEGATION =
-  /\b(?:no|nope|not|never|cannot|dont|wrong|incorrect|mistake|rather|sorry|cancel\w*|change\w*|switch|update)\b|n['’]t\b|いいえ|いえ、|違|変更|変え|取り?消|キャンセル|不要|結構です|ません|すみません/i;
+  /\b(?:no(?! problem| worries)|nope|not|never|cannot|dont|wrong|incorrect|mistake|rather|cancel\w*|change\w*|switch|update)\b|n['’]t\b|いいえ|いえ、|違|変更|変え|取り?消|キャンセル|不要|結構です|(?<!申し訳(?:ござい|あり)|すみ|すい)ません(?!か)/i;
+
+/** From a customer it often opens a correction. From the shop it is manners. */
+const APOLOGY = /\bsorry\b|すみません|すいません|ごめん/i;
 
 const PEOPLE: readonly Speaker[] = ["User", "Assistant", "Agent"];
 
@@ -27,20 +30,23 @@ function overlap(some: Set<string>, others: Set<string>): string[] {
   return [...some].filter((stem) => others.has(stem));
 }
 
+export function mayCorrect({ speaker, text }: Passage): boolean {
+  if (speaker === "User" && APOLOGY.test(text)) return true;
+  return PEOPLE.includes(speaker) && (RETRACTION.test(text) || NEGATION.test(text));
+}
+
 /** For each statement, the positions of those that must be shown with it. */
 export function companionsOf(statements: readonly Statement[]): number[][] {
   const stems = statements.map(stemsOf);
   const companions = statements.map((): number[] => []);
 
   statements.forEach(({ speaker, text }, at) => {
-    if (!PEOPLE.includes(speaker)) return;
-    const retracts = RETRACTION.test(text);
-    if (!retracts && !NEGATION.test(text)) return;
+    if (!mayCorrect({ speaker, text })) return;
 
     const own = stems[at] ?? new Set<string>();
     const shared = stems.slice(0, at).map((earlier) => overlap(own, earlier));
     const namesItsTarget = shared.flat().some((stem) => /\d{3}/.test(stem));
-    const couldMeanAnything = retracts && speaker === "User" && !namesItsTarget;
+    const couldMeanAnything = speaker === "User" && RETRACTION.test(text) && !namesItsTarget;
     shared.forEach((common, earlier) => {
       if (couldMeanAnything || common.length > 0 || earlier === at - 1) companions[earlier]?.push(at);
     });

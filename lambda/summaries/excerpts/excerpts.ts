@@ -4,6 +4,7 @@ import type { Statement } from "./corrections.js";
 import { parse, render } from "./format.js";
 import { passagesIn, passagesOf, type Message, type Passage } from "./passages.js";
 import { select } from "./select.js";
+import { shorten } from "./shorten.js";
 import { termsOf } from "./terms.js";
 
 /** Leaves the turns that follow a narrative the smallest budget. */
@@ -58,7 +59,10 @@ export class Excerpts {
   }
 
   private thin(budget: number): void {
-    this.statements = select(this.statements, budget);
+    const telling = this.statements.filter(({ terms }) => terms.size > 0);
+    const isTight = Buffer.byteLength(render(telling)) > budget;
+    const statements = isTight ? this.statements.flatMap(shorten).map(toStatement) : this.statements;
+    this.statements = select(statements, budget);
     this.added = 0;
   }
 }

@@ -8,7 +8,7 @@ const GAP = " … ";
 /** What goes between a passage and the one before it. */
 export function jointBefore(passage: Passage, previous: Passage | undefined): string {
   if (previous?.speaker !== passage.speaker) return `\n${passage.speaker}: `;
-  if (/[。！？]$/.test(previous.text)) return "";
+  if (/(?:[。！？]|\D．)$/.test(previous.text)) return "";
   return /[.!?]$/.test(previous.text) ? " " : GAP;
 }
 

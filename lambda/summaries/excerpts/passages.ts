@@ -37,12 +37,12 @@ const MAX_PASSAGE_BYTES = 170;
 
 const LINE_BREAK = /[\n\r\v\f\u0085\u2028\u2029]/;
 const SENTENCE_END =
-  /(?<=[.!?])(?<!\b(?:\p{L}|Mrs?|Ms|Dr|St|[Vv]ol|[Cc]h)\.) (?<!\b[Nn]o\. (?=\d))|(?<=[。！？])(?![。！？」』）])/u;
+  /(?<=[.!?])(?<!\b(?:\p{L}|Mrs?|Ms|Dr|St|[Vv]ol|[Cc]h)\.) (?<!\b[Nn]o\. (?=\d))|(?<=[。！？]|\D．|すが[、，])(?![。！？」』）])/u;
 const LABEL = new RegExp(`\\b(${SPEAKERS.join("|")}) ?[:：]`, "gi");
 
 /** Where to cut a long sentence, from the best place to the last resort. */
 const CUTS = [
-  /(?<=[,;] |[、；])/,
+  /(?<=[,;] |[、，；])/,
   /(?<= )(?=(?:and|but|so|because|then|also|wait|actually) )/i,
   // Never just after a negation, which would leave the opposite of what was said.
   /(?<= )(?<!(?:\b(?:not|no|never|dont|cannot|without)|n['’]t) (?:\S{1,20} ){0,3})/i,

@@ -2,7 +2,10 @@ import { companionsOf, type Statement } from "./corrections.js";
 import { jointBefore, render } from "./format.js";
 
 /** How much more the newest passage is worth than the oldest, so that a full summary still takes in news. */
-const RECENCY_BONUS = 0.2;
+const RECENCY_BONUS = 0.05;
+
+/** Counted against every passage, so that one full statement beats several scraps. */
+const OVERHEAD_BYTES = 25;
 
 interface Candidate {
   readonly statement: Statement;
@@ -53,7 +56,7 @@ export function select(statements: readonly Statement[], budget: number): Statem
         news += Math.max(0, weight - (told.get(term) ?? 0)) * member.recency;
       }
     }
-    return news / bytes;
+    return news / (bytes + OVERHEAD_BYTES);
   };
 
   while (open.size > 0) {

@@ -2,16 +2,29 @@
 
 import type { Passage, Speaker } from "./passages.js";
 
-const WEIGHTS = { identifier: 8, number: 3, name: 2.5, date: 2.5, japanese: 1, word: 0.5 };
+const WEIGHTS = {
+  /** An order id, a phone number, an email address. */
+  identifier: 8,
+  number: 3,
+  name: 2.2,
+  date: 2,
+  /** Perhaps a name: a capital that opens a sentence, or a short word of kanji that marks a destination. */
+  possibleName: 1.5,
+  digit: 0.8,
+  word: 0.3,
+};
 
-/** A customer's words cannot be looked up again, as a tool's can; a system prompt is sent anyway. */
+/** Past this many identifiers a passage is a listing, and must not crowd out what was said. */
+const MAX_IDENTIFIERS = 4;
+
+/** A customer's words cannot be looked up again, as a tool's can, and a system prompt is sent anyway. */
 const SPEAKER_WEIGHTS: Record<Speaker, number> = {
   Summary: 100,
-  User: 1.5,
+  User: 1.3,
   Agent: 1.2,
   Assistant: 1,
-  "Tool call": 0.3,
   "Tool error": 0.5,
+  "Tool call": 0.3,
   Tool: 0.1,
   System: 0.1,
 };
@@ -20,54 +33,69 @@ const wordsOf = (list: string): Set<string> => new Set(list.trim().split(/\s+/))
 
 /** Grammar and courtesy. */
 const FUNCTION_WORDS = wordsOf(`
-  a about after again all also am an and any anything are as at be because been before being both but by
-  can could did do does doing done dont each else for from get got had has have having he her here him his how
-  i if im in into is it its just let like me might more most much must my need no nor not now of off on once
-  one only or other our out over own same shall she should so some something such than that thats the their
-  them then there these they this those through to too under until up us very want was we well were what when
-  where which while who whom why will with would you your
+  a about after again all also am an and any anything are aren as at be because been before being both but by
+  can could couldn did didn do does doesn doing don done dont each else for from get got had has have haven
+  having he her here him his how i if im in into is isn it its just let like me might more most much must my
+  need no nor not now of off on once one only or other our out over own same shall she should so some something
+  such than that thats the their them then there these they this those through to too under until up us very
+  want was wasn we well were what when where which while who whom why will with won would wouldn you your
   alright bye fine good goodbye great hello help hey hi ok okay perfect please right sorry sounds sure thank
   thanks welcome yeah yep yes
-  私 僕 何 方 下 頂 致 御 願 申 思 様 了解 承知 失礼`);
+  私 僕 何 方 下 頂 致 御 願 申 訳 思 様 了解 承知 失礼`);
 
 const NUMBERS_AND_DATES = wordsOf(`
   two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred thousand
   half quarter first second third noon midnight morning afternoon evening night today tonight tomorrow
   yesterday week weekend month year monday tuesday wednesday thursday friday saturday sunday
-  january february march april june july august september october november december`);
+  january february march april june july august september october november december
+  今日 本日 明日 明後日 昨日 今週 来週 先週 今月 来月 先月 午前 午後`);
 
 const TOKEN =
   /(?<kanji>[\p{sc=Han}々ヶ]+)|(?<katakana>[\p{sc=Katakana}ー]{2,})|\p{sc=Hiragana}+|(?<word>(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー])[\p{L}\p{M}\p{N}]|(?<=\w)[-_.@:/+](?=\w))+)(?:['’][a-z]+)?/gu;
-const QUOTED = /[「『“"]([^「『“"」』”]{2,40})[」』”"]/g;
+
+/** What makes one fact together: "One Piece", "March 4th", kanji beside katakana, a title in quotes. */
+const PHRASE =
+  /[「『“"][^「『“"」』”]{2,40}[」』”"]|\b(?!I\b)[A-Z\d][\w:]* (?:of )?(?:[A-Z\d]\w*|[ap]m\b)(?: [A-Z]\w*)*|\p{sc=Han}{2}[\p{sc=Katakana}ー]{2,}|[\p{sc=Katakana}ー]{2}\p{sc=Han}{2,}/gu;
+
+const IDENTIFIER = /^(?!\d\d?:\d\d)(?:.*[@_]|(?:\D*\d){4}|(?=.*\d)(?=.*[A-Z]).{5})/;
+
+/** Addresses, stations, shops, people and volumes. */
+const NAME_SUFFIX = /.[都道府町村店屋社様巻]$|.[県市区駅]/;
 
 function weightOfWord(word: string, opensSentence: boolean): number {
   const lower = word.toLowerCase();
-  if (/[@_]|\d.*\d.*\d.*\d|^(?=.*\d)(?=.*[A-Z]).{5}/.test(word) && !word.includes(":"))
-    return WEIGHTS.identifier;
-  if (/\d/.test(word)) return WEIGHTS.number;
+  if (IDENTIFIER.test(word)) return WEIGHTS.identifier;
+  if (/\d/.test(word)) return word.length > 1 ? WEIGHTS.number : WEIGHTS.digit;
   if (NUMBERS_AND_DATES.has(lower)) return WEIGHTS.date;
-  if (
-    word.length < 2 ||
-    FUNCTION_WORDS.has(lower) ||
-    (lower.endsWith("n") && FUNCTION_WORDS.has(lower.slice(0, -1)))
-  )
-    return 0;
-  return word !== lower && !opensSentence ? WEIGHTS.name : WEIGHTS.word;
+  if (word.length < 2 || FUNCTION_WORDS.has(lower)) return 0;
+  if (word === lower) return WEIGHTS.word;
+  return opensSentence ? WEIGHTS.possibleName : WEIGHTS.name;
+}
+
+/** Japanese has no capitals, but its names are long compounds, or show by what follows them. */
+function weightOfKanji(compound: string, particle: string): number {
+  if (FUNCTION_WORDS.has(compound)) return 0;
+  if (NUMBERS_AND_DATES.has(compound)) return WEIGHTS.date;
+  if (NAME_SUFFIX.test(compound)) return 2 * WEIGHTS.name;
+  if (compound.length > 2) return WEIGHTS.name;
+  const isDestination = compound.length === 2 && /[にへ]/.test(particle);
+  return isDestination ? WEIGHTS.possibleName : compound.length * WEIGHTS.word;
+}
+
+function* weightedTerms(text: string): Generator<[string, number]> {
+  for (const { groups: { kanji, katakana, word } = {}, index } of text.matchAll(TOKEN)) {
+    if (word) yield [word, weightOfWord(word, index === 0)];
+    if (katakana) yield [katakana, katakana.length > 6 ? 2 * WEIGHTS.name : WEIGHTS.name];
+    if (kanji) yield [kanji, weightOfKanji(kanji, text.charAt(index + kanji.length))];
+  }
+  for (const [phrase] of text.matchAll(PHRASE)) yield [phrase, WEIGHTS.name];
 }
 
 export function termsOf({ speaker, text }: Passage): Map<string, number> {
-  const terms = new Map<string, number>();
-  const note = (term: string, weight: number): void => {
-    if (weight > 0) terms.set(term, Math.max(terms.get(term) ?? 0, weight * SPEAKER_WEIGHTS[speaker]));
-  };
-  const normal = text.normalize("NFKC");
-  for (const { groups: { kanji, katakana, word } = {}, index } of normal.matchAll(TOKEN)) {
-    if (word) note(word.toLowerCase(), weightOfWord(word, index === 0));
-    else if (katakana) note(katakana, WEIGHTS.name);
-    // Longer compounds are more often names.
-    else if (kanji && !FUNCTION_WORDS.has(kanji))
-      note(kanji, WEIGHTS.japanese * Math.min(kanji.length - 0.7, 4));
-  }
-  for (const [, title = ""] of normal.matchAll(QUOTED)) note(title.toLowerCase(), WEIGHTS.name);
-  return terms;
+  const found = [...weightedTerms(text.normalize("NFKC"))].filter(([, weight]) => weight > 0);
+  const identifiers = found.filter(([, weight]) => weight === WEIGHTS.identifier).length;
+  const scale = SPEAKER_WEIGHTS[speaker] * Math.min(1, MAX_IDENTIFIERS / identifiers) ** 2;
+  // Ascending, so that a term that occurs twice ends with its greater weight.
+  found.sort(([, a], [, b]) => a - b);
+  return new Map(found.map(([term, weight]) => [term.toLowerCase(), weight * scale]));
 }
