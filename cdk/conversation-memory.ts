@@ -9,6 +9,7 @@ import { MemoryApi } from "./api.js";
 import { Functions } from "./functions.js";
 import { grantFields, ORCHESTRATOR_FIELDS, PRIVACY_FIELDS } from "./grants.js";
 import { addResolvers } from "./pipelines.js";
+import { Privacy } from "./privacy.js";
 import type { ConversationMemoryProps } from "./props.js";
 import { WorkQueue } from "./queues.js";
 import { settingsOf } from "./settings.js";
@@ -58,10 +59,17 @@ export class ConversationMemory extends Construct {
       timeout: Duration.seconds(10),
     });
     const summarizer = createSummarizer(functions, this.table, props.summaryModelId);
+    const privacy = new Privacy(this, "Privacy", {
+      functions,
+      table: this.table,
+      erasureTable: this.erasureTable,
+    });
     addResolvers(api, {
       table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS),
       gzip: api.addLambdaDataSource("Gzip", gzip),
       summaries: api.addLambdaDataSource("Summaries", summarizer),
+      privacy: api.addLambdaDataSource("Privacy", privacy.resolver),
+      erasures: api.addTableSource("Erasures", this.erasureTable, ["dynamodb:GetItem"]),
       none: api.addNoneDataSource("None"),
     });
     this.api = api;

@@ -7,6 +7,8 @@ export interface Sources {
   readonly table: BaseDataSource;
   readonly gzip: BaseDataSource;
   readonly summaries: BaseDataSource;
+  readonly privacy: BaseDataSource;
+  readonly erasures: BaseDataSource;
   readonly none: BaseDataSource;
 }
 
@@ -22,6 +24,7 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   const table = stepsOn(sources.table);
   const gzip = stepsOn(sources.gzip);
   const summaries = stepsOn(sources.summaries);
+  const privacy = stepsOn(sources.privacy);
 
   const readSession = table("sessions/steps/readSession");
   const rereadSession = table("sessions/steps/rereadSession");
@@ -29,6 +32,7 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
 
   api.addPipeline("Mutation.startSession", "sessions/startSession", [
     table("sessions/steps/findSession"),
+    privacy("privacy/steps/purgeExpired"),
     table("sessions/steps/createSession"),
     rereadSession,
   ]);
@@ -71,6 +75,18 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   api.addPipeline("Mutation.reply", "handoffs/reply", [table("handoffs/steps/readClaim"), ...append]);
   api.addPipeline("Query.handoffs", "handoffs/handoffs", upTo(6, table("handoffs/steps/readQueue")));
   api.addUnit("Subscription.onHandoff", { file: "handoffs/onHandoff", source: sources.none });
+
+  api.addUnit("Mutation.clearSession", privacy("privacy/clearSession"));
+  api.addPipeline("Mutation.redactTurn", "privacy/redactTurn", [
+    privacy("privacy/steps/redact"),
+    summaries("privacy/steps/rebuildSummary"),
+  ]);
+  api.addUnit("Query.exportCustomer", privacy("privacy/export"));
+  api.addUnit("Query.exportSession", privacy("privacy/export"));
+  api.addUnit("Mutation.eraseCustomer", privacy("privacy/erase"));
+  api.addUnit("Mutation.eraseSession", privacy("privacy/erase"));
+  api.addUnit("Query.erasures", privacy("privacy/erasures"));
+  api.addUnit("Query.erasure", { file: "privacy/erasure", source: sources.erasures });
 
   const readHead = table("context/steps/readHead");
   const readWindow = [table("context/steps/readLatestTurns"), unpack];

@@ -40,3 +40,8 @@ export const ANOTHER_CUSTOMERS_SESSION: Failure = {
   type: "SessionIdConflict",
   message: "This sessionId belongs to another customer. Start a session with a new id.",
 };
+
+export const BAD_TOKEN: Failure = {
+  type: "InvalidInput",
+  message: "nextToken does not belong to this list. Start again without it.",
+};

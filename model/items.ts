@@ -95,6 +95,8 @@ export interface TurnItem extends Item, TurnBody, Partial<Packed> {
   readonly is_error?: boolean;
   readonly author?: string;
   readonly redacted?: boolean;
+  /** META's `redactions` once this turn's was counted. A summary made under a lower one may quote it. */
+  readonly redaction?: number;
   /** The body's size as JSON, and its share of a prompt: known without unpacking it. */
   readonly bytes: number;
   readonly tokens: number;

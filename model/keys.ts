@@ -55,3 +55,9 @@ export function summaryPrefix(generation: number): string {
 export function summaryKey(sessionId: string, generation: number, throughTurnId: string): Key {
   return { pk: partitionKey(sessionId), sk: `${summaryPrefix(generation)}${countingDown(throughTurnId)}` };
 }
+
+/** Of any item but META. */
+export function generationOf(item: Key): number {
+  const digits = item.sk.split("#")[1] ?? "";
+  return +(item.sk.startsWith(SUMMARY_PREFIX) ? countingDown(digits) : digits);
+}

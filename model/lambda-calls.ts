@@ -1,8 +1,9 @@
 // What resolvers and Lambdas say to each other.
 
 import type { PutSummaryInput } from "./api.js";
+import type { ErasureRecord, Subject } from "./erasure.js";
 import type { Failure } from "./errors.js";
-import type { Packed, SummaryItem, TurnBody } from "./items.js";
+import type { MetaItem, Packed, SummaryItem, TurnBody, TurnItem } from "./items.js";
 
 /** A Lambda's actions, by name. */
 export type Actions = Record<string, { input: object; output: unknown }>;
@@ -30,4 +31,27 @@ export type SummaryActions = {
   /** Gives the newest summary, or null if the session is too short to have one. */
   summarize: { input: { sessionId: string }; output: SummaryItem | null };
   put: { input: PutSummaryInput; output: SummaryItem };
+};
+
+/** As much of a session as one page of an export holds, unpacked. */
+export interface ExportedSession {
+  readonly meta: MetaItem;
+  readonly turns: TurnItem[];
+  readonly summaries: SummaryItem[];
+}
+
+export type PrivacyActions = {
+  clear: { input: { sessionId: string }; output: MetaItem };
+  /** For an expired session whose id is being started again. */
+  purgeReplaced: { input: { sessionId: string }; output: null };
+  redact: {
+    input: { sessionId: string; turnId: string };
+    output: { meta: MetaItem; turn: TurnItem; summariesDeleted: number };
+  };
+  export: {
+    input: { subject: Subject; nextToken?: string };
+    output: { sessions: ExportedSession[]; nextToken?: string };
+  };
+  erase: { input: { subject: Subject; requestedBy: string }; output: ErasureRecord };
+  erasures: { input: { subject: Subject }; output: ErasureRecord[] };
 };

@@ -1,7 +1,7 @@
 // Checks of a caller's input. They run before a pipeline's first step, so bad input writes nothing.
 
 import { util } from "@aws-appsync/utils";
-import { invalidInput, type Failure } from "../../model/errors.js";
+import { BAD_TOKEN, invalidInput } from "../../model/errors.js";
 import { MAX_ID_LENGTH, MAX_PAGE_CONTEXT_LENGTH, MAX_PAGE_SIZE } from "../../model/limits.js";
 import { TURN_ID_PATTERN } from "../../model/turn-id.js";
 import type { Field } from "./context.js";
@@ -51,13 +51,9 @@ export function checkPageContext(pageContext: unknown): string | undefined {
   return json ? checkLength("pageContext", json, MAX_PAGE_CONTEXT_LENGTH) : undefined;
 }
 
-export function badToken(): Failure {
-  return invalidInput("nextToken", "does not belong to this list. Start again without it");
-}
-
 export function checkToken(token: Optional<string>, pattern: string): string | undefined {
   if (!isGiven(token)) return undefined;
-  if (!util.matches(pattern, token)) fail(badToken());
+  if (!util.matches(pattern, token)) fail(BAD_TOKEN);
   return token;
 }
 

@@ -1,6 +1,9 @@
 import type { Actions, LambdaCall, LambdaReply } from "../../model/lambda-calls.js";
-import type { Step } from "./context.js";
+import type { Field, Step } from "./context.js";
 import { fail, failIfUnavailable } from "./fail.js";
+
+/** What the handlers see of a field that one Lambda call resolves. */
+export type LambdaField<Args, Output> = Field<Args, unknown> & Step<unknown, LambdaReply<Output>>;
 
 export interface Invoke {
   operation: "Invoke";

@@ -2,6 +2,7 @@
 // here, by role and by the size of its turns once they are unpacked.
 
 import { runtime } from "@aws-appsync/utils";
+import { BAD_TOKEN } from "../../../model/errors.js";
 import type { TurnItem } from "../../../model/items.js";
 import { END, turnIdOf, turnPrefix } from "../../../model/keys.js";
 import { justAfter, justBefore } from "../../../model/turn-id.js";
@@ -9,7 +10,6 @@ import { withinReplyLimit } from "../../../model/window.js";
 import type { Done, Step } from "../../shared/context.js";
 import { keyRange, type Query, type QueryResult } from "../../shared/dynamodb.js";
 import { fail, failIfUnavailable } from "../../shared/fail.js";
-import { badToken } from "../../shared/input.js";
 import { lastLookedAt } from "../../shared/paging.js";
 import type { PageStash } from "../stash.js";
 
@@ -28,7 +28,7 @@ export function request(ctx: Ctx): Query {
   let from = stash.after ? justAfter(stash.after) : "";
   let to = END;
   if (stash.nextToken) {
-    if (!stash.nextToken.startsWith(tokenPrefix(stash))) fail(badToken());
+    if (!stash.nextToken.startsWith(tokenPrefix(stash))) fail(BAD_TOKEN);
     const lastSeen = stash.nextToken.slice(tokenPrefix(stash).length);
     if (stash.newestFirst) to = justBefore(lastSeen);
     else if (lastSeen > from) from = justAfter(lastSeen);

@@ -1,0 +1,29 @@
+import type { PrivacyActions } from "../../model/lambda-calls.js";
+import { MAX_PAGE_SIZE } from "../../model/limits.js";
+import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
+import { clearSession } from "../privacy/clear.js";
+import { latestErasures } from "../privacy/erasure/history.js";
+import { requestErasure } from "../privacy/erasure/request.js";
+import { exportPage } from "../privacy/export/page.js";
+import { purge } from "../privacy/purge.js";
+import { redactTurn } from "../privacy/redact.js";
+import { enqueue, leaveToQueue } from "../privacy/sweep-queue.js";
+import { settleMs, startDeadline } from "../privacy/timing.js";
+import { emitMetric } from "../shared/metrics.js";
+import { serveActions } from "../shared/serve-actions.js";
+
+export const handler = serveActions<PrivacyActions>({
+  clear: ({ sessionId }) => clearSession(sessionId),
+  redact: ({ sessionId, turnId }) => redactTurn(sessionId, turnId),
+  export: ({ subject, nextToken }) => exportPage(subject, nextToken),
+  erase: ({ subject, requestedBy }) => requestErasure(subject, requestedBy),
+  erasures: ({ subject }) => latestErasures(subject, MAX_PAGE_SIZE),
+  async purgeReplaced({ sessionId }) {
+    await enqueue({ job: "purge", sessionId }, settleMs());
+    await purge(sessionId, startDeadline()).catch(leaveToQueue);
+    // The stream shows an overwritten META as a change like any other, so it cannot count these.
+    emitMetric(SESSIONS_EXPIRED, 1);
+    emitMetric(SESSIONS_CREATED, 1);
+    return null;
+  },
+});

@@ -1,0 +1,40 @@
+// The sessions table's stream, filtered to META items that are inserted or removed.
+
+import type { DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent } from "aws-lambda";
+import { SESSION_PREFIX } from "../../model/keys.js";
+import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
+import { purge } from "../privacy/purge.js";
+import { enqueue } from "../privacy/sweep-queue.js";
+import { startDeadline } from "../privacy/timing.js";
+import { emitMetric } from "../shared/metrics.js";
+import { kindOf, logger } from "../shared/telemetry.js";
+
+/** Without META no erasure can find these items. The queue outlasts an outage, which the stream may not. */
+async function purgeOrphans(record: DynamoDBRecord, deadline: AbortSignal): Promise<void> {
+  const sessionId = (record.dynamodb?.Keys?.pk?.S ?? "").slice(SESSION_PREFIX.length);
+  await purge(sessionId, deadline).catch(() => enqueue({ job: "purge", sessionId }, 0));
+}
+
+function count(records: DynamoDBRecord[]): void {
+  const created = records.filter((record) => record.eventName === "INSERT");
+  // Only the removals that TTL makes have an identity.
+  const expired = records.filter((record) => record.eventName === "REMOVE" && record.userIdentity);
+  if (created.length > 0) emitMetric(SESSIONS_CREATED, created.length);
+  if (expired.length > 0) emitMetric(SESSIONS_EXPIRED, expired.length);
+}
+
+/** Lambda sends the batch again from a failed record, so only those before it are counted. */
+export async function handler({ Records }: DynamoDBStreamEvent): Promise<DynamoDBBatchResponse> {
+  const deadline = startDeadline();
+  for (const [index, record] of Records.entries()) {
+    try {
+      if (record.eventName === "REMOVE") await purgeOrphans(record, deadline);
+    } catch (error) {
+      logger.error("Could not purge an expired session", { cause: kindOf(error) });
+      count(Records.slice(0, index));
+      return { batchItemFailures: [{ itemIdentifier: record.dynamodb?.SequenceNumber ?? "" }] };
+    }
+  }
+  count(Records);
+  return { batchItemFailures: [] };
+}

@@ -1,0 +1,29 @@
+import type { SQSEvent } from "aws-lambda";
+import { sweepErasure } from "../privacy/erasure/request.js";
+import { purgeOrHandOver } from "../privacy/purge.js";
+import { sweepRedaction } from "../privacy/redact.js";
+import { parseJob, type Job } from "../privacy/sweep-queue.js";
+import { startDeadline } from "../privacy/timing.js";
+import { kindOf } from "../shared/telemetry.js";
+
+function run(job: Job, deadline: AbortSignal): Promise<void> {
+  switch (job.job) {
+    case "erase":
+      return sweepErasure(job, deadline);
+    case "purge":
+      return purgeOrHandOver(job.sessionId, deadline);
+    case "redact":
+      return sweepRedaction(job);
+  }
+}
+
+/** A batch is one message, so that a job has the function's whole time and fails alone. */
+export async function handler({ Records }: SQSEvent): Promise<void> {
+  const deadline = startDeadline();
+  try {
+    for (const { body } of Records) await run(parseJob(body), deadline);
+  } catch (error) {
+    // Without the cause, which Lambda would log and which can quote an id.
+    throw new Error(`A sweep failed: ${kindOf(error)}`);
+  }
+}

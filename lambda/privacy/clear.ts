@@ -1,0 +1,44 @@
+import { UpdateCommand } from "@aws-sdk/lib-dynamodb";
+import type { MetaItem } from "../../model/items.js";
+import { metaKey } from "../../model/keys.js";
+import { nextGeneration, NO_RECENT_TURNS } from "../../model/session.js";
+import { dynamodb, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
+import { unlessConditionFails } from "./conditions.js";
+import { purge } from "./purge.js";
+import { enqueue, leaveToQueue } from "./sweep-queue.js";
+import { settleMs, startDeadline } from "./timing.js";
+
+async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
+  const generation = nextGeneration(meta, Date.now());
+  const cleared = await unlessConditionFails<MetaItem>(
+    dynamodb.send(
+      new UpdateCommand({
+        TableName: SESSIONS_TABLE,
+        Key: metaKey(meta.session_id),
+        UpdateExpression:
+          "SET generation = :next, cleared_at = :next, updated_at = :updated, turn_count = :zero, " +
+          "recent = :recent REMOVE last_turn_at",
+        ConditionExpression: "generation = :read AND attribute_not_exists(erased_at)",
+        ExpressionAttributeValues: {
+          ":read": meta.generation,
+          ":next": generation,
+          ":updated": Math.max(generation, meta.updated_at),
+          ":zero": 0,
+          ":recent": NO_RECENT_TURNS,
+        },
+        ReturnValues: "ALL_NEW",
+      }),
+    ),
+  );
+  // Otherwise it has been erased, or a clear that raced this one has done the work.
+  return cleared ?? readLiveMeta(meta.session_id);
+}
+
+export async function clearSession(sessionId: string): Promise<MetaItem> {
+  const deadline = startDeadline();
+  const meta = await readLiveMeta(sessionId);
+  await enqueue({ job: "purge", sessionId }, settleMs());
+  const cleared = await raiseGeneration(meta);
+  await purge(sessionId, deadline).catch(leaveToQueue);
+  return cleared;
+}

@@ -1,0 +1,104 @@
+// One pass of an erasure. The request's own call makes the first, and the sweeper makes the rest.
+
+import {
+  NOTE_PREFIX,
+  notePrefix,
+  type ErasureNote,
+  type ErasureRecord,
+  type Subject,
+} from "../../../model/erasure.js";
+import { deleteItems, inBatches } from "../batches.js";
+import { finishedInTime, settleMs } from "../timing.js";
+import { markSessions, SESSIONS_AT_ONCE } from "./find.js";
+import { advance } from "./session.js";
+import { change, ERASURES_TABLE, itemsUnder, reread } from "./table.js";
+
+const NOTES_AT_ONCE = 100;
+
+export interface Outcome {
+  readonly record: ErasureRecord;
+  /** When another pass is worth making, unless the record is COMPLETE. */
+  readonly nextPassAt: number;
+}
+
+/** Of every request for the subject: this one must not complete while another's sessions hold data. */
+function subjectsNotes(record: ErasureRecord): AsyncGenerator<ErasureNote> {
+  return itemsUnder(record.pk, NOTE_PREFIX);
+}
+
+async function eraseSessions(record: ErasureRecord, subject: Subject, deadline: AbortSignal): Promise<void> {
+  await markSessions(record, subject, deadline);
+  for await (const notes of inBatches(subjectsNotes(record), SESSIONS_AT_ONCE)) {
+    await Promise.all(notes.map((note) => advance(note, deadline)));
+  }
+}
+
+interface Tally {
+  sessions: number;
+  items: number;
+  lastMark: number;
+  verified: boolean;
+}
+
+/** The counts are summed afresh and never added to, so a repeated pass cannot inflate them. */
+async function tallyNotes(record: ErasureRecord): Promise<Tally> {
+  const tally = { sessions: 0, items: 0, lastMark: record.requested_at, verified: true };
+  for await (const note of subjectsNotes(record)) {
+    tally.lastMark = Math.max(tally.lastMark, note.marked_at ?? 0);
+    tally.verified &&= note.verified === true;
+    if (!note.sk.startsWith(notePrefix(record))) continue;
+    if (note.created_at !== undefined) tally.sessions += 1;
+    tally.items += note.item_count;
+  }
+  return tally;
+}
+
+async function eraseAndTally(
+  record: ErasureRecord,
+  subject: Subject,
+  deadline: AbortSignal,
+): Promise<Outcome> {
+  const startedAt = Date.now();
+  const finished = await finishedInTime(eraseSessions(record, subject, deadline), deadline);
+  const tally = await tallyNotes(record);
+  // A session that this pass found was marked after its start, so this also means "nothing new".
+  const settledAt = tally.lastMark + settleMs();
+  const progress = await change(
+    record,
+    {
+      status: finished ? "VERIFYING" : "ERASING",
+      sessions_erased: tally.sessions,
+      items_erased: tally.items,
+      verified: finished && tally.verified && startedAt >= settledAt ? true : undefined,
+    },
+    { text: "attribute_not_exists(verified)" },
+  );
+  return { record: progress ?? (await reread(record)) ?? record, nextPassAt: finished ? settledAt : 0 };
+}
+
+async function dropNotes(record: ErasureRecord, deadline: AbortSignal): Promise<void> {
+  for await (const notes of inBatches(itemsUnder(record.pk, notePrefix(record)), NOTES_AT_ONCE)) {
+    await deleteItems(ERASURES_TABLE, notes);
+    deadline.throwIfAborted();
+  }
+}
+
+async function complete(record: ErasureRecord, deadline: AbortSignal): Promise<Outcome> {
+  if (!(await finishedInTime(dropNotes(record, deadline), deadline))) return { record, nextPassAt: 0 };
+  const completed = await change(
+    record,
+    { status: "COMPLETE", completed_at: Date.now() },
+    { text: "attribute_not_exists(completed_at)" },
+  );
+  return { record: completed ?? (await reread(record)) ?? record, nextPassAt: 0 };
+}
+
+export async function makePass(
+  record: ErasureRecord,
+  subject: Subject,
+  deadline: AbortSignal,
+): Promise<Outcome> {
+  if (record.verified) return complete(record, deadline);
+  const outcome = await eraseAndTally(record, subject, deadline);
+  return outcome.record.verified ? complete(outcome.record, deadline) : outcome;
+}

@@ -1,0 +1,88 @@
+// Erases one session in steps, each recorded on its note, so that any run can take over from another.
+
+import { PutCommand } from "@aws-sdk/lib-dynamodb";
+import { ERASURE_VERSION, notePrefix, type ErasureNote, type ErasureRecord } from "../../../model/erasure.js";
+import { ITEM_VERSION, type Key, type StoredMeta, type Tombstone } from "../../../model/items.js";
+import { conditionHeld, dynamodb, readMeta, SESSIONS_TABLE } from "../../shared/sessions-table.js";
+import { deleteItems } from "../batches.js";
+import { deadKeys } from "../purge.js";
+import { settleMs } from "../timing.js";
+import { change, putIfAbsent, reread } from "./table.js";
+
+export function noteSession(
+  record: ErasureRecord,
+  sessionId: string,
+  createdAt: number | undefined,
+): Promise<ErasureNote> {
+  return putIfAbsent<ErasureNote>({
+    pk: record.pk,
+    sk: `${notePrefix(record)}${createdAt ?? ""}#${sessionId}`,
+    v: ERASURE_VERSION,
+    ttl: record.ttl,
+    session_id: sessionId,
+    created_at: createdAt,
+    // META counts as an item.
+    item_count: createdAt === undefined ? 0 : 1,
+    counted_through: "#",
+  });
+}
+
+/** A session's customer never changes, so its start time is enough to know whose it is. */
+function isNoted(note: ErasureNote, meta: StoredMeta | undefined): meta is StoredMeta {
+  return meta !== undefined && meta.erased_at === undefined && meta.created_at === note.created_at;
+}
+
+function replaceByTombstone({ pk, sk, ttl, generation }: StoredMeta): Promise<boolean> {
+  const tombstone: Tombstone = { pk, sk, v: ITEM_VERSION, ttl, generation, erased_at: Date.now() };
+  const put = new PutCommand({
+    TableName: SESSIONS_TABLE,
+    Item: tombstone,
+    // Fails if the session was cleared since it was read, or expired and gave its id to another.
+    ConditionExpression: "generation = :read",
+    ExpressionAttributeValues: { ":read": generation },
+  });
+  return conditionHeld(dynamodb.send(put));
+}
+
+/** From here on the session refuses every read and write. */
+export async function mark(note: ErasureNote): Promise<ErasureNote> {
+  if (note.marked_at !== undefined) return note;
+  let meta = await readMeta(note.session_id);
+  while (isNoted(note, meta) && !(await replaceByTombstone(meta))) meta = await readMeta(note.session_id);
+  return (await change(note, { marked_at: Date.now() })) ?? note;
+}
+
+/** As DynamoDB sorts, by UTF-8 bytes. */
+function sortsAfter(key: Key, sk: string): boolean {
+  return Buffer.compare(Buffer.from(key.sk), Buffer.from(sk)) > 0;
+}
+
+/** Counts items before they are deleted, and each once: the note remembers where counting stopped. */
+async function count(note: ErasureNote, keys: Key[]): Promise<ErasureNote> {
+  const uncounted = keys.filter((key) => sortsAfter(key, note.counted_through));
+  const last = uncounted.at(-1);
+  if (!last) return note;
+  const counted = await change(
+    note,
+    { item_count: note.item_count + uncounted.length, counted_through: last.sk },
+    { text: "counted_through = :read", values: { ":read": note.counted_through } },
+  );
+  if (counted) return counted;
+  const current = await reread(note);
+  return current ? count(current, keys) : note;
+}
+
+/** Does whatever is due: marks the session, empties it, or empties it again once it has settled. */
+export async function advance(found: ErasureNote, deadline: AbortSignal): Promise<void> {
+  if (found.verified) return;
+  let note = await mark(found);
+  const settled = Date.now() >= (note.marked_at ?? Infinity) + settleMs();
+  if (note.emptied && !settled) return;
+
+  deadline.throwIfAborted();
+  for await (const keys of deadKeys(note.session_id, deadline)) {
+    note = await count(note, keys);
+    await deleteItems(SESSIONS_TABLE, keys);
+  }
+  await change(note, settled ? { emptied: true, verified: true } : { emptied: true });
+}

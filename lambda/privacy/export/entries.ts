@@ -1,0 +1,65 @@
+// Walks everything stored for a subject in a fixed order: by session id, then by sort key.
+
+import type { Subject } from "../../../model/erasure.js";
+import { SESSION_NOT_FOUND } from "../../../model/errors.js";
+import type { MetaItem, SummaryItem, TurnItem } from "../../../model/items.js";
+import { END, summaryPrefix, turnPrefix } from "../../../model/keys.js";
+import { unpackItem } from "../../shared/gzip.js";
+import { Refusal } from "../../shared/refusal.js";
+import { itemsIn, readMeta } from "../../shared/sessions-table.js";
+import { inBatches } from "../batches.js";
+import { belongsTo, indexedSessionIds } from "../customer-sessions.js";
+import type { Position } from "./token.js";
+
+const IDS_AT_ONCE = 1000;
+const ITEMS_AT_ONCE = 256;
+
+export interface Entry {
+  readonly meta: MetaItem;
+  /** Unpacked. Absent in the entry that opens a session, which may be all there is of it. */
+  readonly item?: TurnItem | SummaryItem;
+}
+
+/** The index's own order would not do: an append moves a session in it, to be exported twice. */
+async function* sessionIdsInOrder(customerId: string, after: string): AsyncGenerator<string> {
+  let lowest: string[] = [];
+  for await (const ids of inBatches(indexedSessionIds(customerId), IDS_AT_ONCE)) {
+    lowest = [...new Set([...lowest, ...ids.filter((id) => id > after)])].sort().slice(0, IDS_AT_ONCE);
+  }
+  yield* lowest;
+  const lastOfFullBatch = lowest[IDS_AT_ONCE - 1];
+  if (lastOfFullBatch !== undefined) yield* sessionIdsInOrder(customerId, lastOfFullBatch);
+}
+
+async function* sessionIdsFrom(subject: Subject, position: Position | undefined): AsyncGenerator<string> {
+  if (subject.kind === "session") {
+    yield subject.id;
+    return;
+  }
+  if (position) yield position.sessionId;
+  yield* sessionIdsInOrder(subject.id, position?.sessionId ?? "");
+}
+
+async function* entriesOf(meta: MetaItem, position: Position | undefined): AsyncGenerator<Entry> {
+  // A session that was cleared between two pages starts over.
+  const resumes = position?.sessionId === meta.session_id && position.generation === meta.generation;
+  if (!resumes) yield { meta };
+  const start = resumes ? `${position.sk}${END}` : "";
+
+  for (const prefix of [summaryPrefix(meta.generation), turnPrefix(meta.generation)]) {
+    const from = start.startsWith(prefix) ? start : prefix;
+    if (resumes && position.sk > `${prefix}${END}`) continue;
+    const range = { from, to: `${prefix}${END}`, pageSize: ITEMS_AT_ONCE };
+    for await (const item of itemsIn<TurnItem | SummaryItem>(meta.session_id, range)) {
+      yield { meta, item: unpackItem(item) };
+    }
+  }
+}
+
+export async function* entriesAfter(subject: Subject, position: Position | undefined): AsyncGenerator<Entry> {
+  for await (const sessionId of sessionIdsFrom(subject, position)) {
+    const meta = await readMeta(sessionId);
+    if (belongsTo(subject, meta)) yield* entriesOf(meta, position);
+    else if (subject.kind === "session") throw new Refusal(SESSION_NOT_FOUND);
+  }
+}

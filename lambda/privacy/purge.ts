@@ -1,0 +1,45 @@
+// One rule serves clearing, expiry and erasure: an item is dead unless it is of a live META's generation.
+
+import { paginateQuery } from "@aws-sdk/lib-dynamodb";
+import type { Key } from "../../model/items.js";
+import { generationOf, META, partitionKey } from "../../model/keys.js";
+import { isLive } from "../../model/session.js";
+import { dynamodb, readMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
+import { deleteItems } from "./batches.js";
+import { enqueue } from "./sweep-queue.js";
+import { finishedInTime } from "./timing.js";
+
+const PAGE_SIZE = 250;
+
+/** The keys of a session's dead items in key order, a page at a time. META is never among them. */
+export async function* deadKeys(sessionId: string, deadline: AbortSignal): AsyncGenerator<Key[]> {
+  const pages = paginateQuery(
+    { client: dynamodb, pageSize: PAGE_SIZE },
+    {
+      TableName: SESSIONS_TABLE,
+      KeyConditionExpression: "pk = :pk",
+      ExpressionAttributeValues: { ":pk": partitionKey(sessionId) },
+      ProjectionExpression: "pk, sk",
+      ConsistentRead: true,
+    },
+  );
+  for await (const page of pages) {
+    const keys = (page.Items as Key[]).filter(({ sk }) => sk !== META);
+    if (keys.length === 0) continue;
+    deadline.throwIfAborted();
+    // An item is written after its META, so a META read after the page is never older than the
+    // page's items. That keeps a session that has just taken over the id safe, whatever the clocks say.
+    const meta = await readMeta(sessionId);
+    yield isLive(meta, Date.now()) ? keys.filter((key) => generationOf(key) < meta.generation) : keys;
+  }
+}
+
+export async function purge(sessionId: string, deadline: AbortSignal): Promise<void> {
+  for await (const keys of deadKeys(sessionId, deadline)) await deleteItems(SESSIONS_TABLE, keys);
+}
+
+export async function purgeOrHandOver(sessionId: string, deadline: AbortSignal): Promise<void> {
+  if (!(await finishedInTime(purge(sessionId, deadline), deadline))) {
+    await enqueue({ job: "purge", sessionId }, 0);
+  }
+}

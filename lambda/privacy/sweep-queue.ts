@@ -1,0 +1,57 @@
+import { SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
+import type { Subject } from "../../model/erasure.js";
+import { setting } from "../shared/settings.js";
+import { kindOf, logger } from "../shared/telemetry.js";
+
+const MESSAGE_VERSION = 1;
+
+export interface ErasureJob {
+  readonly job: "erase";
+  readonly erasureId: string;
+  readonly subject: Subject;
+  readonly requestedBy: string;
+  readonly requestedAt: number;
+}
+
+export interface PurgeJob {
+  readonly job: "purge";
+  readonly sessionId: string;
+}
+
+export interface RedactionJob {
+  readonly job: "redact";
+  readonly sessionId: string;
+  readonly generation: number;
+  readonly turnId: string;
+}
+
+/** Each is safe to run twice, and twice at once. */
+export type Job = ErasureJob | PurgeJob | RedactionJob;
+
+class UnknownMessageVersion extends Error {
+  override readonly name = "UnknownMessageVersion";
+}
+
+const sqs = new SQSClient({ useQueueUrlAsEndpoint: false });
+
+export async function enqueue(job: Job, delayMs: number): Promise<void> {
+  await sqs.send(
+    new SendMessageCommand({
+      QueueUrl: setting("SWEEP_QUEUE_URL"),
+      MessageBody: JSON.stringify({ v: MESSAGE_VERSION, ...job }),
+      DelaySeconds: Math.max(0, Math.ceil(delayMs / 1000)),
+    }),
+  );
+}
+
+export function parseJob(body: string): Job {
+  const { v, ...job } = JSON.parse(body) as Job & { v: unknown };
+  if (v !== MESSAGE_VERSION) throw new UnknownMessageVersion();
+  return job;
+}
+
+/** For a head start on a job that is already queued, whose failure is then no failure of the call. */
+export function leaveToQueue(error: unknown): undefined {
+  logger.warn("Left unfinished work to the sweep queue", { cause: kindOf(error) });
+  return undefined;
+}

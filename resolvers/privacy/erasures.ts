@@ -1,0 +1,16 @@
+import type { Erasure, QueryErasuresArgs } from "../../model/api.js";
+import type { ErasureRecord } from "../../model/erasure.js";
+import type { PrivacyActions } from "../../model/lambda-calls.js";
+import { invoke, outputOf, type Invoke, type LambdaField } from "../shared/lambda.js";
+import { subjectOf } from "./subject.js";
+import { toErasure } from "./views.js";
+
+type Ctx = LambdaField<QueryErasuresArgs, ErasureRecord[]>;
+
+export function request(ctx: Ctx): Invoke {
+  return invoke<PrivacyActions>({ action: "erasures", input: { subject: subjectOf(ctx.args) } });
+}
+
+export function response(ctx: Ctx): Erasure[] {
+  return outputOf(ctx).map((record) => toErasure(record));
+}
