@@ -31,7 +31,7 @@ export async function fold(meta: MetaItem, { base, rebuild, through, readUntil }
 
   const { through_turn_id, turn_count, covered_bytes, redacted_turns } = coverage;
   const excerpted = excerpts.toText(covered_bytes);
-  const narrative = await narrator.narrate(excerpted);
+  const narrative = Date.now() > readUntil ? undefined : await narrator.narrate(excerpted);
   return {
     through_turn_id,
     turn_count,

@@ -14,6 +14,9 @@ export interface Run {
   readonly readUntil: number;
 }
 
+/** For the few turns past a summary, once a rebuild has used up the time. */
+const GRACE_MS = 3000;
+
 async function turnIdsAfter(meta: MetaItem, after: string): Promise<string[]> {
   const ids = [];
   for await (const turn of turnsBetween(meta, after)) ids.push(turnIdOf(turn));
@@ -40,7 +43,8 @@ async function draftNext(
   const rebuilt = await fold(meta, { ...plan, rebuild: true });
   if (rebuilt.through_turn_id < covered) {
     // Out of time. Doing without the late turn is better than a summary that never moves again.
-    return { ...(await fold(meta, plan)), shortfall: Math.max(0, missing) };
+    const rolled = await fold(meta, { ...plan, readUntil: Date.now() + GRACE_MS });
+    return { ...rolled, shortfall: Math.max(0, missing) };
   }
   const found = rebuilt.turn_count + uncovered.filter((id) => id > rebuilt.through_turn_id).length;
   return { ...rebuilt, shortfall: Math.max(0, meta.turn_count - found) };

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { isSummaryDue, UNSUMMARIZED_TURNS } from "../../model/summary.js";
-import { appendAll, type TestStack } from "../support/index.js";
+import { appendAll, numberedTurns, type TestStack } from "../support/index.js";
 
 export const summaryOf = async ({ orchestrator }: TestStack, sessionId: string) =>
   (await orchestrator.context({ sessionId, consistent: true })).summary;
@@ -22,3 +22,10 @@ export async function converse(memory: TestStack, sessionId: string, turns: obje
   }
   return ids;
 }
+
+/** Each names an order of its own: ORD-1001, ORD-1002 and so on. */
+export const orderTurns = (count: number, first = 1) =>
+  numberedTurns(count, first).map((turn, index) => ({
+    ...turn,
+    content: `Order ORD-${1000 + first + index} is on its way to the shop.`,
+  }));

@@ -17,7 +17,7 @@ const NEGATION =
 /** From a customer it often opens a correction. From the shop it is manners. */
 const APOLOGY = /\bsorry\b|すみません|すいません|ごめん/i;
 
-const PEOPLE: readonly Speaker[] = ["User", "Assistant", "Agent"];
+const PEOPLE: readonly Speaker[] = ["User", "Assistant", "Agent", "Summary"];
 
 /** Enough of a word to match its other forms. */
 const STEM_LENGTH = 5;

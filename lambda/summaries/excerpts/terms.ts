@@ -93,6 +93,8 @@ function* weightedTerms(text: string): Generator<[string, number]> {
 
 export function termsOf({ speaker, text }: Passage): Map<string, number> {
   const found = [...weightedTerms(text.normalize("NFKC"))].filter(([, weight]) => weight > 0);
+  // Each sentence of a narrative was already judged worth saying.
+  if (speaker === "Summary") found.push([text, WEIGHTS.word]);
   const identifiers = found.filter(([, weight]) => weight === WEIGHTS.identifier).length;
   const scale = SPEAKER_WEIGHTS[speaker] * Math.min(1, MAX_IDENTIFIERS / identifiers) ** 2;
   // Ascending, so that a term that occurs twice ends with its greater weight.
