@@ -4,7 +4,7 @@ import { vi } from "vitest";
 import type { ExportPage } from "../../model/api.js";
 import { makeTurnId, timeOf } from "../../model/turn-id.js";
 import { type Caller, newSession, type TestStack, uniqueId } from "../support/index.js";
-import type { Call } from "../support/dynamodb/proxy.js";
+import { type Call, failure } from "../support/dynamodb/proxy.js";
 
 export const QUICK_SETTLE = { SETTLE_SECONDS: "1" };
 
@@ -106,3 +106,9 @@ export const metricLines = (memory: TestStack, name: string) =>
     .filter(({ line }) => line.includes('"_aws"'))
     .map(({ line }) => JSON.parse(line.slice(line.indexOf("{"))))
     .filter((entry) => name in entry);
+
+/** Of a type that the SDK does not retry, so that it reaches our code. */
+export const FAULT = failure(400, "InjectedFault");
+
+export const indexQueryFor = (customerId: string) => (call: Call) =>
+  call.request.IndexName !== undefined && mentions(customerId)(call);
