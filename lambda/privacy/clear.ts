@@ -1,35 +1,26 @@
-import { UpdateCommand } from "@aws-sdk/lib-dynamodb";
 import type { MetaItem } from "../../model/items.js";
-import { metaKey } from "../../model/keys.js";
 import { nextGeneration, NO_RECENT_TURNS } from "../../model/session.js";
-import { dynamodb, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
-import { unlessConditionFails } from "./conditions.js";
+import { readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { purge } from "./purge.js";
 import { enqueue, leaveToQueue } from "./sweep-queue.js";
 import { settleMs, startDeadline } from "./timing.js";
+import { updateIf } from "./update.js";
 
 async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
   const generation = nextGeneration(meta, Date.now());
-  const cleared = await unlessConditionFails<MetaItem>(
-    dynamodb.send(
-      new UpdateCommand({
-        TableName: SESSIONS_TABLE,
-        Key: metaKey(meta.session_id),
-        UpdateExpression:
-          "SET generation = :next, cleared_at = :next, updated_at = :updated, turn_count = :zero, " +
-          "recent = :recent REMOVE last_turn_at",
-        ConditionExpression: "generation = :read AND attribute_not_exists(erased_at)",
-        ExpressionAttributeValues: {
-          ":read": meta.generation,
-          ":next": generation,
-          ":updated": Math.max(generation, meta.updated_at),
-          ":zero": 0,
-          ":recent": NO_RECENT_TURNS,
-        },
-        ReturnValues: "ALL_NEW",
-      }),
-    ),
-  );
+  const cleared = await updateIf<MetaItem>(SESSIONS_TABLE, meta, {
+    update:
+      "SET generation = :next, cleared_at = :next, updated_at = :updated, turn_count = :zero, " +
+      "recent = :recent REMOVE last_turn_at",
+    condition: "generation = :read AND attribute_not_exists(erased_at)",
+    values: {
+      ":read": meta.generation,
+      ":next": generation,
+      ":updated": Math.max(generation, meta.updated_at),
+      ":zero": 0,
+      ":recent": NO_RECENT_TURNS,
+    },
+  });
   // Otherwise it has been erased, or a clear that raced this one has done the work.
   return cleared ?? readLiveMeta(meta.session_id);
 }

@@ -1,9 +1,9 @@
 // A redaction rewrites the turn, takes the next number from META.redactions, and deletes the
 // summaries that cover the turn and were made under a lower number. Each step is safe to repeat.
 
-import { GetCommand, UpdateCommand } from "@aws-sdk/lib-dynamodb";
+import { GetCommand } from "@aws-sdk/lib-dynamodb";
 import { invalidInput } from "../../model/errors.js";
-import type { Key, MetaItem, SummaryItem, TurnBody, TurnItem } from "../../model/items.js";
+import type { MetaItem, SummaryItem, TurnBody, TurnItem } from "../../model/items.js";
 import { END, metaKey, summaryPrefix, turnKey } from "../../model/keys.js";
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { estimateTokens } from "../../model/tokens.js";
@@ -11,30 +11,13 @@ import { unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
 import { dynamodb, itemsIn, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { deleteItems, inBatches } from "./batches.js";
-import { unlessConditionFails } from "./conditions.js";
 import { enqueue, type RedactionJob } from "./sweep-queue.js";
 import { settleMs } from "./timing.js";
+import { updateIf } from "./update.js";
 
 const SUMMARIES_AT_ONCE = 25;
 
 const NO_SUCH_TURN = invalidInput("turnId", "names no turn of this session");
-
-function update<Stored>(
-  { pk, sk }: Key,
-  UpdateExpression: string,
-  ConditionExpression: string,
-  ExpressionAttributeValues: Record<string, unknown>,
-): Promise<Stored | undefined> {
-  const command = new UpdateCommand({
-    TableName: SESSIONS_TABLE,
-    Key: { pk, sk },
-    UpdateExpression,
-    ConditionExpression,
-    ExpressionAttributeValues,
-    ReturnValues: "ALL_NEW",
-  });
-  return unlessConditionFails<Stored>(dynamodb.send(command));
-}
 
 async function readTurn({ sessionId, generation, turnId }: RedactionJob): Promise<TurnItem | undefined> {
   const Key = turnKey(sessionId, generation, turnId);
@@ -49,30 +32,33 @@ function blank(turn: TurnItem): Promise<TurnItem | undefined> {
   const calls = unpackItem(turn).tool_calls?.map(({ id, name }) => ({ id, name, arguments: "{}" }));
   const body: TurnBody = { tool_calls: calls };
   const prompt = (calls ?? []).map((call) => `${call.id}${call.name}${call.arguments}`).join("");
-  return update(
-    turn,
-    `SET redacted = :true, bytes = :bytes, tokens = :tokens${calls ? ", tool_calls = :calls" : ""} ` +
+  return updateIf(SESSIONS_TABLE, turn, {
+    update:
+      `SET redacted = :true, bytes = :bytes, tokens = :tokens${calls ? ", tool_calls = :calls" : ""} ` +
       "REMOVE content, metadata, packed, digest",
-    "attribute_exists(pk)",
-    {
+    condition: "attribute_exists(pk)",
+    values: {
       ":true": true,
       ":bytes": Buffer.byteLength(JSON.stringify(body)),
       ":tokens": estimateTokens(prompt.length, Buffer.byteLength(prompt)),
       ...(calls && { ":calls": calls }),
     },
-  );
+  });
 }
 
 /** Kept on the turn, so that a repeat spares the summaries that have been made since. */
 async function takeNumber(job: RedactionJob, turn: TurnItem): Promise<TurnItem | undefined> {
-  const meta = await update<MetaItem>(
-    metaKey(job.sessionId),
-    "ADD redactions :one",
-    "generation = :generation AND attribute_not_exists(erased_at)",
-    { ":one": 1, ":generation": job.generation },
-  );
+  const meta = await updateIf<MetaItem>(SESSIONS_TABLE, metaKey(job.sessionId), {
+    update: "ADD redactions :one",
+    condition: "generation = :generation AND attribute_not_exists(erased_at)",
+    values: { ":one": 1, ":generation": job.generation },
+  });
   if (!meta) return undefined;
-  return update(turn, "SET redaction = :number", "attribute_exists(pk)", { ":number": meta.redactions });
+  return updateIf(SESSIONS_TABLE, turn, {
+    update: "SET redaction = :number",
+    condition: "attribute_exists(pk)",
+    values: { ":number": meta.redactions },
+  });
 }
 
 /** Gives how many it deleted. */
@@ -86,7 +72,7 @@ async function deleteSummaries(job: RedactionJob, number: number): Promise<numbe
   let deleted = 0;
   for await (const summaries of inBatches(newestFirst, SUMMARIES_AT_ONCE)) {
     const covering = summaries.filter((summary) => summary.through_turn_id >= job.turnId);
-    const tainted = covering.filter((summary) => (summary.redactions ?? 0) < number);
+    const tainted = covering.filter((summary) => summary.redactions < number);
     await deleteItems(SESSIONS_TABLE, tainted);
     deleted += tainted.length;
     if (covering.length < summaries.length) break;

@@ -1,4 +1,6 @@
-import { createHash } from "node:crypto";
+import { createHmac } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { describe, test } from "vitest";
 import { allTurns, contentsOf, newSession, numberedTurns, uniqueId, useStack } from "../support/index.js";
 import { completed, newCustomer, QUICK_SETTLE, sortKeysOf, textOf, tracesOf } from "./support.js";
@@ -93,7 +95,7 @@ describe.concurrent("eraseSession", () => {
     const { marker, turns } = newCustomer();
     const sessionId = await newSession(orchestrator, { turns: turns(2) });
     const other = await newSession(orchestrator, { turns: numberedTurns(1) });
-    const [, , turn] = await memory.table.items(sessionId).then((items) => items.slice(1));
+    const [turn] = await memory.table.items(sessionId, "TURN#");
     await orchestrator.clearSession({ sessionId });
     await memory.table.client.put({ TableName: memory.table.name, Item: turn });
 
@@ -149,16 +151,17 @@ describe.concurrent("the audit trail", () => {
     expect(await supervisor.erasures({ customerId: uniqueId() })).toEqual([]);
   });
 
-  test("keeps a versioned record for two years, under no plain hash of the id", async ({ expect }) => {
+  test("keeps a versioned record for two years, under a keyed hash of the id", async ({ expect }) => {
     const { customerId } = newCustomer();
     const { erasureId, requestedAt } = await memory.privacy.eraseCustomer({ customerId });
 
     const record = (await memory.erasureTable.scan()).find(({ pk }) => erasureId.startsWith(pk));
 
     expect(record).toMatchObject({ v: 1, ttl: Math.round(Date.parse(requestedAt) / 1000) + 730 * 86_400 });
-    for (const guess of [customerId, JSON.stringify(["customer", customerId])]) {
-      expect(createHash("sha256").update(guess).digest("hex")).not.toContain(record?.pk);
-    }
+    const secrets = join(memory.dataDir, "secrets");
+    const [keyFile] = (await readdir(secrets)).filter((name) => name.includes("HashKey"));
+    const hmac = createHmac("sha256", JSON.parse(await readFile(join(secrets, keyFile), "utf8")));
+    expect(record?.pk).toBe(hmac.update(`["customer","${customerId}"]`).digest("hex").slice(0, 40));
   });
 
   test.for(["unknown", `${"0".repeat(40)}-${"0".repeat(13)}-${"0".repeat(8)}`])(

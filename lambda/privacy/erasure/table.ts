@@ -1,8 +1,8 @@
-import { GetCommand, paginateQuery, PutCommand, UpdateCommand } from "@aws-sdk/lib-dynamodb";
+import { GetCommand, paginateQuery, PutCommand } from "@aws-sdk/lib-dynamodb";
 import type { Item, Key } from "../../../model/items.js";
 import { conditionHeld, dynamodb } from "../../shared/sessions-table.js";
 import { setting } from "../../shared/settings.js";
-import { unlessConditionFails } from "../conditions.js";
+import { updateIf } from "../update.js";
 
 export const ERASURES_TABLE = setting("ERASURES_TABLE");
 
@@ -30,24 +30,20 @@ export interface Condition {
 
 /** Sets attributes of an item that exists. Gives the result, or undefined if the condition failed. */
 export function change<Stored extends Item>(
-  { pk, sk }: Stored,
+  item: Stored,
   changes: Partial<Stored>,
   condition?: Condition,
 ): Promise<Stored | undefined> {
   const entries = Object.entries(changes).filter(([, value]) => value !== undefined);
-  const update = new UpdateCommand({
-    TableName: ERASURES_TABLE,
-    Key: { pk, sk },
-    UpdateExpression: `SET ${entries.map(([name]) => `#${name} = :${name}`).join(", ")}`,
-    ConditionExpression: `attribute_exists(pk)${condition ? ` AND ${condition.text}` : ""}`,
-    ExpressionAttributeNames: Object.fromEntries(entries.map(([name]) => [`#${name}`, name])),
-    ExpressionAttributeValues: {
+  return updateIf(ERASURES_TABLE, item, {
+    update: `SET ${entries.map(([name]) => `#${name} = :${name}`).join(", ")}`,
+    condition: `attribute_exists(pk)${condition ? ` AND ${condition.text}` : ""}`,
+    names: Object.fromEntries(entries.map(([name]) => [`#${name}`, name])),
+    values: {
       ...Object.fromEntries(entries.map(([name, value]) => [`:${name}`, value])),
       ...condition?.values,
     },
-    ReturnValues: "ALL_NEW",
   });
-  return unlessConditionFails<Stored>(dynamodb.send(update));
 }
 
 /** A subject's items whose sort key starts with `prefix`, the last first. */

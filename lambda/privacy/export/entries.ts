@@ -44,12 +44,12 @@ async function* entriesOf(meta: MetaItem, position: Position | undefined): Async
   // A session that was cleared between two pages starts over.
   const resumes = position?.sessionId === meta.session_id && position.generation === meta.generation;
   if (!resumes) yield { meta };
-  const start = resumes ? `${position.sk}${END}` : "";
+  const lastSeen = resumes ? position.sk : "";
 
   for (const prefix of [summaryPrefix(meta.generation), turnPrefix(meta.generation)]) {
-    const from = start.startsWith(prefix) ? start : prefix;
-    if (resumes && position.sk > `${prefix}${END}`) continue;
+    const from = lastSeen > prefix ? `${lastSeen}${END}` : prefix;
     const range = { from, to: `${prefix}${END}`, pageSize: ITEMS_AT_ONCE };
+    if (range.from > range.to) continue;
     for await (const item of itemsIn<TurnItem | SummaryItem>(meta.session_id, range)) {
       yield { meta, item: unpackItem(item) };
     }

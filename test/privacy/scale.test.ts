@@ -1,0 +1,124 @@
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import type { Call } from "../support/dynamodb/proxy.js";
+import { newSession, numberedTurns, useStack } from "../support/index.js";
+import {
+  allPages,
+  completed,
+  longSession,
+  manySessions,
+  mentions,
+  newCustomer,
+  QUICK_SETTLE,
+  randomText,
+  sortKeysOf,
+  tracesOf,
+  until,
+} from "./support.js";
+
+describe("a large customer", () => {
+  const memory = useStack({ proxy: true, environment: QUICK_SETTLE });
+
+  test("of 3 sessions of 300 turns of 4 KB is erased, and nobody else", async () => {
+    const { customerId, marker, start } = newCustomer();
+    const bystander = await newSession(memory.orchestrator, {
+      customerId: "bystander",
+      turns: numberedTurns(2),
+    });
+    const before = await memory.table.items(bystander);
+    for (const length of [4000, 4096, 4200]) {
+      await longSession(memory, start, `${marker}${randomText(length - marker.length)}`, 300);
+    }
+    expect(await tracesOf(memory, marker)).toHaveLength(903);
+
+    const erasure = await completed(memory.privacy, await memory.privacy.eraseCustomer({ customerId }));
+
+    expect(erasure).toMatchObject({ sessionsErased: 3, itemsErased: 3 * 601 });
+    expect(await tracesOf(memory, marker)).toEqual([]);
+    expect(await memory.table.items(bystander)).toEqual(before);
+  });
+
+  test("of 150 sessions is exported once each, then erased", async () => {
+    const { customerId, marker, start } = newCustomer();
+    const sessionIds = await manySessions(memory, start, marker, 150);
+
+    const pages = await allPages(async (nextToken) => {
+      const page = await memory.privacy.exportCustomer({ customerId, nextToken });
+      // Moves a session that has been exported to the end of the index.
+      await memory.orchestrator.updateSession({ sessionId: page.items[0].session.sessionId });
+      return page;
+    });
+    const erasure = await completed(memory.privacy, await memory.privacy.eraseCustomer({ customerId }));
+
+    expect(pages.flatMap(({ items }) => items.map(({ session }) => session.sessionId))).toEqual(
+      sessionIds.sort(),
+    );
+    expect(erasure).toMatchObject({ sessionsErased: 150, itemsErased: 450 });
+    expect(await tracesOf(memory, marker)).toEqual([]);
+  });
+
+  test("with a session of 10,000 turns is exported and erased a bounded page at a time", async () => {
+    const { customerId, marker, start } = newCustomer();
+    const sessionId = await longSession(memory, start, marker, 10_000);
+    const held = { now: 0, most: 0 };
+    const isRead = (call: Call) => call.action === "Query" && mentions(`SESSION#${sessionId}`)(call);
+    memory.proxy.rewrite({ where: isRead, times: Infinity }, (body) => {
+      held.now += body.Items.filter(({ sk }) => sk.S !== "META").length;
+      held.most = Math.max(held.most, held.now);
+      return body;
+    });
+
+    const pages = await allPages((nextToken) => {
+      held.now = 0;
+      return memory.privacy.exportSession({ sessionId, nextToken });
+    });
+
+    const responseIds = pages.flatMap(({ items }) => items[0].turns.map((turn) => turn.responseId));
+    expect(responseIds).toEqual(Array.from({ length: 10_000 }, (_, n) => `r${n}`));
+    expect(held.most).toBeLessThanOrEqual(512);
+
+    Object.assign(held, { now: 0, most: 0 });
+    memory.proxy.rewrite({ action: "BatchWriteItem", times: Infinity }, (body, { request }) => {
+      held.now -= request.RequestItems[memory.table.name]?.length ?? 0;
+      return body;
+    });
+
+    const erasure = await completed(memory.privacy, await memory.privacy.eraseCustomer({ customerId }));
+
+    expect(erasure.itemsErased).toBe(20_001);
+    expect(await sortKeysOf(memory, sessionId)).toEqual(["META"]);
+    // A page for the call and one for the sweep that overlaps it, and one that each may leave at its deadline.
+    expect(held.most).toBeLessThanOrEqual(4 * 250);
+  });
+});
+
+describe("a job that outlasts its function", () => {
+  const WORK_SECONDS = 2;
+  const memory = useStack({ proxy: true, environment: { ...QUICK_SETTLE, WORK_SECONDS: `${WORK_SECONDS}` } });
+
+  /** Makes the session's first deletes, in the call and in a sweep, take all of a function's time. */
+  const slowDown = (sessionId: string) =>
+    memory.proxy.intercept({ action: "BatchWriteItem", where: mentions(sessionId), times: 3 }, (_, forward) =>
+      setTimeout(WORK_SECONDS * 1000).then(forward),
+    );
+
+  test("is an erasure that answers ERASING, and completes", async () => {
+    const { customerId, marker, start } = newCustomer();
+    slowDown(await longSession(memory, start, marker, 400));
+
+    const erasure = await memory.privacy.eraseCustomer({ customerId });
+
+    expect(erasure).toMatchObject({ status: "ERASING", sessionsErased: 1 });
+    expect(await completed(memory.privacy, erasure)).toMatchObject({ sessionsErased: 1, itemsErased: 801 });
+    expect(await tracesOf(memory, marker)).toEqual([]);
+  });
+
+  test("is a clear whose purge goes on from the queue", async () => {
+    const sessionId = await longSession(memory, {}, "hello", 400);
+    slowDown(sessionId);
+
+    expect(await memory.orchestrator.clearSession({ sessionId })).toMatchObject({ turnCount: 0 });
+
+    await until(async () => (await sortKeysOf(memory, sessionId)).length === 1);
+  });
+});
