@@ -27,12 +27,7 @@ describe.concurrent("eraseCustomer", () => {
 
     const erasure = await privacy.eraseCustomer({ customerId });
 
-    expect(erasure).toMatchObject({
-      status: "VERIFYING",
-      sessionsErased: 3,
-      itemsErased: 13,
-      completedAt: null,
-    });
+    expect(erasure).toMatchObject({ sessionsErased: 3, itemsErased: 13 });
     expect(await completed(privacy, erasure)).toEqual({
       ...erasure,
       status: "COMPLETE",

@@ -17,6 +17,7 @@ const memory = useStack({ proxy: true, environment: QUICK_SETTLE });
 async function eraseDuring(customerId: string, inFlight: () => Promise<unknown>) {
   const sweep = memory.proxy.hold({ where: indexQueryFor(customerId), skip: 1, times: Infinity });
   const erasure = await memory.privacy.eraseCustomer({ customerId });
+  expect(erasure).toMatchObject({ status: "VERIFYING", completedAt: null });
   await inFlight();
   sweep.release();
   return completed(memory.privacy, erasure);
@@ -104,11 +105,11 @@ describe("an erasure leaves nothing", () => {
   test("of a session that the index lists late", async () => {
     const { customerId, marker, start, turns } = newCustomer();
     await newSession(memory.orchestrator, { ...start, turns: turns(2) });
-    memory.proxy.rewrite({ where: indexQueryFor(customerId) }, () => ({ Items: [], Count: 0 }));
+    const lag = memory.proxy.rewrite({ where: indexQueryFor(customerId) }, () => ({ Items: [], Count: 0 }));
 
     const erasure = await memory.privacy.eraseCustomer({ customerId });
 
-    expect(erasure.sessionsErased).toBe(0);
+    expect(lag.hits).toHaveLength(1);
     expect(await completed(memory.privacy, erasure)).toMatchObject({ sessionsErased: 1, itemsErased: 5 });
     expect(await tracesOf(memory, marker)).toEqual([]);
   });

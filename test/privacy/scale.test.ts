@@ -5,6 +5,7 @@ import { newSession, numberedTurns, useStack } from "../support/index.js";
 import {
   allPages,
   completed,
+  indexQueryFor,
   longSession,
   manySessions,
   mentions,
@@ -105,8 +106,11 @@ describe("a job that outlasts its function", () => {
   test("is an erasure that answers ERASING, and completes", async () => {
     const { customerId, marker, start } = newCustomer();
     slowDown(await longSession(memory, start, marker, 400));
+    // With so short a delay, the sweep could otherwise overtake the call.
+    const sweep = memory.proxy.hold({ where: indexQueryFor(customerId), skip: 1 });
 
     const erasure = await memory.privacy.eraseCustomer({ customerId });
+    sweep.release();
 
     expect(erasure).toMatchObject({ status: "ERASING", sessionsErased: 1 });
     expect(await completed(memory.privacy, erasure)).toMatchObject({ sessionsErased: 1, itemsErased: 801 });
