@@ -117,9 +117,8 @@ export interface SummaryItem extends Item, Partial<Packed> {
   readonly covered_bytes: number;
   /** How many turns META counted that a rebuild did not find, so that the next run does not look again. */
   readonly shortfall: number;
-  /** META's `redactions` when it was written, and how many of its turns were redacted by then. */
+  /** META's `redactions` when it was written. */
   readonly redactions: number;
-  readonly redacted_turns: number;
 }
 
 export type CustomerIndexEntry = Pick<MetaItem, "session_id" | "updated_at" | "turn_count" | "ttl">;

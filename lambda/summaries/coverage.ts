@@ -6,7 +6,6 @@ export const NO_COVERAGE: Coverage = {
   through_turn_id: "",
   turn_count: 0,
   covered_bytes: 0,
-  redacted_turns: 0,
 };
 
 /** Needs the turn unpacked. */
@@ -15,6 +14,5 @@ export function including(turn: TurnItem, coverage: Coverage): Coverage {
     through_turn_id: turnIdOf(turn),
     turn_count: coverage.turn_count + 1,
     covered_bytes: coverage.covered_bytes + Buffer.byteLength(turn.content ?? ""),
-    redacted_turns: coverage.redacted_turns + (turn.redacted ? 1 : 0),
   };
 }

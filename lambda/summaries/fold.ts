@@ -29,14 +29,13 @@ export async function fold(meta: MetaItem, { base, rebuild, through, readUntil }
     if (Date.now() > readUntil) break;
   }
 
-  const { through_turn_id, turn_count, covered_bytes, redacted_turns } = coverage;
+  const { through_turn_id, turn_count, covered_bytes } = coverage;
   const excerpted = excerpts.toText(covered_bytes);
   const narrative = Date.now() > readUntil ? undefined : await narrator.narrate(excerpted);
   return {
     through_turn_id,
     turn_count,
     covered_bytes,
-    redacted_turns,
     text: narrative ?? excerpted,
     source: narrative === undefined ? "excerpts" : "model",
     basis: base?.basis ?? "",

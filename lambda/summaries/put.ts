@@ -7,7 +7,7 @@ import { unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
 import { itemsIn, readLiveMeta } from "../shared/sessions-table.js";
 import { including, NO_COVERAGE } from "./coverage.js";
-import { commit, retryIfOvertaken } from "./races.js";
+import { commit, firstRedactedSince, retryIfOvertaken } from "./races.js";
 import { reconcile } from "./reconcile.js";
 import { summaryFrom, turnsBetween, type Coverage } from "./store.js";
 
@@ -21,9 +21,7 @@ const REDACTED_MEANWHILE = invalidInput(
 async function nearestCoverage(meta: MetaItem, through: string): Promise<Coverage> {
   const from = summaryKey(meta.session_id, meta.generation, through).sk;
   const range = { from, to: `${summaryPrefix(meta.generation)}${END}`, pageSize: 1 };
-  for await (const summary of itemsIn<SummaryItem>(meta.session_id, range)) {
-    return summary.redactions >= (meta.redactions ?? 0) ? summary : NO_COVERAGE;
-  }
+  for await (const summary of itemsIn<SummaryItem>(meta.session_id, range)) return summary;
   return NO_COVERAGE;
 }
 
@@ -31,8 +29,8 @@ async function coverageThrough(meta: MetaItem, through: string): Promise<Coverag
   const named = await turnsBetween(meta, justBefore(through), through).next();
   if (named.done) throw new Refusal(NO_SUCH_TURN);
 
-  const { through_turn_id, turn_count, covered_bytes, redacted_turns } = await nearestCoverage(meta, through);
-  let coverage: Coverage = { through_turn_id, turn_count, covered_bytes, redacted_turns };
+  const { through_turn_id, turn_count, covered_bytes } = await nearestCoverage(meta, through);
+  let coverage: Coverage = { through_turn_id, turn_count, covered_bytes };
   for await (const turn of turnsBetween(meta, through_turn_id, through)) {
     coverage = including(unpackItem(turn), coverage);
   }
@@ -42,12 +40,14 @@ async function coverageThrough(meta: MetaItem, through: string): Promise<Coverag
 /** Stores a caller's summary. If the rolling summary is already past it, that is rewritten to build on it. */
 export function putSummary(input: PutSummaryInput, readUntil: number): Promise<SummaryItem> {
   const { sessionId, text, throughTurnId } = input;
-  let attempts = 0;
+  let redactionsAtStart: number | undefined;
   return retryIfOvertaken(async () => {
     const meta = await readLiveMeta(sessionId);
     const coverage = await coverageThrough(meta, throughTurnId);
+    redactionsAtStart ??= meta.redactions ?? 0;
     // Unlike excerpts, the text cannot be made again without the turn.
-    if (++attempts > 1 && coverage.redacted_turns > 0) throw new Refusal(REDACTED_MEANWHILE);
+    if (await firstRedactedSince(meta, redactionsAtStart, throughTurnId))
+      throw new Refusal(REDACTED_MEANWHILE);
 
     const basis = `${throughTurnId}#${sortableTime(Date.now())}`;
     const summary = summaryFrom(meta, { ...coverage, text, source: "caller", basis, shortfall: 0 });

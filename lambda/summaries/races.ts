@@ -36,23 +36,30 @@ export async function commit(meta: MetaItem, summary: SummaryItem): Promise<Meta
   throw live ? new Overtaken() : new Refusal(whyNotLive(current));
 }
 
-async function redactedTurnIds(meta: MetaItem, through: string): Promise<string[]> {
-  const ids = [];
-  for await (const turn of turnsBetween(meta, "", through)) if (turn.redacted) ids.push(turnIdOf(turn));
-  return ids;
+/** The first turn, up to `through`, whose redaction came after META had counted `redactions`. */
+export async function firstRedactedSince(
+  meta: MetaItem,
+  redactions: number,
+  through: string,
+): Promise<string | undefined> {
+  if (redactions >= (meta.redactions ?? 0)) return undefined;
+  for await (const turn of turnsBetween(meta, "", through)) {
+    if (turn.redacted && (turn.redaction ?? Infinity) > redactions) return turnIdOf(turn);
+  }
+  return undefined;
 }
 
-/**
- * The newest summary that is safe to build on. One written before the last redaction may be about to be
- * deleted, so it counts only if none of its turns has been redacted since.
- */
+/** The newest summary that is safe to build on: not one that a redaction under way has yet to delete. */
 export async function newestCleanSummary(meta: MetaItem): Promise<SummaryItem | undefined> {
-  let redacted: string[] | undefined;
+  let redacted: { turnId: string; since: number } | undefined;
   for await (const summary of summariesOf(meta)) {
-    if (summary.redactions >= (meta.redactions ?? 0)) return summary;
-    redacted ??= await redactedTurnIds(meta, summary.through_turn_id);
-    if (redacted.filter((id) => id <= summary.through_turn_id).length <= summary.redacted_turns)
-      return summary;
+    const { through_turn_id: through, redactions } = summary;
+    // Remembered, so that a long run of summaries that quote one turn costs one search.
+    if (!redacted || redacted.turnId > through || redacted.since < redactions) {
+      const turnId = await firstRedactedSince(meta, redactions, through);
+      if (turnId === undefined) return summary;
+      redacted = { turnId, since: redactions };
+    }
     await deleteSummary(summary);
   }
   return undefined;

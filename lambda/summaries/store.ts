@@ -9,10 +9,7 @@ import { pack, unpackItem } from "../shared/gzip.js";
 import { conditionHeld, dynamodb, itemsIn, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { setting } from "../shared/settings.js";
 
-export type Coverage = Pick<
-  SummaryItem,
-  "through_turn_id" | "turn_count" | "covered_bytes" | "redacted_turns"
->;
+export type Coverage = Pick<SummaryItem, "through_turn_id" | "turn_count" | "covered_bytes">;
 
 export type Draft = Coverage &
   Pick<SummaryItem, "source" | "basis" | "shortfall"> & { readonly text: string };

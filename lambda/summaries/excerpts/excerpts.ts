@@ -61,7 +61,7 @@ export class Excerpts {
   private thin(budget: number): void {
     const telling = this.statements.filter(({ terms }) => terms.size > 0);
     const isTight = Buffer.byteLength(render(telling)) > budget;
-    const statements = isTight ? this.statements.flatMap(shorten).map(toStatement) : this.statements;
+    const statements = isTight ? this.statements.flatMap(shortened) : this.statements;
     this.statements = select(statements, budget);
     this.added = 0;
   }
@@ -69,4 +69,8 @@ export class Excerpts {
 
 function toStatement(passage: Passage): Statement {
   return { ...passage, terms: termsOf(passage) };
+}
+
+function shortened(statement: Statement): Statement[] {
+  return shorten(statement).map((part) => (part.text === statement.text ? statement : toStatement(part)));
 }

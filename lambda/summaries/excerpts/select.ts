@@ -10,71 +10,87 @@ const OVERHEAD_BYTES = 25;
 interface Candidate {
   readonly statement: Statement;
   readonly position: number;
-  readonly recency: number;
+  readonly textBytes: number;
   /** With a label of its own, which it may turn out to share. */
   readonly bytes: number;
-  companions: Candidate[];
+  readonly recency: number;
+  /** The weight of its terms that nothing kept has told yet. */
+  news: number;
+  /** Itself, its corrections and theirs, less those already kept. */
+  group: Candidate[];
 }
 
-function sizeOf(statements: readonly Statement[]): number {
-  return Buffer.byteLength(render(statements));
+function sum(group: readonly Candidate[], measure: "news" | "bytes" | "textBytes"): number {
+  return group.reduce((total, member) => total + member[measure], 0);
 }
 
-function inOrder(candidates: Iterable<Candidate>): Statement[] {
-  return [...candidates].sort((a, b) => a.position - b.position).map(({ statement }) => statement);
+function newsIn({ statement, recency }: Candidate, told: ReadonlyMap<string, number>): number {
+  let news = 0;
+  for (const [term, weight] of statement.terms) news += Math.max(0, weight - (told.get(term) ?? 0));
+  return news * recency;
+}
+
+function candidatesFrom(statements: readonly Statement[]): Candidate[] {
+  const candidates = statements.map((statement, position): Candidate => {
+    const textBytes = Buffer.byteLength(statement.text);
+    const bytes = textBytes + jointBefore(statement, undefined).length;
+    const recency = 1 + (RECENCY_BONUS * position) / statements.length;
+    return { statement, position, textBytes, bytes, recency, news: 0, group: [] };
+  });
+  const companions = companionsOf(statements);
+  // Backwards, since companions come later: their groups are then complete.
+  for (const candidate of candidates.toReversed()) {
+    const group = new Set([candidate]);
+    for (const at of companions[candidate.position] ?? []) {
+      const companion = candidates[at];
+      if (companion && !group.has(companion)) for (const member of companion.group) group.add(member);
+    }
+    candidate.group = [...group];
+    candidate.news = newsIn(candidate, new Map());
+  }
+  return candidates;
+}
+
+function inOrder(candidates: readonly Candidate[]): Statement[] {
+  return candidates.toSorted((a, b) => a.position - b.position).map(({ statement }) => statement);
+}
+
+function takeDensest(open: Set<Candidate>, room: number): Candidate | undefined {
+  let densest: Candidate | undefined;
+  let highest = 0;
+  for (const candidate of open) {
+    const density = sum(candidate.group, "news") / (sum(candidate.group, "bytes") + OVERHEAD_BYTES);
+    if (density === 0 || sum(candidate.group, "textBytes") > room) open.delete(candidate);
+    else if (density > highest) [densest, highest] = [candidate, density];
+  }
+  if (densest) open.delete(densest);
+  return densest;
 }
 
 /** Greedily keeps what tells the most that is new per byte, each passage with its corrections or not at all. */
 export function select(statements: readonly Statement[], budget: number): Statement[] {
-  const candidates = statements.map((statement, position): Candidate => ({
-    statement,
-    position,
-    recency: 1 + (RECENCY_BONUS * position) / statements.length,
-    bytes: Buffer.byteLength(jointBefore(statement, undefined) + statement.text),
-    companions: [],
-  }));
-  const links = companionsOf(statements);
-  for (const candidate of candidates) {
-    candidate.companions = (links[candidate.position] ?? []).flatMap((at) => candidates[at] ?? []);
-  }
-
-  const kept = new Set<Candidate>();
-  const told = new Map<string, number>();
+  const candidates = candidatesFrom(statements);
   const open = new Set(candidates);
+  const told = new Map<string, number>();
+  const kept: Candidate[] = [];
+  let room = budget;
 
-  const groupOf = (candidate: Candidate): Set<Candidate> => {
-    const group = new Set([candidate]);
-    for (const member of group) for (const next of member.companions) if (!kept.has(next)) group.add(next);
-    return group;
-  };
-  const densityOf = (group: Set<Candidate>): number => {
-    let news = 0;
-    let bytes = 0;
+  for (let next = takeDensest(open, room); next; next = takeDensest(open, room)) {
+    const { group } = next;
+    const size = Buffer.byteLength(render(inOrder([...kept, ...group])));
+    if (size > budget) continue;
+    room = budget - size;
+    kept.push(...group);
+
     for (const member of group) {
-      bytes += member.bytes;
-      for (const [term, weight] of member.statement.terms) {
-        news += Math.max(0, weight - (told.get(term) ?? 0)) * member.recency;
-      }
-    }
-    return news / (bytes + OVERHEAD_BYTES);
-  };
-
-  while (open.size > 0) {
-    let best: { candidate: Candidate; group: Set<Candidate>; density: number } | undefined;
-    for (const candidate of open) {
-      const group = groupOf(candidate);
-      const density = densityOf(group);
-      if (density === 0) open.delete(candidate);
-      else if (density > (best?.density ?? 0)) best = { candidate, group, density };
-    }
-    if (!best) break;
-    open.delete(best.candidate);
-    if (sizeOf(inOrder([...kept, ...best.group])) > budget) continue;
-    for (const member of best.group) {
-      kept.add(member);
       open.delete(member);
       for (const [term, weight] of member.statement.terms)
         told.set(term, Math.max(weight, told.get(term) ?? 0));
+    }
+    for (const candidate of open) {
+      candidate.news = newsIn(candidate, told);
+      if (candidate.group.length > 1)
+        candidate.group = candidate.group.filter((other) => !group.includes(other));
     }
   }
   return inOrder(kept);

@@ -1,4 +1,4 @@
-// Trims the courtesy from around a passage, for when room is short.
+// For when room is short: parts a passage into clauses, and trims the courtesy from around each.
 
 import { mayCorrect } from "./corrections.js";
 import type { Passage } from "./passages.js";
@@ -30,8 +30,9 @@ function trimmed(clause: string): string {
     .replace(/[、，]$/, "。");
 }
 
+/** Only where both sides are long enough to stand alone. */
 const CLAUSE_END =
-  /(?<=.{15}),? (?:and|which) (?=[a-z].{15})|(?<=.{10}), (?=[a-z].{15})|(?<=.{15}) (?:called|named|located (?:at|in)) |(?<=.{4})[、，](?=.{6})/;
+  /(?=[ ,、，])(?:(?<=.{15}),? (?:and|which) (?=[a-z].{15})|(?<=.{10}), (?=[a-z].{15})|(?<=.{15}) (?:called|named|located (?:at|in)) |(?<=.{4})[、，](?=.{6}))/;
 const CONDITION =
   /\b(?:if|unless|when|once|until|only|except|provided|either|or)\b|なら|たら|れば|場合|以外/i;
 
