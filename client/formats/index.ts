@@ -1,0 +1,9 @@
+export {
+  type ConverseOptions,
+  type ConverseRequest,
+  type ConverseToolConfig,
+  toConverse,
+} from "./converse.js";
+export { type OpenAIMessage, toOpenAI } from "./openai.js";
+export { type Reply, turnsOfReply } from "./reply.js";
+export type { PromptOptions, PromptSource, PromptTurn, TurnDraft } from "./types.js";

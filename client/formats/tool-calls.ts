@@ -1,0 +1,100 @@
+// Pairs tool calls with their results, and puts both in a form that every model's API takes.
+
+import type { ToolCall } from "../../model/api.js";
+import { type JsonObject, parseObject } from "./json.js";
+import type { PromptTurn } from "./types.js";
+import { isBlank, STAND_INS, wellFormed } from "./wording.js";
+
+/** OpenAI's limit. Bedrock's is 64. */
+const MAX_ID_LENGTH = 40;
+const MAX_NAME_LENGTH = 64;
+
+export interface Result {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+export interface Call {
+  readonly id: string;
+  readonly name: string;
+  readonly input: JsonObject;
+  /** `input` as JSON, spelled as the model spelled it. */
+  readonly arguments: string;
+  /** Absent only from a call that was left open. */
+  readonly result?: Result;
+}
+
+export interface Pairing {
+  /** The calls of the turn at each position. */
+  readonly calls: Call[][];
+  /** The positions of the results that found their call. */
+  readonly paired: ReadonlySet<number>;
+}
+
+interface Slot {
+  readonly call: ToolCall;
+  result?: Result;
+}
+
+export function resultOf({ content, redacted, isError }: PromptTurn): Result {
+  const text = redacted ? STAND_INS.redacted : wellFormed(content ?? "");
+  return { text: isBlank(text) ? STAND_INS.blankResult : text, isError: isError ?? false };
+}
+
+/** For a format with no place to say that a tool failed. */
+export function resultText({ text, isError }: Result): string {
+  return isError && !/^error\b/i.test(text) ? `Error: ${text}` : text;
+}
+
+function identifier(text: string, maxLength: number): string {
+  return text.replace(/[^\w-]/g, "_").slice(0, maxLength) || "_";
+}
+
+function takeId(wanted: string, taken: Set<string>): string {
+  let id = identifier(wanted, MAX_ID_LENGTH);
+  for (let suffix = taken.size + 1; taken.has(id); suffix += 1) {
+    id = `${identifier(wanted, MAX_ID_LENGTH - `_${suffix}`.length)}_${suffix}`;
+  }
+  taken.add(id);
+  return id;
+}
+
+/** Arguments that are not a JSON object, such as those of a reply that was cut off, go inside one. */
+function inputOf(call: ToolCall): Pick<Call, "input" | "arguments"> {
+  const text = wellFormed(call.arguments);
+  const parsed = parseObject(text);
+  if (parsed) return { input: parsed, arguments: text };
+  const input: JsonObject = isBlank(text) ? {} : { arguments: text };
+  return { input, arguments: JSON.stringify(input) };
+}
+
+/** Ids get reused, so a result answers the nearest earlier turn that still waits for its id. */
+function match(turns: readonly PromptTurn[]): { slots: Slot[][]; paired: Set<number> } {
+  const slots = turns.map((turn) => (turn.toolCalls ?? []).map((call): Slot => ({ call })));
+  const waiting: Slot[] = [];
+  const paired = new Set<number>();
+  turns.forEach((turn, position) => {
+    const slot = waiting.find(({ call, result }) => !result && call.id === turn.toolCallId);
+    if (slot && turn.role === "TOOL") {
+      slot.result = resultOf(turn);
+      paired.add(position);
+    }
+    waiting.unshift(...(slots[position] ?? []));
+  });
+  return { slots, paired };
+}
+
+/** With `leaveOpen`, unanswered calls that end the conversation keep their ids, for results yet to come. */
+export function pairCalls(turns: readonly PromptTurn[], leaveOpen: boolean): Pairing {
+  const { slots, paired } = match(turns);
+  const latest = leaveOpen ? slots[turns.findLastIndex(({ role }) => role !== "TOOL")] : undefined;
+  const open = new Set(latest?.filter(({ result }) => !result));
+  const taken = new Set([...open].map(({ call }) => call.id));
+
+  const toCall = (slot: Slot): Call => {
+    const { call, result = { text: STAND_INS.missingResult, isError: true } } = slot;
+    const request = { name: identifier(call.name, MAX_NAME_LENGTH), ...inputOf(call) };
+    return open.has(slot) ? { id: call.id, ...request } : { id: takeId(call.id, taken), ...request, result };
+  };
+  return { calls: slots.map((ofTurn) => ofTurn.map(toCall)), paired };
+}

@@ -1,0 +1,40 @@
+// Everything in a prompt that nobody in the conversation said.
+
+export const STAND_INS = {
+  redacted: "(This message was removed.)",
+  blankMessage: "(An empty message.)",
+  blankResult: "(The tool gave no output.)",
+  missingResult: "(No result was recorded for this call.)",
+  earlierTurns: "(Earlier messages are not shown.)",
+  start: "(The conversation begins.)",
+  noMessage: "(No new message.)",
+  noReply: "(No reply.)",
+} as const;
+
+const TAGS = ["conversation_summary", "human_agent", "system_note", "tool_record"] as const;
+
+const START_OF_OUR_TAG = new RegExp(`<(?=[\\s/]*(?:${TAGS.join("|")}))`, "gi");
+
+export function isBlank(text: string): boolean {
+  return !/[^\s\p{White_Space}\p{Cc}]/u.test(text);
+}
+
+/** Half a surrogate pair, as a careless `slice` leaves, makes a request invalid JSON to a model's API. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+}
+
+/** Stops a customer from posing as a summary, an agent, the system or a tool. */
+export function withoutOurTags(text: string): string {
+  return text.replace(START_OF_OUR_TAG, "&lt;");
+}
+
+function escaped(text: string): string {
+  return wellFormed(text).replaceAll("<", "&lt;");
+}
+
+/** No `<` is left inside, so the text can neither close its tag nor open another. */
+export function tagged(tag: (typeof TAGS)[number], text: string, name?: string | null): string {
+  const attribute = name ? ` name="${escaped(name).replaceAll('"', "&quot;").replaceAll(">", "&gt;")}"` : "";
+  return `<${tag}${attribute}>\n${escaped(text)}\n</${tag}>`;
+}
