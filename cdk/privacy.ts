@@ -1,6 +1,6 @@
 import { Duration, RemovalPolicy } from "aws-cdk-lib";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
-import { FilterCriteria, FilterRule, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
+import { FilterCriteria, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
 import { DynamoEventSource, SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { Secret } from "aws-cdk-lib/aws-secretsmanager";
 import { Construct } from "constructs";
@@ -22,8 +22,8 @@ const ERASE_ACTIONS = [...PURGE_ACTIONS, "dynamodb:PutItem", "dynamodb:UpdateIte
 const HAND_OVER_TIME = Duration.seconds(15);
 
 const META_INSERTED_OR_REMOVED = FilterCriteria.filter({
-  eventName: FilterRule.or("INSERT", "REMOVE"),
-  dynamodb: { Keys: { sk: { S: FilterRule.isEqual(META) } } },
+  eventName: ["INSERT", "REMOVE"],
+  dynamodb: { Keys: { sk: { S: [META] } } },
 });
 
 /** The functions that clear, export, redact, erase and purge, and the queue that makes them finish. */
