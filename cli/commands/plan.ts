@@ -1,0 +1,45 @@
+import { Command, InvalidArgumentError } from "commander";
+import { costsOf, HOURS_PER_MONTH } from "../plan/costs.js";
+import { quotasToRaise } from "../plan/quotas.js";
+import { ratesOf, type Traffic } from "../plan/rates.js";
+import { describePlan, type Plan } from "../plan/report.js";
+
+interface PlanFlags extends Traffic {
+  readonly hours: number;
+  readonly json?: boolean;
+}
+
+/** Takes 50000, 50,000 or 0.5, but not 1,5, where the comma could be a decimal point. */
+function numberFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a number from ${min} to ${max.toLocaleString("en-US")}.`);
+  };
+}
+
+export function planCommand(): Command {
+  return new Command("plan")
+    .description("Estimate capacity, monthly cost and the AWS quotas to raise. Calls nothing.")
+    .requiredOption("--sessions <n>", "sessions active at once", numberFrom(1, 1e9))
+    .option("--messages-per-minute <n>", "in each session, the bot's included", numberFrom(0.01, 6000), 4)
+    .option("--turn-bytes <n>", "size of a message", numberFrom(1, 196_608), 800)
+    .option("--page-context-bytes <n>", "size of a session's page context", numberFrom(0, 12_288), 200)
+    .option("--session-minutes <n>", "how long a session stays active", numberFrom(0.1, 100_000), 30)
+    .option("--guest-percent <n>", "share of sessions with no customer", numberFrom(0, 100), 0)
+    .option("--hours <n>", "hours a month at this load", numberFrom(0.01, 744), HOURS_PER_MONTH)
+    .option("--json", "print JSON")
+    .action(printPlan);
+}
+
+function printPlan({ hours, json, ...traffic }: PlanFlags): void {
+  const perSecond = ratesOf(traffic);
+  const plan: Plan = {
+    traffic,
+    perSecond,
+    hours,
+    monthlyDollars: costsOf(perSecond, hours),
+    quotasToRaise: quotasToRaise(perSecond),
+  };
+  console.log(json ? JSON.stringify(plan, null, 2) : describePlan(plan));
+}

@@ -1,0 +1,49 @@
+import { LAMBDA_GB, LAMBDA_SECONDS, PRICES } from "./prices.js";
+import type { Rates } from "./rates.js";
+
+/** In US dollars. */
+export interface Bill {
+  readonly dynamodbWrites: number;
+  readonly dynamodbReads: number;
+  readonly storage: number;
+  readonly appSync: number;
+  readonly lambda: number;
+  readonly total: number;
+}
+
+export interface Costs {
+  readonly onDemand: Bill;
+  readonly provisioned: Bill;
+}
+
+export const HOURS_PER_MONTH = 730;
+export const TARGET_UTILIZATION = 0.7;
+
+/** The standard tier's 48 hours, and as long again before DynamoDB deletes an item. */
+const STORED_HOURS = 96;
+
+export function costsOf(rates: Rates, hours: number): Costs {
+  const seconds = hours * 3600;
+  const writes = rates.tableWrites + rates.indexWrites;
+  const writtenGb = (rates.storedBytes * seconds) / 1e9;
+  const lambdaCall = PRICES.lambdaRequest + LAMBDA_SECONDS * LAMBDA_GB * PRICES.lambdaGbSecond;
+
+  const bill = (dynamodbWrites: number, dynamodbReads: number): Bill => {
+    const parts = {
+      dynamodbWrites,
+      dynamodbReads,
+      storage: writtenGb * (STORED_HOURS / HOURS_PER_MONTH) * PRICES.storageGbMonth,
+      appSync: rates.apiRequests * seconds * PRICES.appSyncRequest,
+      lambda: rates.lambdaCalls * seconds * lambdaCall,
+    };
+    return { ...parts, total: Object.values(parts).reduce((sum, part) => sum + part) };
+  };
+  const provisionedHours = (units: number): number => Math.ceil(units / TARGET_UTILIZATION) * hours;
+  return {
+    onDemand: bill(writes * seconds * PRICES.writeUnit, rates.reads * seconds * PRICES.readUnit),
+    provisioned: bill(
+      provisionedHours(writes) * PRICES.provisionedWriteHour,
+      provisionedHours(rates.reads) * PRICES.provisionedReadHour,
+    ),
+  };
+}

@@ -1,0 +1,16 @@
+/** US dollars in us-east-1, as of October 2026. */
+export const PRICES = {
+  writeUnit: 0.625e-6,
+  readUnit: 0.125e-6,
+  provisionedWriteHour: 0.00065,
+  provisionedReadHour: 0.00013,
+  /** With point-in-time recovery. */
+  storageGbMonth: 0.25 + 0.2,
+  appSyncRequest: 4e-6,
+  lambdaRequest: 0.2e-6,
+  lambdaGbSecond: 0.0000133334,
+} as const;
+
+/** An assumption, since no Lambda of ours has been timed on AWS. */
+export const LAMBDA_SECONDS = 0.1;
+export const LAMBDA_GB = 0.5;

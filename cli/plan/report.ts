@@ -1,0 +1,59 @@
+import { TARGET_UTILIZATION, type Bill, type Costs } from "./costs.js";
+import type { Quota } from "./quotas.js";
+import type { Rates, Traffic } from "./rates.js";
+
+export interface Plan {
+  readonly traffic: Traffic;
+  readonly perSecond: Rates;
+  readonly hours: number;
+  readonly monthlyDollars: Costs;
+  readonly quotasToRaise: Quota[];
+}
+
+const BILL_LINES: Record<keyof Bill, string> = {
+  dynamodbWrites: "DynamoDB writes",
+  dynamodbReads: "DynamoDB reads",
+  storage: "Storage and backups",
+  appSync: "AppSync",
+  lambda: "Lambda",
+  total: "Total",
+};
+
+function figure(value: number): string {
+  return value.toLocaleString("en-US", { maximumFractionDigits: value < 10 ? 2 : 0 });
+}
+
+function row(label: string, ...cells: string[]): string {
+  return `${label.padEnd(42)}${cells.map((cell) => cell.padStart(14)).join("")}`.trimEnd();
+}
+
+function item(label: string, ...values: number[]): string {
+  return row(`  ${label}`, ...values.map(figure));
+}
+
+export function describePlan({ traffic, perSecond, hours, monthlyDollars, quotasToRaise }: Plan): string {
+  const { onDemand, provisioned } = monthlyDollars;
+  return [
+    `${figure(traffic.sessions)} sessions at once, each with ${figure(traffic.messagesPerMinute)} ` +
+      `messages a minute of ${figure(traffic.turnBytes)} bytes`,
+    "",
+    "Each second",
+    item("Turns", perSecond.turns),
+    item("Write units, table", perSecond.tableWrites),
+    item("Write units, customer index", perSecond.indexWrites),
+    item("Read units", perSecond.reads),
+    item("AppSync requests", perSecond.apiRequests),
+    item("Lambda calls", perSecond.lambdaCalls),
+    "",
+    row(`US dollars a month, for ${figure(hours)} hours of this`, "On-demand", "Provisioned"),
+    ...(Object.keys(BILL_LINES) as (keyof Bill)[]).map((line) =>
+      item(BILL_LINES[line], onDemand[line], provisioned[line]),
+    ),
+    "",
+    quotasToRaise.length > 0 ? row("Raise first", "Needed", "Default") : "AWS's default quotas are enough.",
+    ...quotasToRaise.map((quota) => item(quota.name, quota.needed, quota.default)),
+    "",
+    `An estimate at us-east-1 prices, with provisioned capacity ${TARGET_UTILIZATION * 100}% used.`,
+    "It leaves out subscriptions, logs, metrics, traces, KMS, Bedrock and data transfer.",
+  ].join("\n");
+}
