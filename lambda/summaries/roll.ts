@@ -1,11 +1,11 @@
 import type { MetaItem, SummaryItem } from "../../model/items.js";
-import { turnIdOf } from "../../model/keys.js";
 import { UNSUMMARIZED_TURNS } from "../../model/summary.js";
 import { readLiveMeta } from "../shared/sessions-table.js";
 import { fold } from "./fold.js";
+import { isWhole, turnsMissingFrom, wholeSummaryBefore } from "./gaps.js";
 import { commit, newestCleanSummary, retryIfOvertaken } from "./races.js";
 import { reconcile } from "./reconcile.js";
-import { summaryFrom, turnsBetween, type Draft } from "./store.js";
+import { summaryFrom, turnIdsBetween, type Draft } from "./store.js";
 
 export interface Run {
   /** Fold in all but the newest turns. Otherwise only mend the summary that there is. */
@@ -17,12 +17,6 @@ export interface Run {
 /** For the few turns past a summary, once a rebuild has used up the time. */
 const GRACE_MS = 3000;
 
-async function turnIdsAfter(meta: MetaItem, after: string): Promise<string[]> {
-  const ids = [];
-  for await (const turn of turnsBetween(meta, after)) ids.push(turnIdOf(turn));
-  return ids;
-}
-
 /** The next summary, or none if `base` is up to date. */
 async function draftNext(
   meta: MetaItem,
@@ -30,21 +24,21 @@ async function draftNext(
   run: Run,
 ): Promise<Draft | undefined> {
   const covered = base?.through_turn_id ?? "";
-  const uncovered = await turnIdsAfter(meta, covered);
+  const uncovered = await turnIdsBetween(meta, covered);
   const through = (run.advance ? uncovered.at(-1 - UNSUMMARIZED_TURNS) : undefined) ?? covered;
   const plan = { base, through, readUntil: run.readUntil };
   if (!base) return through === "" ? undefined : fold(meta, plan);
 
-  // META was read first, so each turn that it counts is in the table: a missing one is behind the summary.
-  const missing = meta.turn_count - base.turn_count - uncovered.length;
-  const isLateBehind = run.lateTurnId !== undefined && run.lateTurnId < covered;
-  if (missing <= base.shortfall && !isLateBehind) return through === covered ? undefined : fold(meta, plan);
+  if (isWhole(base, meta, uncovered.length, run.lateTurnId)) {
+    return through === covered ? undefined : fold(meta, plan);
+  }
 
-  const rebuilt = await fold(meta, { ...plan, rebuild: true });
+  const whole = await wholeSummaryBefore(base, meta, uncovered.length, run.lateTurnId);
+  const rebuilt = await fold(meta, whole ? { ...plan, base: whole } : { ...plan, rebuild: true });
   if (rebuilt.through_turn_id < covered) {
     // Out of time. Doing without the late turn is better than a summary that never moves again.
     const rolled = await fold(meta, { ...plan, readUntil: Date.now() + GRACE_MS });
-    return { ...rolled, shortfall: Math.max(0, missing) };
+    return { ...rolled, shortfall: Math.max(0, turnsMissingFrom(base, meta, uncovered.length)) };
   }
   const found = rebuilt.turn_count + uncovered.filter((id) => id > rebuilt.through_turn_id).length;
   return { ...rebuilt, shortfall: Math.max(0, meta.turn_count - found) };

@@ -2,7 +2,7 @@
 
 import { DeleteCommand, PutCommand } from "@aws-sdk/lib-dynamodb";
 import { ITEM_VERSION, type MetaItem, type SummaryItem, type TurnItem } from "../../model/items.js";
-import { END, summaryKey, summaryPrefix, turnPrefix } from "../../model/keys.js";
+import { END, summaryKey, summaryPrefix, turnIdOf, turnPrefix } from "../../model/keys.js";
 import { estimateTokens } from "../../model/tokens.js";
 import { justAfter } from "../../model/turn-id.js";
 import { pack, unpackItem } from "../shared/gzip.js";
@@ -25,6 +25,12 @@ export function turnsBetween(meta: MetaItem, after: string, through = END): Asyn
   const prefix = turnPrefix(meta.generation);
   const from = after === "" ? prefix : `${prefix}${justAfter(after)}`;
   return itemsIn<TurnItem>(meta.session_id, { from, to: `${prefix}${justAfter(through)}` });
+}
+
+export async function turnIdsBetween(meta: MetaItem, after: string, through = END): Promise<string[]> {
+  const ids = [];
+  for await (const turn of turnsBetween(meta, after, through)) ids.push(turnIdOf(turn));
+  return ids;
 }
 
 /** Newest first, down to the one through `oldest`. Read one at a time, as the first is nearly always enough. */

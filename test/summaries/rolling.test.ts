@@ -20,6 +20,9 @@ async function append(sessionId: string, turns: object[]) {
   return events;
 }
 
+const readsFromFirstTurn = ({ request }) =>
+  /^TURN#\d+#$/.test(request.ExpressionAttributeValues?.[":from"]?.S);
+
 const lateTurn = { content: "My coupon is LATE-9001.", createdAt: "2020-01-01T00:00:00Z" };
 
 describe("rolling", () => {
@@ -134,6 +137,19 @@ describe("a late turn", () => {
     });
   });
 
+  test("a few turns back is folded in from the summary before it, without a rebuild", async () => {
+    const { sessionId, ids } = await sessionWith(orderTurns(38));
+    const { createdAt } = (await allTurns(memory.orchestrator, sessionId))[27];
+    const { calls } = await memory.proxy.record(() => append(sessionId, [{ ...lateTurn, createdAt }]));
+
+    expect(calls.filter(readsFromFirstTurn)).toEqual([]);
+    expect(await summaryOf(memory, sessionId)).toMatchObject({
+      throughTurnId: ids[34],
+      turnCount: 36,
+      text: expect.stringContaining("LATE-9001"),
+    });
+  });
+
   test("starts no summary", async () => {
     const { sessionId } = await sessionWith(numberedTurns(5));
     await append(sessionId, [lateTurn]);
@@ -159,9 +175,7 @@ describe("a late turn", () => {
     await memory.table.set(sessionId, "META", "turn_count", 9);
     const rebuilds = async (turns: object[]) => {
       const { calls } = await memory.proxy.record(() => append(sessionId, turns));
-      return calls.filter(({ request }) =>
-        /^TURN#\d+#$/.test(request.ExpressionAttributeValues?.[":from"]?.S),
-      );
+      return calls.filter(readsFromFirstTurn);
     };
     expect(await rebuilds(numberedTurns(4, 9))).toHaveLength(1);
     expect(await rebuilds(numberedTurns(5, 13))).toHaveLength(0);
