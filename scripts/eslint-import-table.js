@@ -9,7 +9,7 @@ const FOLDERS = {
   client: ["model"],
   "web-console": ["model"],
   local: [],
-  cli: ["client", "local"],
+  cli: ["model", "client", "local"],
 };
 
 /** The only packages that code bound for AppSync may import. */
