@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: ["scripts/programs.ts"],
     // Generous, because no test measures time: these only stop a hang.
     testTimeout: 300_000,
     hookTimeout: 120_000,

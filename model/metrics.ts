@@ -10,3 +10,24 @@ export const SESSIONS_CREATED = "sessions_created";
 export const SESSIONS_EXPIRED = "sessions_expired";
 /** The time since an erasure was requested, from each sweep that does not complete it. */
 export const ERASURE_AGE_SECONDS = "erasure_age_seconds";
+
+/** Milliseconds for a chat to get a fresh context. Sent by table, and by table and session age. */
+export const MEMORY_LOAD_LATENCY = "memory_load_latency";
+export const SESSION_AGE_DIMENSION = "session_age";
+/** A session has the first label whose bound it is under. */
+export const SESSION_AGES = [
+  { label: "under_5m", underSeconds: 300 },
+  { label: "5m_to_1h", underSeconds: 3600 },
+  { label: "1h_to_24h", underSeconds: 86400 },
+  { label: "over_24h", underSeconds: Infinity },
+] as const;
+/** A chat got a cached or empty context, whether the load failed or the circuit breaker skipped it. */
+export const MEMORY_LOAD_FAILURE = "memory_load_failure";
+/** Turns that a client put on the write-behind queue. */
+export const SAVES_QUEUED = "saves_queued";
+/** Turns that neither the API nor the queue took. Their caller got an error. */
+export const SAVES_FAILED = "saves_failed";
+/** Queued turns that the replay function stored, or found stored. */
+export const SAVES_REPLAYED = "saves_replayed";
+/** Queued turns whose session had been erased, cleared or had expired. */
+export const SAVES_DROPPED = "saves_dropped";

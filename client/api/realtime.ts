@@ -1,0 +1,106 @@
+// AppSync's real-time protocol, with a socket for each subscription.
+
+import { on } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ExponentialBackoff, type IBackoff } from "cockatiel";
+import { unavailable } from "../../model/errors.js";
+import { isMemoryError, kindOf, MemoryError } from "../errors.js";
+import type { Transport } from "./transport.js";
+import { decode, encode, errorOf, type Payload, type Step } from "./wire.js";
+
+/** Comes first on each connection. Whatever happened before it was missed. */
+export const SUBSCRIBED = Symbol("subscribed");
+/** Comes with each of the server's keep-alive messages, about once a minute. */
+export const STILL_CONNECTED = Symbol("still connected");
+
+interface Message {
+  readonly type?: string;
+  readonly payload?: Payload & { readonly connectionTimeoutMs?: number };
+}
+
+const HANDSHAKE_MS = 15_000;
+const RECONNECTS = new ExponentialBackoff({ initialDelay: 100, maxDelay: 10_000 });
+
+export function realtimeUrl(graphqlUrl: string): string {
+  const url = graphqlUrl.replace(/^http/, "ws");
+  const isCustomDomain = !url.includes(".appsync-api.");
+  return isCustomDomain ? `${url}/realtime` : url.replace(".appsync-api.", ".appsync-realtime-api.");
+}
+
+/** The events of one connection. It ends only by throwing. */
+export async function* listen(transport: Transport, step: Step, signal?: AbortSignal): AsyncGenerator {
+  const { WebSocket } = await import("ws");
+  const data = encode([step]);
+  const authorization = await transport.sign(data, "orchestrator");
+  const header = Buffer.from(JSON.stringify(await transport.sign("{}", "orchestrator", "/connect")));
+  signal?.throwIfAborted();
+
+  const protocols = ["graphql-ws", `header-${header.toString("base64url")}`];
+  const socket = new WebSocket(realtimeUrl(transport.outputs.graphqlUrl), protocols);
+  const send = (message: object): void => socket.send(JSON.stringify(message));
+  let allowedSilenceMs = HANDSHAKE_MS;
+  let watchdog: NodeJS.Timeout | undefined;
+  const expectMore = (): void => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => socket.terminate(), allowedSilenceMs);
+  };
+  expectMore();
+  socket.on("open", () => send({ type: "connection_init" })).on("message", expectMore);
+  // Ending a socket that is still connecting raises an error after the loop below has stopped listening.
+  socket.on("error", () => undefined).on("close", () => clearTimeout(watchdog));
+
+  try {
+    let keepAliveMs: number | undefined;
+    for await (const [bytes] of on(socket, "message", { signal, close: ["close"] })) {
+      const { type, payload } = (decode(String(bytes)) ?? {}) as Message;
+      if (type === "error" || type === "connection_error") throw errorOf(payload?.errors?.[0]);
+      if (type === "complete") break;
+      if (type === "connection_ack") {
+        keepAliveMs = payload?.connectionTimeoutMs;
+        send({ type: "start", id: "1", payload: { data, extensions: { authorization } } });
+      } else if (type === "start_ack") {
+        allowedSilenceMs = keepAliveMs ?? 300_000;
+        expectMore();
+        yield SUBSCRIBED;
+      } else if (type === "data") yield payload?.data?.[step.field] ?? null;
+      else if (type === "ka" && allowedSilenceMs !== HANDSHAKE_MS) yield STILL_CONNECTED;
+    }
+    throw new MemoryError(unavailable("the connection closed"));
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw isMemoryError(error) ? error : new MemoryError(unavailable(kindOf(error)));
+  } finally {
+    socket.terminate();
+  }
+}
+
+/** Starts `stream` again after each outage, with a backoff that `connected` resets. */
+export async function* reconnecting<Item>(
+  stream: (connected: () => void) => AsyncIterable<Item>,
+  signal?: AbortSignal,
+): AsyncGenerator<Item, void> {
+  let backoff: IBackoff<unknown> | undefined;
+  for (;;) {
+    try {
+      yield* stream(() => (backoff = undefined));
+    } catch (error) {
+      if (!isMemoryError(error, "Unavailable")) throw error;
+    }
+    backoff = backoff?.next(undefined) ?? RECONNECTS.next();
+    await sleep(backoff.duration, undefined, { signal }).catch(() => signal?.throwIfAborted());
+  }
+}
+
+/** A field's events as they come, across reconnects. */
+export function subscribe<Event>(
+  transport: Transport,
+  step: Step,
+  signal?: AbortSignal,
+): AsyncGenerator<Event, void> {
+  return reconnecting(async function* (connected) {
+    for await (const event of listen(transport, step, signal)) {
+      if (event === SUBSCRIBED) connected();
+      else if (event !== STILL_CONNECTED && event !== null) yield event as Event;
+    }
+  }, signal);
+}

@@ -1,0 +1,60 @@
+import { createHash, createHmac, type BinaryLike } from "node:crypto";
+import { SignatureV4 } from "@smithy/signature-v4";
+import { kindOf, MemoryError } from "../errors.js";
+
+export interface Credentials {
+  readonly accessKeyId: string;
+  readonly secretAccessKey: string;
+  readonly sessionToken?: string;
+}
+
+export type CredentialsProvider = () => Promise<Credentials>;
+
+class Sha256 {
+  private readonly hash;
+
+  constructor(key?: unknown) {
+    this.hash = key === undefined ? createHash("sha256") : createHmac("sha256", key as BinaryLike);
+  }
+
+  update(data: unknown): void {
+    this.hash.update(data as BinaryLike);
+  }
+
+  digest(): Promise<Uint8Array> {
+    return Promise.resolve(this.hash.digest());
+  }
+}
+
+/** The standard chain, loaded when first needed. It caches and refreshes by itself. */
+function standardChain(): CredentialsProvider {
+  let chain: Promise<CredentialsProvider> | undefined;
+  return async () => {
+    chain ??= import("@aws-sdk/credential-provider-node").then(({ defaultProvider }) => defaultProvider());
+    return (await chain)();
+  };
+}
+
+export function providerOf(given: Credentials | CredentialsProvider = standardChain()): CredentialsProvider {
+  return async () => {
+    try {
+      return typeof given === "function" ? await given() : given;
+    } catch (error) {
+      const message = `No AWS credentials (${kindOf(error)}). Sign in, set AWS_PROFILE, or pass credentials.`;
+      throw new MemoryError({ type: "Unauthorized", message });
+    }
+  };
+}
+
+/** The headers with which to post `body` to AppSync. */
+export async function signedHeaders(
+  url: string,
+  body: string,
+  region: string,
+  credentials: CredentialsProvider,
+): Promise<Record<string, string>> {
+  const { protocol, hostname, host, pathname: path } = new URL(url);
+  const headers = { host, "content-type": "application/json" };
+  const signer = new SignatureV4({ service: "appsync", region, credentials, sha256: Sha256 });
+  return (await signer.sign({ method: "POST", protocol, hostname, path, headers, body })).headers;
+}

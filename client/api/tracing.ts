@@ -1,0 +1,40 @@
+import { isMemoryError, kindOf } from "../errors.js";
+
+interface Span {
+  setStatus(status: { code: number; message?: string }): unknown;
+  end(): void;
+}
+
+type Attributes = Record<string, string | undefined>;
+
+/** The part of an OpenTelemetry `Tracer` that the client uses. */
+export interface Tracer {
+  startActiveSpan<Work extends (span: Span) => unknown>(
+    name: string,
+    options: { kind: number; attributes: Attributes },
+    work: Work,
+  ): ReturnType<Work>;
+}
+
+const SPAN_KIND_CLIENT = 2;
+const SPAN_STATUS_ERROR = 2;
+
+export function traced<Result>(
+  tracer: Tracer | undefined,
+  name: string,
+  attributes: Attributes,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  if (!tracer) return work();
+  return tracer.startActiveSpan(`memory.${name}`, { kind: SPAN_KIND_CLIENT, attributes }, async (span) => {
+    try {
+      return await work();
+    } catch (error) {
+      const message = isMemoryError(error) ? error.errorType : kindOf(error);
+      span.setStatus({ code: SPAN_STATUS_ERROR, message });
+      throw error;
+    } finally {
+      span.end();
+    }
+  });
+}

@@ -1,0 +1,85 @@
+import { ExponentialBackoff, handleWhen, retry, type RetryPolicy } from "cockatiel";
+import { unavailable } from "../../model/errors.js";
+import { within } from "../deadline.js";
+import { isMemoryError, kindOf, MemoryError } from "../errors.js";
+import { type MemoryClientOptions, wholeNumber } from "../options.js";
+import { type Caller, type Outputs, readOutputs } from "../outputs.js";
+import { FIELDS } from "./fields.js";
+import { type CredentialsProvider, providerOf, signedHeaders } from "./signer.js";
+import { traced, type Tracer } from "./tracing.js";
+import { decode, encode, type Payload, resultsOf, type Step, type Steps } from "./wire.js";
+
+export const OUTAGES = handleWhen((error) => isMemoryError(error, "Unavailable"));
+
+/** Gives a step's value, or throws its error. */
+export function unwrap(result: unknown): unknown {
+  if (isMemoryError(result)) throw result;
+  return result;
+}
+
+/** Signs, sends and retries requests. */
+export class Transport {
+  readonly outputs: Outputs;
+  readonly credentials: Record<Caller, CredentialsProvider>;
+  private readonly retries: RetryPolicy;
+  private readonly timeoutMs: number;
+  private readonly tracer?: Tracer;
+
+  constructor({ outputs, credentials, timeoutMs = 30_000, maxAttempts = 4, tracer }: MemoryClientOptions) {
+    this.outputs = readOutputs(outputs);
+    this.credentials = {
+      orchestrator: providerOf(credentials ?? this.outputs.credentials?.orchestrator),
+      privacy: providerOf(credentials ?? this.outputs.credentials?.privacy),
+    };
+    this.retries = retry(OUTAGES, {
+      // cockatiel does not count the first attempt. Its backoff has decorrelated jitter.
+      maxAttempts: wholeNumber("maxAttempts", maxAttempts) - 1,
+      backoff: new ExponentialBackoff({ initialDelay: 50, maxDelay: 2000 }),
+    });
+    this.timeoutMs = wholeNumber("timeoutMs", timeoutMs);
+    this.tracer = tracer;
+  }
+
+  /** One field, with retries. */
+  call(step: Step, signal?: AbortSignal): Promise<unknown> {
+    return this.traced(step, () =>
+      this.retrying(this.timeoutMs, signal, async (deadline) =>
+        unwrap((await this.send([step], deadline))[0]),
+      ),
+    );
+  }
+
+  /** Repeats `attempt` while it fails as `Unavailable`, for at most `ms`. */
+  retrying<Result>(
+    ms: number,
+    signal: AbortSignal | undefined,
+    attempt: (deadline: AbortSignal, isRetry: boolean) => Promise<Result>,
+  ): Promise<Result> {
+    return within(ms, signal, (deadline) =>
+      this.retries.execute((context) => attempt(deadline, context.attempt > 0), deadline),
+    );
+  }
+
+  traced<Result>({ field, args }: Step, work: () => Promise<Result>, name: string = field): Promise<Result> {
+    const { sessionId } = args as { sessionId?: string };
+    return traced(this.tracer, name, { session_id: sessionId, item_type: FIELDS[field].itemType }, work);
+  }
+
+  /** One request. Gives each step's value or `MemoryError`, and throws if the whole request fails. */
+  async send(steps: Steps, signal: AbortSignal): Promise<unknown[]> {
+    const body = encode(steps);
+    const headers = await this.sign(body, FIELDS[steps[0].field].caller);
+    const [status, text] = await fetch(this.outputs.graphqlUrl, { method: "POST", headers, body, signal })
+      .then(async (response) => [response.status, await response.text()] as const)
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        throw new MemoryError(unavailable(kindOf(error)));
+      });
+    return resultsOf(steps, status, decode(text) as Payload | undefined);
+  }
+
+  sign(body: string, caller: Caller, subpath = ""): Promise<Record<string, string>> {
+    const { graphqlUrl, region } = this.outputs;
+    return signedHeaders(graphqlUrl + subpath, body, region, this.credentials[caller]);
+  }
+}

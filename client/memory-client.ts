@@ -1,0 +1,3 @@
+import { Operations } from "./operations.js";
+
+export class MemoryClient extends Operations {}

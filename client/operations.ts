@@ -1,0 +1,158 @@
+import { randomUUID } from "node:crypto";
+import type * as Api from "../model/api.js";
+import type { FieldName } from "./api/fields.js";
+import { subscribe } from "./api/realtime.js";
+import { Transport } from "./api/transport.js";
+import type { CallOptions, MemoryClientOptions } from "./options.js";
+import { type Redact, redacted } from "./redact.js";
+
+/** The iterator follows `nextToken`, so `limit` is the size of a page. */
+type ListArgs<Args> = Omit<Args, "nextToken">;
+type List<Item> = AsyncGenerator<Item, void>;
+
+/** A turn's event as its own mutation returns it: never partial. */
+export type TurnResult = { readonly [Key in keyof Api.TurnEvent]: NonNullable<Api.TurnEvent[Key]> };
+
+/** A method for each field of schema.graphql that an IAM caller can use. The schema describes them. */
+export class Operations {
+  protected readonly transport: Transport;
+  private readonly redact?: Redact;
+
+  constructor(options: MemoryClientOptions) {
+    this.transport = new Transport(options);
+    this.redact = options.redact;
+  }
+
+  /** The id is made here if there is none, so that a retry cannot start a second session. */
+  startSession(input: Api.StartSessionInput = {}, options?: CallOptions): Promise<Api.Session> {
+    return this.call("startSession", { ...input, sessionId: input.sessionId ?? randomUUID() }, options);
+  }
+
+  updateSession(input: Api.UpdateSessionInput, options?: CallOptions): Promise<Api.Session> {
+    return this.call("updateSession", input, options);
+  }
+
+  session(args: Api.QuerySessionArgs, options?: CallOptions): Promise<Api.Session> {
+    return this.call("session", args, options);
+  }
+
+  customerSessions(
+    args: ListArgs<Api.QueryCustomerSessionsArgs>,
+    options?: CallOptions,
+  ): List<Api.SessionRef> {
+    return this.list("customerSessions", args, options);
+  }
+
+  clearSession(args: Api.MutationClearSessionArgs, options?: CallOptions): Promise<Api.Session> {
+    return this.call("clearSession", args, options);
+  }
+
+  /** Fails in an outage. A chat's `begin` and `save` queue the turn instead. */
+  appendTurn(input: Api.AppendTurnInput, options?: CallOptions): Promise<TurnResult> {
+    return this.call("appendTurn", input, options);
+  }
+
+  turn(args: Api.QueryTurnArgs, options?: CallOptions): Promise<Api.Turn | null> {
+    return this.call("turn", args, options);
+  }
+
+  turns(args: ListArgs<Api.QueryTurnsArgs>, options?: CallOptions): List<Api.Turn> {
+    return this.list("turns", args, options);
+  }
+
+  context(args: Api.QueryContextArgs, options?: CallOptions): Promise<Api.Context> {
+    return this.call("context", args, options);
+  }
+
+  loadContext(args: Api.MutationLoadContextArgs, options?: CallOptions): Promise<Api.Context> {
+    return this.call("loadContext", args, options);
+  }
+
+  resume(args: Api.QueryResumeArgs, options?: CallOptions): Promise<Api.Context | null> {
+    return this.call("resume", args, options);
+  }
+
+  putSummary(input: Api.PutSummaryInput, options?: CallOptions): Promise<Api.Summary> {
+    return this.call("putSummary", input, options);
+  }
+
+  summarizeSession(
+    args: Api.MutationSummarizeSessionArgs,
+    options?: CallOptions,
+  ): Promise<Api.Summary | null> {
+    return this.call("summarizeSession", args, options);
+  }
+
+  requestHandoff(args: Api.MutationRequestHandoffArgs, options?: CallOptions): Promise<Api.Handoff> {
+    return this.call("requestHandoff", args, options);
+  }
+
+  releaseHandoff(args: Api.MutationReleaseHandoffArgs, options?: CallOptions): Promise<Api.Handoff> {
+    return this.call("releaseHandoff", args, options);
+  }
+
+  handoffs(args: ListArgs<Api.QueryHandoffsArgs> = {}, options?: CallOptions): List<Api.Handoff> {
+    return this.list("handoffs", args, options);
+  }
+
+  redactTurn(args: Api.MutationRedactTurnArgs, options?: CallOptions): Promise<Api.TurnEvent> {
+    return this.call("redactTurn", args, options);
+  }
+
+  /** A long session comes in several parts. */
+  exportCustomer(
+    args: ListArgs<Api.QueryExportCustomerArgs>,
+    options?: CallOptions,
+  ): List<Api.SessionExport> {
+    return this.list("exportCustomer", args, options);
+  }
+
+  /** A long session comes in several parts. */
+  exportSession(args: ListArgs<Api.QueryExportSessionArgs>, options?: CallOptions): List<Api.SessionExport> {
+    return this.list("exportSession", args, options);
+  }
+
+  eraseCustomer(args: Api.MutationEraseCustomerArgs, options?: CallOptions): Promise<Api.Erasure> {
+    return this.call("eraseCustomer", args, options);
+  }
+
+  eraseSession(args: Api.MutationEraseSessionArgs, options?: CallOptions): Promise<Api.Erasure> {
+    return this.call("eraseSession", args, options);
+  }
+
+  erasure(args: Api.QueryErasureArgs, options?: CallOptions): Promise<Api.Erasure | null> {
+    return this.call("erasure", args, options);
+  }
+
+  erasures(args: Api.QueryErasuresArgs, options?: CallOptions): Promise<Api.Erasure[]> {
+    return this.call("erasures", args, options);
+  }
+
+  /** Raw events, which can be lost, repeated or partial. `watch` gives each turn once. */
+  onTurn(args: Api.SubscriptionOnTurnArgs, options?: CallOptions): List<Api.TurnEvent> {
+    return subscribe(this.transport, { field: "onTurn", args }, options?.signal);
+  }
+
+  /** Raw events. Those during a reconnect are lost. */
+  onHandoff(args: Api.SubscriptionOnHandoffArgs = {}, options?: CallOptions): List<Api.Handoff> {
+    return subscribe(this.transport, { field: "onHandoff", args }, options?.signal);
+  }
+
+  protected async call<Result>(field: FieldName, args: object, options?: CallOptions): Promise<Result> {
+    const step = { field, args: await redacted(args, this.redact) };
+    return (await this.transport.call(step, options?.signal)) as Result;
+  }
+
+  private async *list<Item>(field: FieldName, args: object, options?: CallOptions): List<Item> {
+    let nextToken: string | null = null;
+    do {
+      const page: { items: Item[]; nextToken: string | null } = await this.call(
+        field,
+        { ...args, nextToken },
+        options,
+      );
+      yield* page.items;
+      nextToken = page.nextToken;
+    } while (nextToken);
+  }
+}

@@ -1,0 +1,87 @@
+// Reads where the memory is from either kind of outputs file, or from plain settings.
+
+import { readFileSync } from "node:fs";
+import type { Credentials } from "./api/signer.js";
+import { kindOf } from "./errors.js";
+import { isRecord, parseObject } from "./formats/json.js";
+
+export type Caller = "orchestrator" | "privacy";
+
+export interface Outputs {
+  readonly graphqlUrl: string;
+  readonly region: string;
+  readonly tableName?: string;
+  readonly writeBehindQueueUrl?: string;
+  /** This and the next come from the local stack alone. */
+  readonly sqsEndpoint?: string;
+  readonly credentials?: Partial<Record<Caller, Credentials>>;
+}
+
+type Fields = Record<string, unknown>;
+
+const REGION_IN_HOST = /\.appsync-api\.([a-z\d-]+)\./;
+
+/** JSON starts with an ASCII character, so UTF-16 shows in the first two bytes, with or without a mark. */
+function encodingOf([first, second]: Buffer): string {
+  if (first === 0xfe || first === 0) return "utf-16be";
+  return first === 0xff || second === 0 ? "utf-16le" : "utf-8";
+}
+
+function readBytes(path: string | URL): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new Error(
+      `Cannot read the outputs file ${String(path)} (${kindOf(error)}). "manga-memory local" writes one ` +
+        'while it runs, and so does "cdk deploy --outputs-file".',
+    );
+  }
+}
+
+function readFields(path: string | URL): Fields {
+  const bytes = readBytes(path);
+  const fields = parseObject(new TextDecoder(encodingOf(bytes)).decode(bytes));
+  if (!fields) throw new Error(`The outputs file ${String(path)} is not a JSON object in UTF-8 or UTF-16.`);
+  return fields;
+}
+
+/** CloudFormation's outputs start with a capital. */
+function textAt(fields: Fields, name: string): string | undefined {
+  const value = fields[name] ?? fields[name.charAt(0).toUpperCase() + name.slice(1)];
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+function urlAt(fields: Fields, name: string): string | undefined {
+  const url = textAt(fields, name);
+  if (url === undefined || (/^https?:/.test(url) && URL.canParse(url))) return url;
+  throw new Error(`${name} in the outputs must be an http or https URL.`);
+}
+
+/** The CDK groups outputs by stack. */
+function ofTheMemoryStack(fields: Fields): Fields {
+  const stacks = Object.entries(fields).filter(([, stack]) => isRecord(stack) && textAt(stack, "graphqlUrl"));
+  if (stacks.length > 1) {
+    const names = stacks.map(([name]) => name).join(", ");
+    throw new Error(`Several stacks in the outputs have a GraphqlUrl: ${names}. Pass the outputs of one.`);
+  }
+  return (stacks[0]?.[1] as Fields | undefined) ?? fields;
+}
+
+export function readOutputs(source: string | URL | object): Outputs {
+  const given = typeof source === "string" || source instanceof URL ? readFields(source) : source;
+  if (!isRecord(given)) throw new Error("outputs must be a file's path, or an object with a graphqlUrl.");
+  const fields = ofTheMemoryStack(given);
+
+  const graphqlUrl = urlAt(fields, "graphqlUrl");
+  if (!graphqlUrl) throw new Error("The outputs have no graphqlUrl, and no stack with a GraphqlUrl.");
+  const region = textAt(fields, "region") ?? REGION_IN_HOST.exec(graphqlUrl)?.[1] ?? process.env.AWS_REGION;
+  if (!region) throw new Error("The outputs have no region. Add one, or set AWS_REGION.");
+  return {
+    graphqlUrl,
+    region,
+    tableName: textAt(fields, "tableName"),
+    writeBehindQueueUrl: urlAt(fields, "writeBehindQueueUrl"),
+    sqsEndpoint: urlAt(fields, "sqsEndpoint"),
+    credentials: isRecord(fields.credentials) ? fields.credentials : undefined,
+  };
+}

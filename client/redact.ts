@@ -1,0 +1,63 @@
+// Applies the caller's `redact` hook to every field that can hold what someone wrote.
+
+import type { ToolCallInput } from "../model/api.js";
+import { type Json, parseObject } from "./formats/json.js";
+
+export type Redact = (text: string) => string | Promise<string>;
+
+type Masker = (value: never, redact: Redact) => Promise<unknown>;
+
+async function maskText(text: string, redact: Redact): Promise<string> {
+  const masked: unknown = await redact(text);
+  if (typeof masked !== "string") throw new TypeError("redact must return a string.");
+  return masked;
+}
+
+/** Value by value, so that the result is still JSON. A card number can be a number, too. */
+async function maskJson(value: Json, redact: Redact): Promise<Json> {
+  if (value === null || typeof value === "boolean") return value;
+  if (Array.isArray(value)) return Promise.all(value.map((item) => maskJson(item, redact)));
+  if (typeof value === "object") {
+    const entries = Object.entries(value).map(async ([key, item]) => [key, await maskJson(item, redact)]);
+    return Object.fromEntries(await Promise.all(entries)) as Json;
+  }
+  const masked = await maskText(String(value), redact);
+  return masked === String(value) ? value : masked;
+}
+
+function maskValue(value: unknown, redact: Redact): Promise<Json> {
+  return maskJson(JSON.parse(JSON.stringify(value)) as Json, redact);
+}
+
+/** Arguments with nothing to mask keep the model's spelling. */
+async function maskArguments(text: string, redact: Redact): Promise<string> {
+  const input = parseObject(text);
+  if (!input) return maskText(text, redact);
+  const masked = JSON.stringify(await maskJson(input, redact));
+  return masked === JSON.stringify(input) ? text : masked;
+}
+
+function maskCalls(calls: readonly ToolCallInput[], redact: Redact): Promise<ToolCallInput[]> {
+  return Promise.all(
+    calls.map(async (call) => ({ ...call, arguments: await maskArguments(call.arguments, redact) })),
+  );
+}
+
+const MASKERS: Record<string, Masker> = {
+  content: maskText,
+  text: maskText,
+  reason: maskText,
+  toolCalls: maskCalls,
+  metadata: maskValue,
+  pageContext: maskValue,
+};
+
+export async function redacted<Input extends object>(input: Input, redact?: Redact): Promise<Input> {
+  if (!redact) return input;
+  const result = { ...input } as Record<string, unknown>;
+  for (const [field, mask] of Object.entries(MASKERS)) {
+    const value = result[field];
+    if (value !== undefined && value !== null) result[field] = await mask(value as never, redact);
+  }
+  return result as Input;
+}
