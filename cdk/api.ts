@@ -3,17 +3,28 @@ import {
   AppsyncFunction,
   AuthorizationType,
   Code,
+  DataSourceLevelMetricsBehavior,
   Definition,
   DynamoDbDataSource,
+  FieldLogLevel,
+  LambdaDataSource,
+  OperationLevelMetricsConfig,
+  ResolverLevelMetricsBehavior,
   FunctionRuntime,
   GraphqlApi,
   type BaseDataSource,
+  type CfnGraphQLApi,
 } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
-import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Grant, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import { CfnWebACLAssociation } from "aws-cdk-lib/aws-wafv2";
 import type { Construct } from "constructs";
+import { acknowledge } from "./acknowledge.js";
+import type { Logs } from "./logs.js";
 import { packageFile } from "./package-files.js";
+import { grantTable } from "./tables.js";
 
 /** A file of resolvers/, without its extension, and the data source that it talks to. */
 export interface Step {
@@ -27,7 +38,12 @@ export interface MemoryApiProps {
   readonly name: string;
   readonly userPool: IUserPool;
   readonly settings: Record<string, string>;
+  readonly logs: Logs;
+  readonly webAclArn?: string;
 }
+
+/** No operation of ours is deeper than 5. The rest is room for the standard introspection query. */
+const MAX_QUERY_DEPTH = 16;
 
 function bundleOf(file: string): { code: Code; runtime: FunctionRuntime } {
   const code = readFileSync(packageFile("dist", "resolvers", `${file}.js`), "utf8");
@@ -48,14 +64,38 @@ export class MemoryApi extends GraphqlApi {
         ],
       },
       environmentVariables: props.settings,
+      queryDepthLimit: MAX_QUERY_DEPTH,
+      xrayEnabled: true,
+      // A resolver's error is an HTTP 200, which the free metrics do not show.
+      enhancedMetricsConfig: {
+        resolverLevelMetricsBehavior: ResolverLevelMetricsBehavior.FULL_REQUEST_RESOLVER_METRICS,
+        dataSourceLevelMetricsBehavior: DataSourceLevelMetricsBehavior.PER_DATA_SOURCE_METRICS,
+        operationLevelMetricsConfig: OperationLevelMetricsConfig.DISABLED,
+      },
     });
+    this.logErrors(props.logs);
+    if (props.webAclArn !== undefined) {
+      new CfnWebACLAssociation(this, "WebAcl", { resourceArn: this.arn, webAclArn: props.webAclArn });
+    }
   }
 
   /** Unlike `addDynamoDbDataSource`, which would grant Scan, this grants `actions` alone. */
-  addTableSource(id: string, table: ITableV2, actions: string[]): BaseDataSource {
-    const role = new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("appsync.amazonaws.com") });
-    table.grant(role, ...actions);
+  addTableSource(id: string, table: ITableV2, actions: string[], indexes?: string[]): BaseDataSource {
+    const role = this.addRole(id);
+    grantTable(table, role, actions, indexes);
     return new DynamoDbDataSource(this, id, { api: this, table, serviceRole: role.withoutPolicyUpdates() });
+  }
+
+  /** Unlike `addLambdaDataSource`, this grants no wildcard over the function's versions. */
+  addFunctionSource(id: string, lambdaFunction: IFunction): BaseDataSource {
+    const role = this.addRole(id);
+    const resourceArns = [lambdaFunction.functionArn];
+    Grant.addToPrincipal({ grantee: role, actions: ["lambda:InvokeFunction"], resourceArns });
+    return new LambdaDataSource(this, id, {
+      api: this,
+      lambdaFunction,
+      serviceRole: role.withoutPolicyUpdates(),
+    });
   }
 
   /** Resolves a field with one call to a data source. */
@@ -70,6 +110,23 @@ export class MemoryApi extends GraphqlApi {
       return this.functionFor(step, earlierUses);
     });
     this.addField(field, { ...bundleOf(file), pipelineConfig });
+  }
+
+  private addRole(id: string): Role {
+    return new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("appsync.amazonaws.com") });
+  }
+
+  /** Not through `logConfig`, whose custom resource makes a group that cannot take a key. */
+  private logErrors(logs: Logs): void {
+    const role = this.addRole("Logs");
+    logs.add(this, "Logs", role, `/aws/appsync/apis/${this.apiId}`);
+    const api = this.node.defaultChild as CfnGraphQLApi;
+    api.logConfig = {
+      cloudWatchLogsRoleArn: role.roleArn,
+      fieldLogLevel: FieldLogLevel.ERROR,
+      excludeVerboseContent: true,
+    };
+    acknowledge(api, "ASC3", "Errors are logged. The rule also wants verbose content, which holds messages.");
   }
 
   /** The id comes from the field alone: a resolver whose logical id changes fails to deploy. */

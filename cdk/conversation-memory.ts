@@ -1,20 +1,22 @@
-import { Duration, Names } from "aws-cdk-lib";
+import { Duration, Names, Stack } from "aws-cdk-lib";
 import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
-import type { TableV2 } from "aws-cdk-lib/aws-dynamodb";
+import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
 import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
 import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { MemoryApi } from "./api.js";
+import { checkProps } from "./check-props.js";
 import { Functions } from "./functions.js";
-import { grantFields, ORCHESTRATOR_FIELDS, PRIVACY_FIELDS } from "./grants.js";
+import { grantFields } from "./grants.js";
+import { Logs } from "./logs.js";
 import { addResolvers } from "./pipelines.js";
 import { Privacy } from "./privacy.js";
 import type { ConversationMemoryProps } from "./props.js";
 import { WorkQueue } from "./queues.js";
 import { settingsOf } from "./settings.js";
 import { createSummarizer } from "./summaries.js";
-import { createErasuresTable, createSessionsTable } from "./tables.js";
+import { createErasuresTable, createSessionsTable, SESSION_INDEXES } from "./tables.js";
 import { createUserPool } from "./user-pool.js";
 
 const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
@@ -28,30 +30,41 @@ const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateIt
  */
 export class ConversationMemory extends Construct {
   readonly api: GraphqlApi;
-  readonly table: TableV2;
-  readonly erasureTable: TableV2;
+  readonly table: ITableV2;
+  readonly erasureTable: ITableV2;
   /** Takes the turns that a client could not save. */
   readonly writeBehindQueue: IQueue;
   /** Agents and supervisors sign in here. */
   readonly userPool: IUserPool;
+  private readonly writeBehind: WorkQueue;
 
   constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
     super(scope, id);
+    checkProps(props, Stack.of(this));
+    const logs = new Logs(this, props);
     const settings = settingsOf(props);
     this.table = createSessionsTable(this, props);
-    this.erasureTable = createErasuresTable(this);
-    const writeBehind = new WorkQueue(this, "WriteBehind", {
+    this.erasureTable = createErasuresTable(this, props);
+    this.writeBehind = new WorkQueue(this, "WriteBehind", {
       retention: Duration.days(3),
       maxDeliveries: 60,
+      encryptionKey: props.encryptionKey,
     });
-    this.writeBehindQueue = writeBehind.queue;
-    this.userPool = createUserPool(this);
+    this.writeBehindQueue = this.writeBehind.queue;
+    this.userPool = props.userPool ?? createUserPool(this, props);
 
-    const functions = new Functions(this, "Functions", { ...settings, SESSIONS_TABLE: this.table.tableName });
+    const functions = new Functions(
+      this,
+      "Functions",
+      { ...settings, SESSIONS_TABLE: this.table.tableName },
+      logs,
+    );
     const api = new MemoryApi(this, "Api", {
       name: Names.uniqueResourceName(this, { maxLength: 64 }),
       userPool: this.userPool,
       settings,
+      logs,
+      webAclArn: props.webAclArn,
     });
     const gzip = functions.add("Gzip", {
       bundle: "gzip",
@@ -63,12 +76,13 @@ export class ConversationMemory extends Construct {
       functions,
       table: this.table,
       erasureTable: this.erasureTable,
+      memory: props,
     });
     addResolvers(api, {
-      table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS),
-      gzip: api.addLambdaDataSource("Gzip", gzip),
-      summaries: api.addLambdaDataSource("Summaries", summarizer),
-      privacy: api.addLambdaDataSource("Privacy", privacy.resolver),
+      table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS, SESSION_INDEXES),
+      gzip: api.addFunctionSource("Gzip", gzip),
+      summaries: api.addFunctionSource("Summaries", summarizer),
+      privacy: api.addFunctionSource("Privacy", privacy.resolver),
       erasures: api.addTableSource("Erasures", this.erasureTable, ["dynamodb:GetItem"]),
       none: api.addNoneDataSource("None"),
     });
@@ -77,12 +91,12 @@ export class ConversationMemory extends Construct {
 
   /** Lets a chat service save and load conversations, and hand them off. */
   grantOrchestrator(grantee: IGrantable): Grant {
-    this.writeBehindQueue.grant(grantee, "sqs:SendMessage");
-    return grantFields(this.api, grantee, ORCHESTRATOR_FIELDS);
+    this.writeBehind.grantSend(grantee);
+    return grantFields(this.api, grantee, "Orchestrator");
   }
 
   /** Lets a privacy job export, redact and erase. */
   grantPrivacy(grantee: IGrantable): Grant {
-    return grantFields(this.api, grantee, PRIVACY_FIELDS);
+    return grantFields(this.api, grantee, "Privacy");
   }
 }

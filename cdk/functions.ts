@@ -1,8 +1,9 @@
-import { RemovalPolicy, type Duration } from "aws-cdk-lib";
+import type { Duration } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function, Runtime } from "aws-cdk-lib/aws-lambda";
-import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
+import { Architecture, Code, Function, Runtime, Tracing } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
+import { acknowledge } from "./acknowledge.js";
+import type { Logs } from "./logs.js";
 import { packageFile } from "./package-files.js";
 
 export interface FunctionSpec {
@@ -21,18 +22,14 @@ export class Functions extends Construct {
     scope: Construct,
     id: string,
     private readonly settings: Record<string, string>,
+    private readonly logs: Logs,
   ) {
     super(scope, id);
   }
 
   add(id: string, spec: FunctionSpec): Function {
     const role = new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
-    const logGroup = new LogGroup(this, `${id}Logs`, {
-      retention: RetentionDays.ONE_MONTH,
-      removalPolicy: RemovalPolicy.DESTROY,
-    });
-    logGroup.grantWrite(role);
-    return new Function(this, id, {
+    const lambda = new Function(this, id, {
       description: spec.description,
       code: Code.fromAsset(packageFile("dist", "lambda", spec.bundle)),
       handler: "index.handler",
@@ -41,8 +38,16 @@ export class Functions extends Construct {
       memorySize: spec.memorySize ?? 512,
       timeout: spec.timeout,
       environment: { ...this.settings, ...spec.environment },
+      tracing: Tracing.ACTIVE,
       role,
-      logGroup,
+      logGroup: this.logs.add(this, `${id}Logs`, role),
     });
+    acknowledge(role, "IAM5[Resource::*]", "X-Ray's actions for sending traces take no resource.");
+    acknowledge(
+      lambda,
+      "L1",
+      "The runtime is a supported LTS release, pinned so that only an upgrade changes it.",
+    );
+    return lambda;
   }
 }

@@ -1,7 +1,9 @@
 // What each kind of IAM caller may reach: root fields by name, then the types that they return.
 
+import { Names } from "aws-cdk-lib";
 import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
-import { Grant, type IGrantable } from "aws-cdk-lib/aws-iam";
+import { Grant, Policy, type IGrantable, type IIdentity, type IPrincipal } from "aws-cdk-lib/aws-iam";
+import { acknowledge } from "./acknowledge.js";
 
 type FieldsByType = Readonly<Record<string, readonly string[]>>;
 
@@ -16,7 +18,7 @@ const CONVERSATION_TYPES: FieldsByType = {
   Summary: ALL,
 };
 
-export const ORCHESTRATOR_FIELDS: FieldsByType = {
+const ORCHESTRATOR_FIELDS: FieldsByType = {
   Query: ["session", "context", "turns", "turn", "customerSessions", "resume", "handoffs"],
   Mutation: [
     "startSession",
@@ -38,7 +40,7 @@ export const ORCHESTRATOR_FIELDS: FieldsByType = {
   HandoffPage: ALL,
 };
 
-export const PRIVACY_FIELDS: FieldsByType = {
+const PRIVACY_FIELDS: FieldsByType = {
   Query: ["exportCustomer", "exportSession", "erasure", "erasures"],
   Mutation: ["redactTurn", "eraseCustomer", "eraseSession"],
   ...CONVERSATION_TYPES,
@@ -47,11 +49,32 @@ export const PRIVACY_FIELDS: FieldsByType = {
   SessionExport: ALL,
 };
 
-export function grantFields(api: GraphqlApi, grantee: IGrantable, fieldsByType: FieldsByType): Grant {
+const FIELDS = { Orchestrator: ORCHESTRATOR_FIELDS, Privacy: PRIVACY_FIELDS };
+
+function isIdentity(principal: IPrincipal): principal is IIdentity {
+  return "attachInlinePolicy" in principal;
+}
+
+/** A policy apart from the grantee's own, so that our reason for a wildcard excuses none of theirs. */
+function policyOn(identity: IIdentity, id: string): Policy {
+  const existing = identity.node.tryFindChild(id) as Policy | undefined;
+  if (existing) return existing;
+  const policy = new Policy(identity, id);
+  identity.attachInlinePolicy(policy);
+  acknowledge(
+    policy,
+    "IAM5",
+    "Operations are granted by name. The wildcards are the fields of their results.",
+  );
+  return policy;
+}
+
+export function grantFields(api: GraphqlApi, grantee: IGrantable, caller: keyof typeof FIELDS): Grant {
+  const principal = grantee.grantPrincipal;
   return Grant.addToPrincipal({
-    grantee,
+    grantee: isIdentity(principal) ? policyOn(principal, `${Names.uniqueId(api)}${caller}`) : grantee,
     actions: ["appsync:GraphQL"],
-    resourceArns: Object.entries(fieldsByType).flatMap(([type, fields]) =>
+    resourceArns: Object.entries(FIELDS[caller]).flatMap(([type, fields]) =>
       fields.map((field) => `${api.arn}/types/${type}/fields/${field}`),
     ),
   });

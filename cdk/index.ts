@@ -1,2 +1,2 @@
 export { ConversationMemory } from "./conversation-memory.js";
-export type { ConversationMemoryProps, Retention } from "./props.js";
+export type { ConversationMemoryProps, ProvisionedCapacity, Retention, UnitRange } from "./props.js";

@@ -2,17 +2,20 @@ import { Duration, RemovalPolicy } from "aws-cdk-lib";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
 import { FilterCriteria, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
 import { DynamoEventSource, SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
-import { Secret } from "aws-cdk-lib/aws-secretsmanager";
 import { Construct } from "constructs";
-import { META } from "../model/keys.js";
+import { CUSTOMER_INDEX, META } from "../model/keys.js";
 import type { Functions, FunctionSpec } from "./functions.js";
+import { HashKey } from "./hash-key.js";
+import type { ConversationMemoryProps } from "./props.js";
 import { WorkQueue } from "./queues.js";
 import { MAX_LAMBDA_TIMEOUT } from "./settings.js";
+import { grantTable } from "./tables.js";
 
 export interface PrivacyProps {
   readonly functions: Functions;
   readonly table: ITableV2;
   readonly erasureTable: ITableV2;
+  readonly memory: ConversationMemoryProps;
 }
 
 const PURGE_ACTIONS = ["dynamodb:GetItem", "dynamodb:Query", "dynamodb:BatchWriteItem"];
@@ -31,10 +34,10 @@ export class Privacy extends Construct {
   /** Serves the API's fields. */
   readonly resolver: Function;
   readonly sweeper: Function;
-  readonly streamConsumer: Function;
+  /** In the home Region alone. Its stream shows every Region's sessions, so each is counted once. */
+  readonly streamConsumer?: Function;
   readonly sweeps: WorkQueue;
-  /** Keys the hash that erasure records are found by. It must never be rotated. */
-  readonly hashKey: Secret;
+  private readonly hashKey: HashKey;
 
   constructor(
     scope: Construct,
@@ -42,12 +45,12 @@ export class Privacy extends Construct {
     private readonly props: PrivacyProps,
   ) {
     super(scope, id);
-    this.sweeps = new WorkQueue(this, "Sweeps", { retention: Duration.days(14), maxDeliveries: 240 });
-    this.hashKey = new Secret(this, "HashKey", {
-      description: "Keys the hash of the ids in erasure records, which cannot be found without it",
-      generateSecretString: { passwordLength: 64, excludePunctuation: true },
-      removalPolicy: RemovalPolicy.RETAIN,
+    this.sweeps = new WorkQueue(this, "Sweeps", {
+      retention: Duration.days(14),
+      maxDeliveries: 240,
+      encryptionKey: props.memory.encryptionKey,
     });
+    this.hashKey = new HashKey(this, "HashKey", props.memory);
 
     this.resolver = this.addEraser("Privacy", {
       bundle: "privacy",
@@ -55,7 +58,7 @@ export class Privacy extends Construct {
       // Inside AppSync's 30 seconds.
       timeout: Duration.seconds(28),
     });
-    this.grantHashKey(this.resolver);
+    this.hashKey.grantUse(this.resolver);
 
     this.sweeper = this.addEraser("Sweeper", {
       bundle: "sweeper",
@@ -64,31 +67,31 @@ export class Privacy extends Construct {
     });
     this.sweeper.addEventSource(new SqsEventSource(this.sweeps.queue, { batchSize: 1 }));
 
-    this.streamConsumer = this.addWorker("Stream", PURGE_ACTIONS, {
+    if (props.memory.homeRegion === undefined) this.streamConsumer = this.addStreamConsumer();
+  }
+
+  /** Gives a function what `wasErasedSince` needs. */
+  grantErasureLookup(reader: Function): void {
+    reader.addEnvironment("ERASURES_TABLE", this.props.erasureTable.tableName);
+    grantTable(this.props.erasureTable, reader, ["dynamodb:Query"]);
+    this.hashKey.grantUse(reader);
+  }
+
+  private addStreamConsumer(): Function {
+    const consumer = this.addWorker("Stream", PURGE_ACTIONS, {
       bundle: "stream",
       description: "Counts sessions, and purges what an expired one leaves",
       timeout: MAX_LAMBDA_TIMEOUT,
     });
-    this.streamConsumer.addEventSource(
-      new DynamoEventSource(props.table, {
+    consumer.addEventSource(
+      new DynamoEventSource(this.props.table, {
         startingPosition: StartingPosition.TRIM_HORIZON,
         filters: [META_INSERTED_OR_REMOVED],
         maxBatchingWindow: Duration.seconds(10),
         reportBatchItemFailures: true,
       }),
     );
-  }
-
-  /** Gives a function what `wasErasedSince` needs. */
-  grantErasureLookup(reader: Function): void {
-    reader.addEnvironment("ERASURES_TABLE", this.props.erasureTable.tableName);
-    this.props.erasureTable.grant(reader, "dynamodb:Query");
-    this.grantHashKey(reader);
-  }
-
-  private grantHashKey(reader: Function): void {
-    reader.addEnvironment("HASH_KEY_SECRET", this.hashKey.secretArn);
-    this.hashKey.grantRead(reader);
+    return consumer;
   }
 
   private addWorker(id: string, actions: string[], spec: FunctionSpec): Function {
@@ -99,15 +102,16 @@ export class Privacy extends Construct {
         WORK_SECONDS: String(spec.timeout.minus(HAND_OVER_TIME).toSeconds()),
       },
     });
-    this.props.table.grant(worker, ...actions);
-    this.sweeps.queue.grant(worker, "sqs:SendMessage");
+    grantTable(this.props.table, worker, actions);
+    this.sweeps.grantSend(worker);
     return worker;
   }
 
   private addEraser(id: string, spec: FunctionSpec): Function {
     const eraser = this.addWorker(id, ERASE_ACTIONS, spec);
     eraser.addEnvironment("ERASURES_TABLE", this.props.erasureTable.tableName);
-    this.props.erasureTable.grant(eraser, ...ERASE_ACTIONS);
+    grantTable(this.props.table, eraser, ["dynamodb:Query"], [CUSTOMER_INDEX]);
+    grantTable(this.props.erasureTable, eraser, ERASE_ACTIONS);
     return eraser;
   }
 }

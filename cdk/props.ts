@@ -1,4 +1,9 @@
-import type { Duration } from "aws-cdk-lib";
+import type { Duration, RemovalPolicy } from "aws-cdk-lib";
+import type { IUserPool } from "aws-cdk-lib/aws-cognito";
+import type { WarmThroughput } from "aws-cdk-lib/aws-dynamodb";
+import type { IKey } from "aws-cdk-lib/aws-kms";
+import type { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
 
 /** How long a session is kept from its start, by tier. */
 export interface Retention {
@@ -10,9 +15,22 @@ export interface Retention {
   readonly premium?: Duration;
 }
 
+/** Capacity units a second, between which auto scaling moves. */
+export interface UnitRange {
+  readonly min: number;
+  readonly max: number;
+}
+
+export interface ProvisionedCapacity {
+  readonly read: UnitRange;
+  readonly write: UnitRange;
+  /** @default 70 */
+  readonly targetUtilizationPercent?: number;
+}
+
 export interface ConversationMemoryProps {
   /**
-   * The name of the sessions table.
+   * The name of the sessions table. The erasure table and its secret are named after it.
    *
    * @default - generated, so that two instances can share an account
    */
@@ -42,4 +60,92 @@ export interface ConversationMemoryProps {
    * @default 15
    */
   readonly claimIdleMinutes?: number;
+
+  /**
+   * Provisions the sessions table and its indexes, with auto scaling.
+   *
+   * @default - on-demand
+   */
+  readonly provisioned?: ProvisionedCapacity;
+
+  /**
+   * The traffic that the sessions table can take at once. AWS charges to raise it, and never lowers it.
+   *
+   * @default - DynamoDB's own: on demand, 12,000 read and 4,000 write units
+   */
+  readonly warmThroughput?: WarmThroughput;
+
+  /**
+   * Encrypts the tables, queues, logs, secret and alarm topic.
+   *
+   * @default - keys that AWS manages
+   */
+  readonly encryptionKey?: IKey;
+
+  /**
+   * How far back a table can be restored, from 1 to 35 days. Erased data stays in backups this long.
+   *
+   * @default Duration.days(35)
+   */
+  readonly backupRetention?: Duration;
+
+  /** @default RetentionDays.ONE_MONTH */
+  readonly logRetention?: RetentionDays;
+
+  /**
+   * What becomes of the tables, the secret and the user pool. `DESTROY` also lifts deletion protection.
+   *
+   * @default RemovalPolicy.RETAIN
+   */
+  readonly removalPolicy?: RemovalPolicy;
+
+  /**
+   * Your own pool, whose groups `agents` and `supervisors` may use the API.
+   *
+   * @default - a new pool, without self sign-up
+   */
+  readonly userPool?: IUserPool;
+
+  /**
+   * Makes everyone in the new pool sign in with an authenticator app.
+   *
+   * @default false
+   */
+  readonly requireMfa?: boolean;
+
+  /**
+   * A regional AWS WAF web ACL to put in front of the API.
+   *
+   * @default - none
+   */
+  readonly webAclArn?: string;
+
+  /**
+   * Where alarms go. CloudWatch must be allowed to publish to it.
+   *
+   * @default - a new, encrypted topic
+   */
+  readonly alarmTopic?: ITopic;
+
+  /**
+   * The other Regions that hold a copy of the tables. Give each an instance with `homeRegion`.
+   * An empty list readies an existing table's stream for its first replica.
+   *
+   * @default - one Region
+   */
+  readonly replicaRegions?: readonly string[];
+
+  /**
+   * With `encryptionKey`: the ARN of a key, or of its alias, in each of `replicaRegions`.
+   *
+   * @default - keys that AWS manages
+   */
+  readonly replicaKeyArns?: Readonly<Record<string, string>>;
+
+  /**
+   * Makes this instance serve the local replica of `tableName`, which the instance in that Region owns.
+   *
+   * @default - this instance owns its tables
+   */
+  readonly homeRegion?: string;
 }

@@ -7,9 +7,10 @@ export const MAX_LAMBDA_TIMEOUT = Duration.seconds(60);
 /** After this, whatever was in flight has ended: a Lambda's whole life, then an AppSync request's. */
 const SETTLE_TIME = MAX_LAMBDA_TIMEOUT.plus(Duration.seconds(60));
 
-function wholeNumber(prop: string, value: number, min: number): number {
-  if (!Number.isInteger(value) || value < min) {
-    throw new Error(`${prop} must be a whole number of at least ${min}, not ${value}.`);
+export function wholeNumber(prop: string, value: number, min: number, max = Infinity): number {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
+    throw new Error(`${prop} must be a whole number ${range}, not ${value}.`);
   }
   return value;
 }

@@ -1,9 +1,11 @@
 import { Stack, Token } from "aws-cdk-lib";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
-import { PolicyStatement } from "aws-cdk-lib/aws-iam";
+import { Policy, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { Function } from "aws-cdk-lib/aws-lambda";
+import { acknowledge } from "./acknowledge.js";
 import type { Functions } from "./functions.js";
 import { MAX_LAMBDA_TIMEOUT } from "./settings.js";
+import { grantTable } from "./tables.js";
 
 const TABLE_ACTIONS = ["dynamodb:GetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem"];
 
@@ -46,10 +48,17 @@ export function createSummarizer(functions: Functions, table: ITableV2, modelId?
     memorySize: 1769,
     environment: { SUMMARY_MODEL_ID: modelId ?? "" },
   });
-  table.grant(summarizer, ...TABLE_ACTIONS);
+  grantTable(table, summarizer, TABLE_ACTIONS);
   if (modelId !== undefined) {
-    for (const statement of statementsFor(Stack.of(functions), modelId))
-      summarizer.addToRolePolicy(statement);
+    const policy = new Policy(summarizer, "Model", {
+      statements: statementsFor(Stack.of(functions), modelId),
+    });
+    summarizer.role?.attachInlinePolicy(policy);
+    acknowledge(
+      policy,
+      "IAM5",
+      "An inference profile picks the Region of its one model. A condition names the profile.",
+    );
   }
   return summarizer;
 }

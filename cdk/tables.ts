@@ -1,31 +1,73 @@
+import { RemovalPolicy } from "aws-cdk-lib";
 import {
   AttributeType,
   ProjectionType,
   StreamViewType,
   TableEncryptionV2,
   TableV2,
+  type ITableV2,
+  type TablePropsV2,
 } from "aws-cdk-lib/aws-dynamodb";
+import { Grant, type IGrantable } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
 import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../model/keys.js";
+import { CUSTOMER_INDEX_SHARE, HANDOFF_INDEX_SHARE, indexCapacity, tableCapacity } from "./capacity.js";
+import { grantKeyUse } from "./encryption.js";
 import type { ConversationMemoryProps } from "./props.js";
 
-const COMMON = {
-  partitionKey: { name: "pk", type: AttributeType.STRING },
-  sortKey: { name: "sk", type: AttributeType.STRING },
-  timeToLiveAttribute: "ttl",
-  encryption: TableEncryptionV2.awsManagedKey(),
-  pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
-  deletionProtection: true,
-};
+export const SESSION_INDEXES = [CUSTOMER_INDEX, HANDOFF_INDEX];
 
-/** Apart from the sessions, so that the audit trail outlives them and their restores. */
-export function createErasuresTable(scope: Construct): TableV2 {
-  return new TableV2(scope, "Erasures", COMMON);
+/** Unlike `table.grant`, this names the indexes and includes the table's key. */
+export function grantTable(
+  table: ITableV2,
+  grantee: IGrantable,
+  actions: string[],
+  indexes: string[] = [],
+): void {
+  const resourceArns = [table.tableArn, ...indexes.map((index) => `${table.tableArn}/index/${index}`)];
+  Grant.addToPrincipal({ grantee, actions, resourceArns });
+  grantKeyUse(table.encryptionKey, grantee, "dynamodb");
 }
 
-export function createSessionsTable(scope: Construct, props: ConversationMemoryProps): TableV2 {
-  return new TableV2(scope, "Sessions", {
-    ...COMMON,
+/** Creates a table, or away from the home Region finds its replica. */
+function tableOf(
+  scope: Construct,
+  id: string,
+  props: ConversationMemoryProps,
+  own: Partial<TablePropsV2>,
+): ITableV2 {
+  const { encryptionKey, removalPolicy = RemovalPolicy.RETAIN } = props;
+  if (props.homeRegion !== undefined) {
+    return TableV2.fromTableAttributes(scope, id, { tableName: own.tableName, encryptionKey });
+  }
+  return new TableV2(scope, id, {
+    partitionKey: { name: "pk", type: AttributeType.STRING },
+    sortKey: { name: "sk", type: AttributeType.STRING },
+    timeToLiveAttribute: "ttl",
+    encryption: encryptionKey
+      ? TableEncryptionV2.customerManagedKey(encryptionKey, props.replicaKeyArns)
+      : TableEncryptionV2.awsManagedKey(),
+    pointInTimeRecoverySpecification: {
+      pointInTimeRecoveryEnabled: true,
+      recoveryPeriodInDays: props.backupRetention?.toDays(),
+    },
+    removalPolicy,
+    deletionProtection: removalPolicy !== RemovalPolicy.DESTROY,
+    replicas: props.replicaRegions?.map((region) => ({ region })),
+    ...own,
+    // Replication runs on the stream, and needs whole items in it.
+    dynamoStream: props.replicaRegions ? StreamViewType.NEW_AND_OLD_IMAGES : own.dynamoStream,
+  });
+}
+
+/** Apart from the sessions, so that the audit trail outlives them and their restores. */
+export function createErasuresTable(scope: Construct, props: ConversationMemoryProps): ITableV2 {
+  return tableOf(scope, "Erasures", props, { tableName: props.tableName && `${props.tableName}-erasures` });
+}
+
+export function createSessionsTable(scope: Construct, props: ConversationMemoryProps): ITableV2 {
+  return tableOf(scope, "Sessions", props, {
+    ...tableCapacity(props),
     tableName: props.tableName,
     dynamoStream: StreamViewType.KEYS_ONLY,
     globalSecondaryIndexes: [
@@ -35,6 +77,7 @@ export function createSessionsTable(scope: Construct, props: ConversationMemoryP
         sortKey: { name: "updated_at", type: AttributeType.NUMBER },
         projectionType: ProjectionType.INCLUDE,
         nonKeyAttributes: ["session_id", "turn_count", "ttl"],
+        ...indexCapacity(props, CUSTOMER_INDEX_SHARE),
       },
       {
         // Projects nothing that an append changes, so that appends never write to it.
@@ -43,6 +86,7 @@ export function createSessionsTable(scope: Construct, props: ConversationMemoryP
         sortKey: { name: "handoff_rank", type: AttributeType.STRING },
         projectionType: ProjectionType.INCLUDE,
         nonKeyAttributes: ["session_id", "customer_id", "handoff", "ttl"],
+        ...indexCapacity(props, HANDOFF_INDEX_SHARE),
       },
     ],
   });

@@ -1,9 +1,34 @@
-import { CfnUserPoolGroup, UserPool } from "aws-cdk-lib/aws-cognito";
+import { RemovalPolicy } from "aws-cdk-lib";
+import { AccountRecovery, CfnUserPoolGroup, Mfa, UserPool } from "aws-cdk-lib/aws-cognito";
 import type { Construct } from "constructs";
 import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../model/groups.js";
+import { acknowledge } from "./acknowledge.js";
+import type { ConversationMemoryProps } from "./props.js";
 
-export function createUserPool(scope: Construct): UserPool {
-  const userPool = new UserPool(scope, "Staff", { selfSignUpEnabled: false });
+export function createUserPool(scope: Construct, props: ConversationMemoryProps): UserPool {
+  const { requireMfa, removalPolicy = RemovalPolicy.RETAIN } = props;
+  const userPool = new UserPool(scope, "Staff", {
+    selfSignUpEnabled: false,
+    signInCaseSensitive: false,
+    accountRecovery: AccountRecovery.EMAIL_ONLY,
+    passwordPolicy: {
+      minLength: 12,
+      requireLowercase: true,
+      requireUppercase: true,
+      requireDigits: true,
+      requireSymbols: true,
+    },
+    mfa: requireMfa ? Mfa.REQUIRED : Mfa.OPTIONAL,
+    mfaSecondFactor: { otp: true, sms: false },
+    removalPolicy,
+    deletionProtection: removalPolicy !== RemovalPolicy.DESTROY,
+  });
+  if (!requireMfa) acknowledge(userPool, "COG2", "MFA is the team's choice, which requireMfa enforces.");
+  acknowledge(
+    userPool,
+    "COG8",
+    "The Plus plan is billed for each user. A team that wants it passes its own userPool.",
+  );
   for (const groupName of [AGENTS_GROUP, SUPERVISORS_GROUP]) {
     new CfnUserPoolGroup(userPool, groupName, { groupName, userPoolId: userPool.userPoolId });
   }
