@@ -1,0 +1,102 @@
+// A conversation in OpenAI's chat format: `{id, customerId?, messages}`.
+
+import { z } from "zod";
+import { BadRecord, numbered, type Conversation, type Message } from "./conversation.js";
+import { id, normalName, parse, refuse, role } from "./fields.js";
+
+const MEDIA = ["image", "audio", "video", "file", "document"];
+
+const textPart = z.unknown().transform((part, context) => {
+  if (typeof part === "string") return part;
+  const { type, text, refusal } = Object(part) as Record<string, unknown>;
+  const kind = typeof type === "string" ? type : "text";
+  const words = kind === "refusal" ? refusal : kind.endsWith("text") ? text : undefined;
+  if (typeof words === "string") return words;
+  const medium = MEDIA.find((name) => kind.includes(name));
+  return refuse(context, `${medium ? `holds ${medium} data` : "is not text"}. Only text can be imported`);
+});
+
+const content = z
+  .preprocess(
+    (value) => (typeof value === "string" ? [value] : value),
+    z.array(textPart, "must be a string, a list of text parts or null"),
+  )
+  .transform((parts) => parts.join("\n"));
+
+const callArguments = z.unknown().transform((value, context) => {
+  if (typeof value === "string") return value;
+  return JSON.stringify(value, (_key, item: unknown) =>
+    typeof item === "number" && Math.abs(item) > Number.MAX_SAFE_INTEGER
+      ? refuse(context, "holds a number that cannot be read exactly. Give the arguments as a string")
+      : item,
+  );
+});
+
+const call = z.object({ name: z.string(), arguments: callArguments.default("{}") });
+
+export const toolCalls = z.array(
+  z.object({ id, function: call }).transform((each) => ({ id: each.id, ...each.function })),
+);
+
+/** Accepts any spelling of the shape's keys, and ignores other keys. */
+function lenientObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const keys = new Map(Object.keys(shape).map((key) => [normalName(key), key]));
+  return z.preprocess((value, context) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    const known: Record<string, unknown> = {};
+    for (const [name, field] of Object.entries(value)) {
+      const key = keys.get(normalName(name));
+      if (key === undefined) continue;
+      if (key in known && known[key] !== field) refuse(context, `gives ${key} twice, with different values`);
+      known[key] = field;
+    }
+    return known;
+  }, z.object(shape));
+}
+
+const message = lenientObject({
+  role,
+  content: content.nullish(),
+  refusal: z.string().nullish(),
+  audio: z.null("cannot be imported: only text can").optional(),
+  name: z.string().nullish(),
+  tool_calls: toolCalls.nullish(),
+  tool_call_id: id.nullish(),
+  function_call: call.nullish(),
+});
+
+const record = lenientObject({
+  id: id.nullish(),
+  sessionId: id.nullish(),
+  customerId: id.nullish(),
+  messages: z.array(message),
+});
+
+function toMessages(messages: z.output<typeof message>[]): Message[] {
+  // The older function calling has no ids: a result answers the call just before it.
+  const callId = (position: number): string | undefined =>
+    messages[position]?.function_call ? `call-${position}` : undefined;
+
+  return messages.map((each, position) => {
+    const olderCall = each.function_call && [{ id: `call-${position}`, ...each.function_call }];
+    const calls = each.tool_calls?.length ? each.tool_calls : (olderCall ?? undefined);
+    if (each.content === undefined && !calls && !each.refusal) {
+      throw new BadRecord(`messages[${position}].content is missing.`);
+    }
+    return {
+      role: each.role,
+      content: each.content ?? each.refusal ?? null,
+      toolCalls: calls,
+      toolCallId: each.tool_call_id || (each.role === "TOOL" ? callId(position - 1) : undefined),
+      author: each.name || undefined,
+    };
+  });
+}
+
+export function fromChat(value: unknown): Conversation {
+  const chat = parse(record, value);
+  const sessionId = chat.sessionId ?? chat.id;
+  if (typeof sessionId !== "string") throw new BadRecord("id is missing. It becomes the session id.");
+  const turns = numbered(toMessages(chat.messages));
+  return { sessionId, customerId: chat.customerId || undefined, turns };
+}

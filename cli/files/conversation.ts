@@ -1,0 +1,54 @@
+import type { Role, Tier } from "../../model/api.js";
+
+export interface Message {
+  readonly role: Role;
+  readonly content?: string | null;
+  readonly toolCalls?: { id: string; name: string; arguments: string }[] | null;
+  readonly toolCallId?: string | null;
+  readonly isError?: boolean | null;
+  readonly author?: string | null;
+  readonly metadata?: unknown;
+  readonly createdAt?: string;
+}
+
+export interface FileTurn extends Message {
+  readonly responseId: string;
+  readonly redacted?: boolean | null;
+}
+
+/** What every format is read into: a whole session. */
+export interface Conversation {
+  readonly sessionId: string;
+  readonly customerId?: string | null;
+  readonly tier?: Tier;
+  readonly pageContext?: unknown;
+  readonly turns: FileTurn[];
+  readonly summary?: { text: string; throughResponseId: string };
+}
+
+export interface Problem {
+  readonly line: number;
+  /** Never quotes the file. */
+  readonly problem: string;
+}
+
+export type Entry = Problem | { readonly line: number; readonly conversation: Conversation };
+
+/** A fault of one record. The rest of the file is still read. */
+export class BadRecord extends Error {}
+
+export function orProblem<Value>(line: number, read: () => Value): Value | Problem {
+  try {
+    return read();
+  } catch (error) {
+    // JSON.stringify recurses, and a record can nest deeper than the stack.
+    if (error instanceof RangeError) return { line, problem: "The record is nested too deeply." };
+    if (error instanceof BadRecord) return { line, problem: error.message };
+    throw error;
+  }
+}
+
+/** Stored ids depend on this, so it must never change: a later import would double every turn. */
+export function numbered(messages: Message[]): FileTurn[] {
+  return messages.map((message, position) => ({ ...message, responseId: `import-${position}` }));
+}

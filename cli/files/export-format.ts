@@ -1,0 +1,104 @@
+// Reads back the JSON Lines that `export` writes.
+
+import { z } from "zod";
+import { EXPORT_FORMAT, EXPORT_VERSION } from "../../model/export-file.js";
+import { orProblem, type Conversation, type Entry, type Problem } from "./conversation.js";
+import { parse } from "./fields.js";
+
+export function isExportLine(value: unknown): boolean {
+  return (Object(value) as { format?: unknown }).format === EXPORT_FORMAT;
+}
+
+const header = z.object({ version: z.int().min(1), end: z.object({ lines: z.int() }).optional() });
+
+const sessionLine = z.object({
+  part: z.int().min(0),
+  continued: z.boolean(),
+  session: z.object({
+    sessionId: z.string(),
+    customerId: z.string().nullish(),
+    tier: z.enum(["GUEST", "STANDARD", "PREMIUM"]),
+    pageContext: z.unknown().optional(),
+  }),
+  turns: z.array(
+    z.object({
+      id: z.string(),
+      responseId: z.string(),
+      role: z.enum(["USER", "ASSISTANT", "SYSTEM", "TOOL", "AGENT"]),
+      content: z.string().nullish(),
+      toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.string() })).nullish(),
+      toolCallId: z.string().nullish(),
+      isError: z.boolean().nullish(),
+      author: z.string().nullish(),
+      metadata: z.unknown().optional(),
+      redacted: z.boolean().nullish(),
+      createdAt: z.iso.datetime({ offset: true }),
+    }),
+  ),
+  summaries: z.array(z.object({ text: z.string(), throughTurnId: z.string() })),
+});
+
+type SessionLine = z.output<typeof sessionLine>;
+
+function joined(session: SessionLine["session"], parts: SessionLine[]): Conversation {
+  const turns = parts.flatMap((part) => part.turns);
+  // Summaries come newest first, and the newest covers all that the others do.
+  const [newest] = parts.flatMap((part) => part.summaries);
+  const through = turns.find((turn) => turn.id === newest?.throughTurnId);
+  const summary =
+    through && newest?.text.trim() ? { text: newest.text, throughResponseId: through.responseId } : undefined;
+  return { ...session, turns, summary };
+}
+
+/** Takes the lines of one file in order, and gives each session once it is whole. Exports may be joined. */
+export class ExportReader {
+  #lines = 0;
+  #open: { line: number; sessionId: string; parts: SessionLine[] } | undefined;
+
+  *read(line: number, value: unknown): Generator<Entry> {
+    const parsed = orProblem(line, () => {
+      const { version, end } = parse(header, value);
+      if (version > EXPORT_VERSION) {
+        throw new Error(
+          `line ${line}: The export has version ${version}, and this release reads ${EXPORT_VERSION}. Upgrade manga-memory.`,
+        );
+      }
+      return end ?? parse(sessionLine, value);
+    });
+    this.#lines += 1;
+    if ("problem" in parsed) yield parsed;
+    else if ("session" in parsed) yield* this.#add(line, parsed);
+    else {
+      const found = this.#lines - 1;
+      this.#lines = 0;
+      if (found !== parsed.lines)
+        yield { line, problem: `The export had ${parsed.lines} lines, and ${found} were read.` };
+    }
+  }
+
+  *finish(line: number): Generator<Problem> {
+    yield* this.#abandon();
+    if (this.#lines > 0) yield { line, problem: "The export's last line is missing, so it is cut short." };
+  }
+
+  *#add(line: number, next: SessionLine): Generator<Entry> {
+    const { sessionId } = next.session;
+    if (sessionId !== this.#open?.sessionId || next.part !== this.#open.parts.length) yield* this.#abandon();
+    if (next.part === 0) this.#open = { line, sessionId, parts: [] };
+    const open = this.#open;
+    if (!open) {
+      yield { line, problem: "The line continues a session whose line before it is missing or bad." };
+      return;
+    }
+    open.parts.push(next);
+    if (next.continued) return;
+    this.#open = undefined;
+    yield { line: open.line, conversation: joined(next.session, open.parts) };
+  }
+
+  *#abandon(): Generator<Problem> {
+    if (this.#open)
+      yield { line: this.#open.line, problem: "A later line of this session is missing or bad." };
+    this.#open = undefined;
+  }
+}

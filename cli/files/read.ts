@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { fromChat } from "./chat-format.js";
+import { BadRecord, orProblem, type Conversation, type Entry } from "./conversation.js";
+import { csvEntries } from "./csv-format.js";
+import { findCsvLayout, missingColumns } from "./csv-header.js";
+import { ExportReader, isExportLine } from "./export-format.js";
+import { jsonLines, jsonValues, type JsonRecord } from "./json-records.js";
+import { checkLimits } from "./limits.js";
+import { openText, type Text } from "./text.js";
+
+export interface ReadOptions {
+  readonly encoding?: string;
+  readonly ignoreTimestamps?: boolean;
+}
+
+const HEAD_LENGTH = 60_000;
+
+async function headOf(text: Text): Promise<string> {
+  let head = "";
+  for await (const chunk of text()) {
+    head += chunk;
+    if (head.length >= HEAD_LENGTH) break;
+  }
+  return head;
+}
+
+async function* jsonEntries(records: AsyncIterable<JsonRecord>): AsyncGenerator<Entry> {
+  const exported = new ExportReader();
+  let line = 1;
+  for await (const record of records) {
+    line = record.line;
+    if ("problem" in record) yield record;
+    else if (isExportLine(record.value)) yield* exported.read(line, record.value);
+    else yield orProblem(line, () => ({ line, conversation: fromChat(record.value) }));
+  }
+  yield* exported.finish(line);
+}
+
+/** An object that is still open at the end of its first line, with no other starting on the next. */
+function isPrettyObject(head: string): boolean {
+  const [first = "", second = "{"] = head.trim().split(/[\r\n]+/, 2);
+  return first.startsWith("{") && !first.trimEnd().endsWith("}") && !second.startsWith("{");
+}
+
+/** Goes by the content, since a file's name often lies. */
+async function entriesOf(path: string, options: ReadOptions): Promise<AsyncIterable<Entry>> {
+  const text = await openText(path, options.encoding);
+  const head = await headOf(text);
+  if (/^\s*\[\s*([{\]]|$)/.test(head) || isPrettyObject(head)) return jsonEntries(jsonValues(text));
+  if (/^\s*\{/.test(head)) return jsonEntries(jsonLines(text));
+
+  const layout = findCsvLayout(head);
+  if (layout) {
+    const timestamp = options.ignoreTimestamps ? -1 : layout.columns.timestamp;
+    return csvEntries(text, { ...layout, columns: { ...layout.columns, timestamp } });
+  }
+  // JSON below a line that is not: that line is reported, and the rest is read.
+  if (/^\s*\[|\n\[/.test(head)) return jsonEntries(jsonValues(text));
+  if (/^\{/m.test(head)) return jsonEntries(jsonLines(text));
+  throw new Error(`${path} is not JSON, and as CSV its header lacks ${missingColumns(head).join(", ")}.`);
+}
+
+/** A session's turns can add up to more than one string holds, so they are hashed one at a time. */
+function digestOf({ customerId, turns }: Conversation): string {
+  const hash = createHash("sha256").update(customerId ?? "");
+  for (const turn of turns) hash.update(JSON.stringify(turn));
+  return hash.digest("base64");
+}
+
+/**
+ * Streams a file's problems and its conversations, each checked whole and given once.
+ * Throws if the file cannot be read at all.
+ */
+export async function* readEntries(path: string, options: ReadOptions = {}): AsyncGenerator<Entry> {
+  const seen = new Map<string, { line: number; digest: string }>();
+  const unlessRepeated = (line: number, conversation: Conversation): Entry | undefined => {
+    checkLimits(conversation);
+    const digest = digestOf(conversation);
+    const first = seen.get(conversation.sessionId);
+    if (first?.digest === digest) return undefined;
+    if (first)
+      throw new BadRecord(`Line ${first.line} has the same id, with other messages or another customer.`);
+    seen.set(conversation.sessionId, { line, digest });
+    return { line, conversation };
+  };
+
+  for await (const entry of await entriesOf(path, options)) {
+    const checked =
+      "problem" in entry
+        ? entry
+        : orProblem(entry.line, () => unlessRepeated(entry.line, entry.conversation));
+    if (checked) yield checked;
+  }
+}

@@ -1,0 +1,48 @@
+import { once } from "node:events";
+
+/** What can move a cursor, start an escape sequence or reorder a line. Emoji joiners are left alone. */
+const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** One line of text with nothing in it that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** The escapes are JSON's own, so the line parses to the very same value. */
+export function jsonLine(value: unknown): string {
+  return printable(JSON.stringify(value));
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Waits for a slow reader, so that output does not pile up in memory. */
+export async function print(...lines: string[]): Promise<void> {
+  if (!process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""))) {
+    await once(process.stdout, "drain");
+  }
+}
+
+const CLEAR_LINE = "\r\u001b[K";
+
+export function warn(line: string): void {
+  showProgress("");
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+/** Replaces the last progress line. Shows nothing unless standard error is a terminal. */
+export function showProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${printable(line)}`);
+}
+
+/** A reader that has seen enough, as `head` does, ends the command quietly. */
+export function survivePipes(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") process.exit();
+    warn(`error: Cannot write the output (${error.code}).`);
+    process.exit(1);
+  });
+  // An import goes on when nobody reads its warnings. Its exit code still tells.
+  process.stderr.on("error", () => undefined);
+}
