@@ -22,8 +22,8 @@ const BYTE_ORDER_MARKS: Record<string, string> = { efbbbf: "utf-8", fffe: "utf-1
 
 /** Checks the whole file first, so that a wrong encoding is found before anything is imported. */
 export async function openText(path: string, encoding = "utf-8"): Promise<Text> {
-  const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "ENOENT" ? new Error(`${path} does not exist.`) : error;
+  const stats = await stat(path).catch((error: unknown) => {
+    throw (error as NodeJS.ErrnoException).code === "ENOENT" ? new Error(`${path} does not exist.`) : error;
   });
   if (stats.isDirectory()) throw new Error(`${path} is a directory. Import its files one at a time.`);
   if (!stats.isFile()) throw new Error(`${path} is a pipe or a device. Save it to a file first.`);

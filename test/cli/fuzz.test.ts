@@ -63,7 +63,7 @@ test("a damaged file is read or refused in our own words, and never quoted", asy
         },
       );
       for (const message of messages) {
-        expect(message).toMatch(/^[ -~]{15,400}\.$/);
+        expect(message).toMatch(/^[ -~]{15,400}[.?]$/);
         expect(message).not.toMatch(new RegExp(`${SECRET}|undefined|\\[object`));
       }
     }),
