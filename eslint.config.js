@@ -38,6 +38,10 @@ export default defineConfig(
     name: "APPSYNC_JS",
     files: ["resolvers/**/*.ts", "model/**/*.ts"],
     plugins: { "@aws-appsync": appsync },
-    rules: appsync.configs.recommended.rules,
+    rules: {
+      ...appsync.configs.recommended.rules,
+      // Numbers go through digits(), which says why.
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: false }],
+    },
   },
 );

@@ -55,7 +55,7 @@ export class MemoryApi extends GraphqlApi {
   constructor(scope: Construct, id: string, props: MemoryApiProps) {
     super(scope, id, {
       name: props.name,
-      definition: Definition.fromFile(packageFile("schema.graphql")),
+      definition: Definition.fromFile(packageFile("dist", "resolvers", "schema.graphql")),
       // With Cognito as the default, every signed-in user would reach any field left undecorated.
       authorizationConfig: {
         defaultAuthorization: { authorizationType: AuthorizationType.IAM },

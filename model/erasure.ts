@@ -1,6 +1,7 @@
 // The items of the erasure table. A partition is one subject's: its key is a keyed hash of the id.
 
 import type { ErasureStatus } from "./api.js";
+import { digits } from "./digits.js";
 import type { Item, Key } from "./items.js";
 import { sortableTime } from "./turn-id.js";
 
@@ -13,7 +14,7 @@ export const NOTE_PREFIX = "NOTE#";
 export const HASH_WIDTH = 40;
 
 /** An erasure id is `<subject's hash>-<time>-<random tail>`, so it leads straight to its record. */
-export const ERASURE_ID_PATTERN = `[0-9a-f]{${HASH_WIDTH}}-[0-9]{13}-[0-9a-f]{8}`;
+export const ERASURE_ID_PATTERN = `[0-9a-f]{${digits(HASH_WIDTH)}}-[0-9]{13}-[0-9a-f]{8}`;
 
 /** Whose data is exported or erased. */
 export interface Subject {

@@ -1,5 +1,7 @@
 // A turn id is `<time>-<turn count>-<random tail>`, each of fixed width, so that ids sort as text.
 
+import { digits } from "./digits.js";
+
 export const TURN_ID_PATTERN = "[0-9]{13}-[0-9]{5}-[0-9a-f]{8}";
 
 const TIME_WIDTH = 13;
@@ -7,7 +9,7 @@ const COUNT_WIDTH = 5;
 const TAIL_WIDTH = 8;
 
 function padded(value: number, width: number): string {
-  return `0000000000000${value}`.slice(-width);
+  return `0000000000000${digits(value)}`.slice(-width);
 }
 
 export function sortableTime(time: number): string {

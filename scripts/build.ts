@@ -5,7 +5,7 @@ import { runSteps } from "./build/steps.js";
 await runSteps([
   {
     output: "dist/resolvers",
-    inputs: ["resolvers", "model"],
+    inputs: ["resolvers", "model", "schema.graphql"],
     load: () => import("./build/resolvers.js"),
   },
   {
@@ -20,7 +20,7 @@ await runSteps([
   },
   {
     output: "dist/assembly",
-    inputs: ["cdk", "cdk.json", "model", "schema.graphql", "dist/resolvers", "dist/lambda"],
+    inputs: ["cdk", "cdk.json", "model", "dist/resolvers", "dist/lambda"],
     load: () => import("./build/assembly.js"),
   },
 ]);

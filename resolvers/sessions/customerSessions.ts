@@ -8,7 +8,7 @@ import { isExpired } from "../../model/session.js";
 import { sortableTime, timeOf } from "../../model/turn-id.js";
 import type { Field, Step } from "../shared/context.js";
 import type { Query, QueryResult } from "../shared/dynamodb.js";
-import { allOf, type Clause } from "../shared/expressions.js";
+import { allOf } from "../shared/expressions.js";
 import { failIfUnavailable } from "../shared/fail.js";
 import { checkId, checkPageSize, checkToken } from "../shared/input.js";
 import { lastLookedAt } from "../shared/paging.js";
@@ -30,12 +30,12 @@ export function request(ctx: Ctx): Query {
   const token = checkToken(ctx.args.nextToken, "[0-9]{13}\\.[^\\p{Cc}]+");
   ctx.stash.limit = checkPageSize("limit", ctx.args.limit ?? DEFAULT_LIMIT);
 
-  const range: Clause[] = [{ text: "customer_id = :customer", values: { ":customer": customerId } }];
-  if (token) range.push({ text: "updated_at <= :from", values: { ":from": timeOf(token) } });
+  const ofCustomer = { text: "customer_id = :customer", values: { ":customer": customerId } };
+  const unread = token ? [{ text: "updated_at <= :from", values: { ":from": timeOf(token) } }] : [];
   return {
     operation: "Query",
     index: CUSTOMER_INDEX,
-    query: allOf(range),
+    query: allOf([ofCustomer, ...unread]),
     scanIndexForward: false,
     limit: ENTRIES_PER_READ,
   };

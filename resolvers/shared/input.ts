@@ -1,6 +1,7 @@
 // Checks of a caller's input. They run before a pipeline's first step, so bad input writes nothing.
 
 import { util } from "@aws-appsync/utils";
+import { digits } from "../../model/digits.js";
 import { BAD_TOKEN, invalidInput } from "../../model/errors.js";
 import { MAX_ID_LENGTH, MAX_PAGE_CONTEXT_LENGTH, MAX_PAGE_SIZE } from "../../model/limits.js";
 import { TURN_ID_PATTERN } from "../../model/turn-id.js";
@@ -12,12 +13,17 @@ type Optional<Value> = Value | null | undefined;
 
 export function isValidId(id: string): boolean {
   // Cs is half of a surrogate pair, which UTF-8 cannot hold: two such ids could become one key.
-  return util.matches(`[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}`, id);
+  return util.matches(`[^\\p{Cc}\\p{Cs}]{1,${digits(MAX_ID_LENGTH)}}`, id);
 }
 
 export function checkId(field: string, id: string): string {
   if (!isValidId(id)) {
-    fail(invalidInput(field, `must be 1 to ${MAX_ID_LENGTH} characters, none of them a control character`));
+    fail(
+      invalidInput(
+        field,
+        `must be 1 to ${digits(MAX_ID_LENGTH)} characters, none of them a control character`,
+      ),
+    );
   }
   return id;
 }
@@ -32,12 +38,13 @@ export function checkTurnId(field: string, turnId: string): string {
 }
 
 export function checkLength(field: string, text: string, max: number): string {
-  if (text.length > max) fail(invalidInput(field, `may hold ${max} characters, not ${text.length}`));
+  if (text.length > max)
+    fail(invalidInput(field, `may hold ${digits(max)} characters, not ${digits(text.length)}`));
   return text;
 }
 
 export function checkRange(field: string, value: number, min: number, max: number): number {
-  if (value < min || value > max) fail(invalidInput(field, `must be from ${min} to ${max}`));
+  if (value < min || value > max) fail(invalidInput(field, `must be from ${digits(min)} to ${digits(max)}`));
   return value;
 }
 

@@ -2,6 +2,7 @@
 
 import { util } from "@aws-appsync/utils";
 import type { AppendTurnInput, TurnEvent } from "../../model/api.js";
+import { digits } from "../../model/digits.js";
 import { invalidInput } from "../../model/errors.js";
 import type { TurnBody } from "../../model/items.js";
 import { MAX_CLOCK_SKEW_MS, MAX_TOOL_CALLS, MAX_TURN_LENGTH } from "../../model/limits.js";
@@ -24,7 +25,8 @@ type Ctx = Field<unknown, AppendStash>;
 function checkToolCalls(input: AppendTurnInput): string {
   // A copy, because AppSync's lint rule allows `map` on an array but not on a readonly one.
   const calls = [...(input.toolCalls ?? [])];
-  if (calls.length > MAX_TOOL_CALLS) fail(invalidInput("toolCalls", `may hold ${MAX_TOOL_CALLS} calls`));
+  if (calls.length > MAX_TOOL_CALLS)
+    fail(invalidInput("toolCalls", `may hold ${digits(MAX_TOOL_CALLS)} calls`));
   return calls.map((call) => `${checkId("toolCalls.id", call.id)}${call.name}${call.arguments}`).join("");
 }
 

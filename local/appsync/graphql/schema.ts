@@ -5,6 +5,7 @@ import {
   getDirectiveValues,
   getNullableType,
   type GraphQLSchema,
+  isEnumType,
   isNonNullType,
 } from "graphql";
 import type { JsonObject } from "../json.js";
@@ -23,7 +24,16 @@ export function buildAppSyncSchema(definition: string): GraphQLSchema {
     Object.assign(schema.getType(name) ?? {}, { serialize, parseValue, parseLiteral });
   }
   assertValidSchema(schema);
+  refuseDescribedEnumValues(schema);
   return schema;
+}
+
+/** AppSync's parser is known to fail on them. */
+function refuseDescribedEnumValues(schema: GraphQLSchema): void {
+  for (const type of Object.values(schema.getTypeMap()).filter(isEnumType)) {
+    const described = type.astNode?.values?.find(({ description }) => description);
+    if (described) throw new Error(`${type.name}.${described.name.value} must have no description.`);
+  }
 }
 
 /** The arguments of the directive, if one of the nodes carries it. */

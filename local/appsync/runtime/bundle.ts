@@ -43,8 +43,8 @@ export function compileBundle(realm: Realm, imports: object, name: string, code:
   if (bytes > MAX_CODE_BYTES)
     throw new Error(`its code is ${bytes} bytes, and the limit is ${MAX_CODE_BYTES}`);
   const program = parse(code, { ecmaVersion: "latest", sourceType: "module", locations: true });
-  const evaluate = realm.compile(toFunctionBody(program, code), ["$imports", "$bounded"], name);
-  const bundle = (): Handlers => evaluate(imports, bounded) as Handlers;
+  const evaluate = realm.compile(toFunctionBody(program, code), ["$imports", "$bounded", "$coalesce"], name);
+  const bundle = (): Handlers => evaluate(imports, bounded, coalesce) as Handlers;
   const handlers = bundle();
   if (typeof handlers.request !== "function" || typeof handlers.response !== "function") {
     throw new Error("its code must export the functions request and response");
@@ -79,6 +79,11 @@ function toFunctionBody(program: Program, code: string): string {
     } else if (node.type === "ForOfStatement" || node.type === "ForInStatement") {
       const { start, end } = node.right;
       edits.push({ start, end: start, text: " $bounded((" }, { start: end, end, text: "))" });
+    } else if (node.type === "LogicalExpression" && node.operator === "??") {
+      const { start, end } = node;
+      const operator = code.indexOf("??", node.left.end);
+      edits.push({ start, end: start, text: " $coalesce(" }, { start: end, end, text: ")" });
+      edits.push({ start: operator, end: operator + 2, text: "," });
     }
   });
   const body = edits
@@ -96,6 +101,11 @@ function bannedSyntax(node: AnyNode): string | undefined {
 
 function nameOf(node: Identifier | Literal): string {
   return node.type === "Identifier" ? node.name : JSON.stringify(node.value);
+}
+
+/** Unlike JavaScript, AppSync evaluates both sides of `??`. */
+function coalesce(value: unknown, fallback: unknown): unknown {
+  return value ?? fallback;
 }
 
 function bounded(subject: ArrayLike<unknown> | null | undefined): unknown {

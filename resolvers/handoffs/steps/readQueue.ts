@@ -7,7 +7,7 @@ import { HANDOFF_INDEX } from "../../../model/keys.js";
 import { isExpired } from "../../../model/session.js";
 import type { Done, Step } from "../../shared/context.js";
 import type { Query, QueryResult } from "../../shared/dynamodb.js";
-import { allOf, type Clause } from "../../shared/expressions.js";
+import { allOf } from "../../shared/expressions.js";
 import { failIfUnavailable } from "../../shared/fail.js";
 import { lastLookedAt } from "../../shared/paging.js";
 import { now } from "../../shared/values.js";
@@ -24,12 +24,12 @@ export function request(ctx: Ctx): Query {
   if (!isFirst && (!stash.nextToken || stash.entries.length === stash.limit)) runtime.earlyReturn({});
   stash.reads += 1;
 
-  const range: Clause[] = [{ text: "handoff_queue = :status", values: { ":status": stash.status } }];
-  if (stash.nextToken) range.push({ text: "handoff_rank > :after", values: { ":after": stash.nextToken } });
+  const inQueue = { text: "handoff_queue = :status", values: { ":status": stash.status } };
+  const unread = { text: "handoff_rank > :after", values: { ":after": stash.nextToken } };
   return {
     operation: "Query",
     index: HANDOFF_INDEX,
-    query: allOf(range),
+    query: allOf(stash.nextToken ? [inQueue, unread] : [inQueue]),
     limit: isFirst ? stash.limit + 1 : ENTRIES_PER_LATER_READ,
   };
 }

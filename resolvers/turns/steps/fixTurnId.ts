@@ -1,6 +1,7 @@
 // The first attempt to name a response id decides its turn id, and every later one gets the same.
 
 import { util } from "@aws-appsync/utils";
+import { digits } from "../../../model/digits.js";
 import { invalidInput, type Failure } from "../../../model/errors.js";
 import { ITEM_VERSION, type DedupItem } from "../../../model/items.js";
 import { dedupKey } from "../../../model/keys.js";
@@ -29,7 +30,10 @@ function whyNoNewTurn(stash: AppendStash, time: number): Failure | undefined {
     };
   }
   if (stash.meta.turn_count >= MAX_TURNS_PER_SESSION) {
-    return invalidInput("sessionId", `names a session with ${MAX_TURNS_PER_SESSION} turns. Start a new one`);
+    return invalidInput(
+      "sessionId",
+      `names a session with ${digits(MAX_TURNS_PER_SESSION)} turns. Start a new one`,
+    );
   }
   return undefined;
 }

@@ -26,7 +26,7 @@ export function request(ctx: Ctx): PutItem {
   return {
     operation: "PutItem",
     key: toAttributes(turnKey(stash.sessionId, stash.generation, stash.turnId)),
-    attributeValues: { ...header, ...storedBody(stash) },
+    attributeValues: Object.assign(header, storedBody(stash)),
     condition: {
       expression: "attribute_not_exists(pk)",
       equalsIgnore: ["nonce", "packed", "bytes", "tokens", "v"],

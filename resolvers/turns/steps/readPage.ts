@@ -2,6 +2,7 @@
 // here, by role and by the size of its turns once they are unpacked.
 
 import { runtime } from "@aws-appsync/utils";
+import { digits } from "../../../model/digits.js";
 import { BAD_TOKEN } from "../../../model/errors.js";
 import type { TurnItem } from "../../../model/items.js";
 import { END, turnIdOf, turnPrefix } from "../../../model/keys.js";
@@ -20,7 +21,7 @@ const ROLE_READ_FACTOR = 8;
 
 /** Ties a token to its direction and to the conversation as it was before any clear. */
 function tokenPrefix(stash: PageStash): string {
-  return `${stash.newestFirst ? "older" : "newer"}${stash.meta.generation}_`;
+  return `${stash.newestFirst ? "older" : "newer"}${digits(stash.meta.generation)}_`;
 }
 
 export function request(ctx: Ctx): Query {

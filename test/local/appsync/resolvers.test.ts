@@ -160,6 +160,7 @@ describe("other templates", () => {
     [{ resolvers: { "Query.b": {} } }, "the schema has no Query.b"],
     [{ resolvers: { "Query.a": { source: "Lambda" } } }, "no data source named Lambda"],
     [{ api: { AuthenticationType: "API_KEY" } }, "no API_KEY authorization"],
+    [{ schema: `${schema} enum Size { "Small." S }` }, "Size.S must have no description"],
     [
       {
         schema: `${schema} type Mutation { m: Int } type Subscription { s: ID @aws_subscribe(mutations: ["m"]) }`,

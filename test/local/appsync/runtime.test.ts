@@ -14,6 +14,14 @@ function compile(body: string, prelude = "") {
 }
 const evaluate = (expression: string, ctx?: object) => compile(`return ${expression};`)(ctx);
 
+test("both sides of ?? are evaluated", () => {
+  expect(evaluate("[(ctx.none) ?? null ?? 0 ?? ctx.list.pop(), ctx.list]", { list: [1, 2] })).toEqual([
+    0,
+    [1],
+  ]);
+  expect(compile("for (const n of ctx.none ?? [7]) return n;")()).toBe(7);
+});
+
 describe("built-ins", () => {
   test.each([
     "Date.now()",
