@@ -1,19 +1,39 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { checkCommand } from "./commands/check.js";
+import { contextCommand } from "./commands/context.js";
+import { eraseCommand } from "./commands/erase.js";
+import { exportCommand } from "./commands/export.js";
+import { importCommand } from "./commands/import.js";
 import { localCommand } from "./commands/local.js";
 import { planCommand } from "./commands/plan.js";
+import { explain } from "./explain.js";
 import { packageVersion } from "./package.js";
+import { printable, warn } from "./terminal.js";
 
 const program = new Command("manga-memory")
   .description("Conversation memory for chatbots on AWS.")
   .version(packageVersion)
   .addHelpText("after", "\nSet MANGA_MEMORY_DEBUG=1 to see the stack trace of an error.")
-  .addCommand(localCommand())
-  .addCommand(planCommand());
+  // Commander's errors quote the arguments.
+  .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) });
+
+// A command's module holds its flags. What it runs is loaded only then, so that the others start fast.
+const commands = [
+  localCommand,
+  importCommand,
+  exportCommand,
+  contextCommand,
+  eraseCommand,
+  checkCommand,
+  planCommand,
+];
+for (const command of commands) program.addCommand(command().copyInheritedSettings(program));
 
 try {
   await program.parseAsync();
 } catch (error) {
   if (process.env.MANGA_MEMORY_DEBUG) throw error;
-  program.error(`error: ${error instanceof Error ? error.message : String(error)}`);
+  warn(`error: ${explain(error)}`);
+  process.exit(1);
 }

@@ -1,8 +1,8 @@
-import { readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { LocalOutputs } from "./local-stack.js";
 
-const OUTPUTS = "outputs.json";
+export const OUTPUTS = "outputs.json";
 /** Holds the id of the process that wrote outputs.json. */
 const WRITER = "outputs.pid";
 
@@ -12,13 +12,33 @@ export interface OutputsFile {
 }
 
 /** Scripts wait for this file as the sign that the stack is ready, so it appears whole or not at all. */
-export async function writeOutputs(dataDir: string, outputs: LocalOutputs): Promise<OutputsFile> {
+export async function writeOutputs(
+  dataDir: string,
+  outputs: LocalOutputs,
+  copy?: string,
+): Promise<OutputsFile> {
   const path = join(dataDir, OUTPUTS);
-  const draft = `${path}.tmp`;
   await writeFile(join(dataDir, WRITER), `${process.pid}\n`);
-  await writeFile(draft, `${JSON.stringify(outputs, null, 2)}\n`, { mode: 0o600 });
-  await rename(draft, path);
-  return { path, remove: () => removeOutputs(dataDir) };
+  for (const target of copy ? [copy, path] : [path]) {
+    const draft = `${target}.tmp`;
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(draft, `${JSON.stringify(outputs, null, 2)}\n`, { mode: 0o600 });
+    await rename(draft, target);
+  }
+  const remove = async (): Promise<void> => {
+    if (copy) await rm(copy, { force: true });
+    await removeOutputs(dataDir);
+  };
+  return { path, remove };
+}
+
+/** A copy of outputs.json replaces only an earlier one. Any other file could be a deployed stack's, which must stay. */
+export async function checkReplaceable(path: string): Promise<void> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found) return;
+  if (!found.isFile() || !(await readFile(path, "utf8")).includes('"dynamodbEndpoint"')) {
+    throw new Error(`${path} exists, and is not a local stack's outputs. Give --outputs another path.`);
+  }
 }
 
 /** Removes the file that a killed stack left behind, and never that of a running one. */

@@ -18,7 +18,8 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Waits for a slow reader, so that output does not pile up in memory. */
-export async function print(...lines: string[]): Promise<void> {
+export async function print(text: string | string[]): Promise<void> {
+  const lines = typeof text === "string" ? [text] : text;
   if (!process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""))) {
     await once(process.stdout, "drain");
   }

@@ -35,8 +35,8 @@ export function endLine(lines: number): object {
   return { format: EXPORT_FORMAT, version: EXPORT_VERSION, end: { lines } };
 }
 
-function parsed(json: string | null | undefined): unknown {
-  return json ? JSON.parse(json) : null;
+function parsed(json: unknown): unknown {
+  return typeof json === "string" ? JSON.parse(json) : null;
 }
 
 /** A whole file, from the items of every export page as the API sends them. */

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { removeStaleOutputs, writeOutputs } from "../outputs-file.js";
+import { DEFAULT_DATA_DIR, notEmpty, wholeNumber } from "../flags.js";
+import { checkReplaceable, removeStaleOutputs, writeOutputs } from "../outputs-file.js";
 
 interface LocalFlags {
   readonly port: number;
   readonly data: string;
+  readonly outputs?: string;
   readonly demo: boolean;
   readonly dynamodbEndpoint?: string;
 }
@@ -12,23 +14,25 @@ interface LocalFlags {
 export function localCommand(): Command {
   return new Command("local")
     .description("Run the whole stack on this machine, with no AWS account.")
-    .option("--port <n>", "port of the API and the console; 0 picks a free one", parsePort, 4000)
-    .option("--data <dir>", "folder for the tables, the log and outputs.json", parseFolder, ".manga-memory")
+    .option("--port <n>", "port of the API and the console; 0 picks a free one", wholeNumber(0, 65_535), 4000)
+    .option("--data <dir>", "folder for the tables, the log and outputs.json", parseFolder, DEFAULT_DATA_DIR)
+    .option("--outputs <file>", "also write outputs.json here while the stack runs", notEmpty)
     .option("--no-demo", "do not play the demo conversation")
     .option("--dynamodb-endpoint <url>", "use this DynamoDB instead of the embedded one", parseEndpoint)
     .action(runLocal);
 }
 
-async function runLocal({ port, data, demo, dynamodbEndpoint }: LocalFlags): Promise<void> {
+async function runLocal({ port, data, outputs: copy, demo, dynamodbEndpoint }: LocalFlags): Promise<void> {
   const dataDir = resolve(data);
   // Listening first lets a Ctrl-C during start-up still release the data folder.
   const stopRequested = stopSignal();
   await removeStaleOutputs(dataDir);
+  if (copy) await checkReplaceable(copy);
 
   const { startLocalMemory } = await import("../local-stack.js");
   const { stack, outputs } = await startLocalMemory({ dataDir, port, dynamodbEndpoint });
   try {
-    const file = await writeOutputs(dataDir, outputs);
+    const file = await writeOutputs(dataDir, outputs, copy);
     try {
       if (demo) {
         const { playDemo } = await import("../demo/play.js");
@@ -59,13 +63,6 @@ function stopSignal(): Promise<unknown> {
   return new Promise((stop) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
   });
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) {
-    throw new InvalidArgumentError("Give a whole number from 0 to 65535.");
-  }
-  return Number(text);
 }
 
 function parseFolder(text: string): string {

@@ -24,7 +24,7 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Ro
   let nextLine = layout.headerLine + 1;
   const refusal = (cause: string): Error => new Error(`line ${nextLine}: ${cause} Nothing was imported.`);
 
-  const toRow = (cells: string[], raw: string): Row | null => {
+  const toRow = ({ record: cells, raw }: { record: string[]; raw: string }): Row | null => {
     // relax_quotes lets 5" figure through, but would also let a stray quote swallow the next rows.
     if (!raw.includes('"""') && cells.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell))) {
       throw refusal(OPEN_QUOTE);
@@ -33,7 +33,7 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Ro
     nextLine += cells.join(" ").split(/\r\n?|\n/).length;
     return cells.every((cell) => cell.trim() === "") ? null : { line, cells };
   };
-  const parser = parse<Row, { record: string[]; raw: string }>({
+  const parser = parse({
     delimiter: layout.delimiter,
     record_delimiter: ["\r\n", "\n", "\r"],
     ltrim: layout.padded,
@@ -41,7 +41,8 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Ro
     relax_quotes: true,
     max_record_size: MAX_RECORD_LENGTH,
     raw: true,
-    on_record: ({ record, raw }) => toRow(record, raw),
+    // The library's types do not follow what `raw` does to this callback.
+    on_record: toRow as never,
   });
 
   try {

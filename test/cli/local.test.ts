@@ -179,3 +179,19 @@ test("loses nothing that it acknowledged when it is killed mid-write", async () 
     ]);
   }
 });
+
+test("keeps a copy of outputs.json where --outputs says, but never in place of another file", async () => {
+  const dataDir = await temporaryFolder();
+  const copy = join(await temporaryFolder(), "app/outputs.json");
+  const cli = await start(dataDir, ["--no-demo", "--outputs", copy]);
+  expect(JSON.parse(await readFile(copy, "utf8"))).toEqual(cli.outputs);
+  await cli.stop();
+  expect(existsSync(copy)).toBe(false);
+
+  await writeFile(copy, "{}");
+  expectOneLineError(
+    await runCli(["local", "--port", "0", "--data", dataDir, "--outputs", copy]),
+    "another path",
+  );
+  expect(await readFile(copy, "utf8")).toBe("{}");
+});

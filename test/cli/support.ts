@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ReadOptions, readEntries } from "../../cli/files/read.js";
-import { temporaryFolder } from "../support/index.js";
+import { runCli, temporaryFolder, type TestStack } from "../support/index.js";
 
 export const jsonl = (records: unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
@@ -36,3 +36,22 @@ export async function readPath(path: string, options?: ReadOptions) {
 
 export const read = async (content: string | Buffer, options?: ReadOptions) =>
   readPath(await fileOf(content), options);
+
+export const outputsFileOf = (outputs: object) => fileOf(JSON.stringify(outputs));
+
+/** The outputs of a caller whose only grant is the orchestrator's. */
+export const withoutPrivacy = ({ outputs }: TestStack) => ({
+  outputs: { ...outputs, credentials: { ...outputs.credentials, privacy: outputs.credentials.orchestrator } },
+});
+
+/** Runs a command against a stack. */
+export const cli = async (
+  { outputs }: { outputs: object },
+  args: string[],
+  options?: Parameters<typeof runCli>[1],
+) => runCli([...args, "--outputs", await outputsFileOf(outputs)], options);
+
+/** Makes the command take these streams for a terminal. */
+export const asTerminal = (stream: "stdin" | "stderr") => ({
+  NODE_OPTIONS: `--import=data:text/javascript,process.${stream}.isTTY=true`,
+});

@@ -1,0 +1,40 @@
+import type { Context } from "../../client/index.js";
+import { connect } from "../connect.js";
+import type { ApiFlags } from "../flags.js";
+import { counted, jsonLine, print } from "../terminal.js";
+import { block, turnLines } from "../transcript.js";
+
+export interface ContextFlags extends ApiFlags {
+  readonly customer?: string;
+  readonly maxTurns?: number;
+  readonly maxTokens?: number;
+}
+
+async function load(sessionId: string | undefined, flags: ContextFlags): Promise<Context> {
+  const { customer: customerId, maxTurns, maxTokens } = flags;
+  if (sessionId !== undefined) {
+    return connect(flags).context({ sessionId, customerId, maxTurns, maxTokens, consistent: true });
+  }
+  if (customerId === undefined) throw new Error("Give a session's id, or --customer ID.");
+  const context = await connect(flags).resume({ customerId, maxTurns, maxTokens });
+  if (!context) throw new Error(`Customer ${customerId} has no live session.`);
+  return context;
+}
+
+function describe({ session, summary, turns, omittedTurns, estimatedTokens }: Context): string[] {
+  const owner = session.customerId === null ? "a guest" : `customer ${session.customerId}`;
+  return [
+    `Session ${session.sessionId} of ${owner}: ${session.status}, kept until ${session.expiresAt}.`,
+    "",
+    ...(session.pageContext === null ? [] : block("Page context", JSON.stringify(session.pageContext))),
+    ...(summary ? block(`Summary of ${counted(summary.turnCount, "turn")}`, summary.text) : []),
+    ...turns.flatMap(turnLines),
+    "",
+    `${turns.length} of ${counted(session.turnCount, "turn")} shown, ${omittedTurns} omitted, about ${counted(estimatedTokens, "token")}.`,
+  ];
+}
+
+export async function run(sessionId: string | undefined, flags: ContextFlags): Promise<void> {
+  const context = await load(sessionId, flags);
+  await print(flags.json ? jsonLine(context) : describe(context));
+}

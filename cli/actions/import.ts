@@ -1,0 +1,76 @@
+import PQueue from "p-queue";
+import { isMemoryError } from "../../client/index.js";
+import { connect, isOutOfReach } from "../connect.js";
+import { explain } from "../explain.js";
+import { BadRecord, type Conversation } from "../files/conversation.js";
+import { readEntries, type ReadOptions } from "../files/read.js";
+import type { ApiFlags } from "../flags.js";
+import { counted, jsonLine, print, showProgress, warn } from "../terminal.js";
+import { store, type Stored } from "./store.js";
+
+export interface ImportFlags extends ApiFlags, ReadOptions {
+  readonly concurrency: number;
+}
+
+class Tally {
+  conversations = 0;
+  turnsAdded = 0;
+  turnsAlreadyStored = 0;
+  problems = 0;
+
+  toString(): string {
+    return (
+      `Imported ${counted(this.conversations, "conversation")}: ${counted(this.turnsAdded, "turn")} added, ` +
+      `${this.turnsAlreadyStored} already stored, ${counted(this.problems, "problem")}.`
+    );
+  }
+}
+
+export async function run(file: string, flags: ImportFlags): Promise<void> {
+  const memory = connect(flags);
+  const queue = new PQueue({ concurrency: flags.concurrency });
+  const tally = new Tally();
+  let fatal: unknown;
+
+  const report = (line: number, problem: string): void => {
+    tally.problems += 1;
+    warn(`${file}: line ${line}: ${problem}`);
+  };
+  const onTurn = ({ duplicate }: Stored): void => {
+    tally[duplicate ? "turnsAlreadyStored" : "turnsAdded"] += 1;
+    showProgress(
+      `${counted(tally.conversations, "conversation")}, ${counted(tally.turnsAdded + tally.turnsAlreadyStored, "turn")}`,
+    );
+  };
+  const importOne = async (line: number, conversation: Conversation): Promise<void> => {
+    try {
+      const note = await store(memory, conversation, onTurn);
+      if (note) warn(`${file}: line ${line}: note: ${note}`);
+      tally.conversations += 1;
+    } catch (error) {
+      const isRefusal = error instanceof BadRecord || (isMemoryError(error) && !isOutOfReach(error));
+      if (isRefusal) report(line, explain(error));
+      else fatal ??= error;
+    }
+  };
+
+  try {
+    for await (const entry of readEntries(file, flags)) {
+      // Reading waits for a free worker, so the file never piles up in memory.
+      await queue.onEmpty();
+      if (fatal) break;
+      if ("problem" in entry) report(entry.line, entry.problem);
+      else void queue.add(async () => (fatal ? undefined : importOne(entry.line, entry.conversation)));
+    }
+  } finally {
+    await queue.onIdle();
+    showProgress("");
+  }
+
+  if (fatal) {
+    const advice = `The import stopped after ${counted(tally.conversations, "conversation")}. Run it again to finish.`;
+    throw new Error(`${explain(fatal)} ${advice}`, { cause: fatal });
+  }
+  if (tally.problems > 0) process.exitCode = 1;
+  await print(flags.json ? jsonLine(tally) : String(tally));
+}

@@ -1,0 +1,71 @@
+// Stores one conversation of a file. Each step can be repeated, so an interrupted import can be too.
+
+import { isMemoryError, type MemoryClient, type Session, type Turn } from "../../client/index.js";
+import { BadRecord, type Conversation, type FileTurn } from "../files/conversation.js";
+
+export interface Stored {
+  readonly turn: Turn;
+  readonly duplicate: boolean;
+}
+
+const UNMARKED =
+  "Its redacted turns are stored empty but not marked as redacted, which takes the privacy grant.";
+
+/** The API would take the first turns in each of these cases, and leave a mix or a part. */
+async function checkFits(memory: MemoryClient, session: Session, turns: FileTurn[]): Promise<void> {
+  const { sessionId, turnCount, status } = session;
+  if (status === "CLAIMED" && turnCount < turns.length) {
+    throw new BadRecord("An agent holds the session with this id. Import it after its release.");
+  }
+  if (turnCount === 0 || turns.length === 0) return;
+  const { value: first } = await memory.turns({ sessionId, limit: 1, consistent: true }).next();
+  if (first && !turns.some(({ responseId }) => responseId === first.responseId)) {
+    throw new BadRecord("A session with this id holds another conversation. Give the record a new id.");
+  }
+}
+
+/** False if the caller may not. */
+async function markRedacted(memory: MemoryClient, sessionId: string, turnId: string): Promise<boolean> {
+  try {
+    await memory.redactTurn({ sessionId, turnId });
+    return true;
+  } catch (error) {
+    if (isMemoryError(error, "Unauthorized")) return false;
+    throw error;
+  }
+}
+
+async function isSummarized(memory: MemoryClient, sessionId: string, turnId: string): Promise<boolean> {
+  const { summary } = await memory.context({ sessionId, maxTurns: 1, consistent: true });
+  return summary !== null && summary.throughTurnId >= turnId;
+}
+
+/** Gives a note if something was kept less than exactly. */
+export async function store(
+  memory: MemoryClient,
+  { sessionId, customerId, tier, pageContext, turns, summary }: Conversation,
+  onTurn: (stored: Stored) => void,
+): Promise<string | undefined> {
+  await checkFits(memory, await memory.startSession({ sessionId, customerId, tier, pageContext }), turns);
+
+  let note: string | undefined;
+  let throughTurnId: string | undefined;
+  let hasAdded = false;
+  let isSummaryTainted = false;
+  for (const { redacted, ...input } of turns) {
+    const stored = await memory.appendTurn({ ...input, sessionId });
+    const { turn } = stored;
+    onTurn(stored);
+    hasAdded ||= !stored.duplicate;
+    if (redacted && !turn.redacted && !(await markRedacted(memory, sessionId, turn.id))) note = UNMARKED;
+    // The file's summary could bring back a text that was redacted after the export.
+    if (turn.redacted && !redacted && !throughTurnId) isSummaryTainted = true;
+    if (input.responseId === summary?.throughResponseId) throughTurnId = turn.id;
+  }
+
+  if (summary && throughTurnId && !isSummaryTainted) {
+    const isWanted = hasAdded || !(await isSummarized(memory, sessionId, throughTurnId));
+    if (isWanted) await memory.putSummary({ sessionId, text: summary.text, throughTurnId });
+  }
+  return note;
+}

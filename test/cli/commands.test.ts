@@ -1,0 +1,139 @@
+import { createServer } from "node:http";
+import { describe, expect, test } from "vitest";
+import {
+  appendAll,
+  listen,
+  newSession,
+  numberedTurns,
+  runCli,
+  spawnCli,
+  temporaryFolder,
+  uniqueId,
+  useStack,
+} from "../support/index.js";
+import { asTerminal, cli, fileOf, outputsFileOf, parseLines, withoutPrivacy } from "./support.js";
+
+const memory = useStack({ environment: { SETTLE_SECONDS: "1" } });
+const failure = (cause: string) => ({ code: 1, stdout: "", stderr: expect.stringContaining(cause) });
+
+describe("context", () => {
+  test("prints a session's window, or that of a customer's latest session", async () => {
+    const customerId = uniqueId();
+    const toolCalls = [{ id: "t", name: "stock", arguments: "{}" }];
+    const turns = [
+      ...numberedTurns(2),
+      { role: "ASSISTANT", author: "shop", content: "one\ntwo", toolCalls },
+    ];
+    const sessionId = await newSession(memory.orchestrator, { customerId, pageContext: '{"page":1}', turns });
+
+    const { stdout } = await cli(memory, ["context", sessionId, "--max-turns", "1"]);
+    expect(stdout).toMatch(
+      /\n {2}\{"page":1\}\n\S+ ASSISTANT \(shop\)\n {2}one\n {2}two\n {2}stock\(\{\}\)\n\n1 of 3 turns shown, 2 omitted/,
+    );
+    const resumed = await cli(memory, ["context", "--customer", customerId, "--json"]);
+    expect(JSON.parse(resumed.stdout)).toMatchObject({
+      session: { sessionId, pageContext: { page: 1 } },
+      turns,
+    });
+    expect(await cli(memory, ["context", sessionId, "--customer", "other"])).toMatchObject(
+      failure("SessionIdConflict"),
+    );
+  });
+});
+
+describe("erase", () => {
+  const isStored = (sessionId: string) =>
+    memory.orchestrator.session({ sessionId }).then(
+      () => true,
+      () => false,
+    );
+
+  test("erases only after a yes at a terminal", async () => {
+    const sessionId = await newSession(memory.orchestrator);
+    const args = ["erase", "--session", sessionId];
+    const env = asTerminal("stdin");
+    expect(await cli(memory, args, { input: "y\n" })).toMatchObject(failure("Pass --yes"));
+    for (const input of ["", "\n", "yes please, not\n"]) {
+      expect(await cli(memory, args, { env, input })).toMatchObject(failure("Nothing was erased"));
+    }
+    expect(await cli(withoutPrivacy(memory), [...args, "--yes"])).toMatchObject(failure("Unauthorized"));
+    expect(await isStored(sessionId)).toBe(true);
+
+    expect(await cli(memory, args, { env, input: "Y\n" })).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining(`Erase session ${sessionId}`),
+    });
+    expect(await isStored(sessionId)).toBe(false);
+  });
+
+  test("can wait until a customer's erasure is complete", async () => {
+    const customerId = uniqueId();
+    const sessionId = await newSession(memory.orchestrator, { customerId });
+    const { stdout } = await cli(memory, ["erase", "--customer", customerId, "--yes", "--wait", "--json"]);
+    expect(JSON.parse(stdout)).toMatchObject({ status: "COMPLETE", sessionsErased: 1 });
+    expect(await isStored(sessionId)).toBe(false);
+  });
+});
+
+test.each([
+  ["Say what to erase", ["erase", "--yes"]],
+  ["cannot be used with", ["erase", "--yes", "--customer", "a", "--session", "b"]],
+  ["Give this flag once", ["erase", "--yes", "--customer", "a", "--customer", "b"]],
+  ["It is empty", ["erase", "--yes", "--customer", ""]],
+  ["Say what to export", ["export"]],
+  ["Give a session's id", ["context"]],
+  ["has no live session", ["context", "--customer", "nobody"]],
+  ["from 1 to 100", ["context", "a", "--max-turns", "0"]],
+  ["does not exist", ["import", "no-such-file"]],
+])("refuses bad arguments: %s", async (cause, args) => {
+  expect(await cli(memory, args)).toMatchObject(failure(cause));
+});
+
+test("says when there is no local stack, and when it is not running", async () => {
+  expect(await runCli(["context", "a"], { cwd: await temporaryFolder() })).toMatchObject(
+    failure("No local stack is running"),
+  );
+  const closed = await listen(createServer());
+  await closed.stop();
+  const outputs = { ...memory.outputs, graphqlUrl: `${closed.endpoint}/graphql` };
+  expect(await cli({ outputs }, ["context", "a"])).toMatchObject(failure("The stack is not running"));
+});
+
+test("no control character reaches the terminal raw, and JSON keeps its value", async () => {
+  const hostile = "a\u001b[2J\u0007\r\u007f\u009b\u202e\u2066b";
+  const sessionId = await newSession(memory.orchestrator, {
+    sessionId: uniqueId("\u202e"),
+    pageContext: JSON.stringify({ hostile }),
+  });
+  await appendAll(memory.orchestrator, sessionId, [
+    { content: hostile, author: "\u202e", toolCalls: [{ id: "t", name: hostile, arguments: hostile }] },
+  ]);
+  const results = await Promise.all([
+    cli(memory, ["context", sessionId, "--json"]),
+    cli(memory, ["export", "--session", sessionId]),
+    cli(memory, ["context", sessionId]),
+    cli(memory, ["export", "--session", hostile]),
+    cli(memory, ["erase", "--session", hostile], { env: asTerminal("stdin") }),
+    cli(memory, ["import", hostile]),
+    cli(memory, ["import", await fileOf("[]"), "--encoding", hostile]),
+    cli(memory, ["context", `--${hostile}`]),
+  ]);
+  for (const { stdout, stderr } of results) {
+    expect(stdout + stderr).toContain("\\u202e");
+    expect(stdout + stderr).toMatch(/^[ -~\n]+$/);
+  }
+  for (const { stdout } of results.slice(0, 2)) expect(parseLines(stdout)[0].turns[0].content).toBe(hostile);
+});
+
+test("a closed pipe ends a command quietly", async () => {
+  const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(1) });
+  const { child, exited } = spawnCli([
+    "export",
+    "--session",
+    sessionId,
+    "--outputs",
+    await outputsFileOf(memory.outputs),
+  ]);
+  child.stdout.destroy();
+  expect(await exited).toMatchObject({ code: 0, stderr: "" });
+});

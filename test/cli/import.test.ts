@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import {
+  allTurns,
+  contentsOf,
+  newSession,
+  numberedTurns,
+  spawnCli,
+  uniqueId,
+  useStack,
+} from "../support/index.js";
+import { inFrontOf, refusal } from "./front.js";
+import { asTerminal, chat, cli, fileOf, jsonl, outputsFileOf } from "./support.js";
+
+const memory = useStack();
+const storedTexts = async (sessionId: string) => contentsOf(await allTurns(memory.orchestrator, sessionId));
+const chats = (count: number, texts: string[]) =>
+  Array.from({ length: count }, () => chat(uniqueId(), texts));
+
+test("stores a file's conversations, and a longer file later adds only what is new", async () => {
+  const record = chat(uniqueId(), ["Hi", "Hello"], "c1");
+  const first = await cli(memory, ["import", await fileOf(jsonl([record]))]);
+  expect(first).toMatchObject({
+    code: 0,
+    stderr: "",
+    stdout: "Imported 1 conversation: 2 turns added, 0 already stored, 0 problems.\n",
+  });
+
+  const longer = `id,customer_id,role,content\n${["user,Hi", "bot,Hello", "agent,Me"].map((row) => `${record.id},c1,${row}\n`).join("")}`;
+  const second = await cli(memory, ["import", await fileOf(longer), "--json"], { env: asTerminal("stderr") });
+  expect(JSON.parse(second.stdout)).toEqual({
+    conversations: 1,
+    turnsAdded: 1,
+    turnsAlreadyStored: 2,
+    problems: 0,
+  });
+  expect(second.stderr).toContain("\r\u001b[K0 conversations, 3 turns");
+  expect(await memory.orchestrator.resume({ customerId: "c1" })).toMatchObject({
+    session: { sessionId: record.id, turnCount: 3 },
+    turns: [{ content: "Hi" }, { content: "Hello" }, { role: "AGENT" }],
+  });
+});
+
+test("finishes after being killed midway, with every turn once and in order", async () => {
+  const texts = [..."abcdef"];
+  const records = chats(6, texts);
+  const file = await fileOf(jsonl(records));
+  let [appends, inFlight, mostInFlight] = [0, 0, 0];
+  const front = await inFrontOf(memory, {
+    async appendTurn(forward) {
+      mostInFlight = Math.max(mostInFlight, ++inFlight);
+      const reply = await forward();
+      inFlight -= 1;
+      if (++appends === 10) await killed.stop("SIGKILL");
+      return reply;
+    },
+  });
+  const killed = spawnCli([
+    "import",
+    file,
+    "--concurrency",
+    "3",
+    "--outputs",
+    await outputsFileOf(front.outputs),
+  ]);
+  expect(await killed.exited).toMatchObject({ signal: "SIGKILL" });
+  expect([2, 3]).toContain(mostInFlight);
+
+  const tally = JSON.parse((await cli(memory, ["import", file, "--json"])).stdout);
+  expect(tally.turnsAlreadyStored).toBeGreaterThanOrEqual(10);
+  expect(tally.turnsAdded).toBeGreaterThan(0);
+  for (const { id } of records) {
+    expect(await storedTexts(id)).toEqual(texts);
+    expect(await memory.orchestrator.session({ sessionId: id })).toMatchObject({ turnCount: 6 });
+  }
+});
+
+test("reports each refused record by its line, stores none of it, and stores the rest", async () => {
+  const { orchestrator, agent } = memory;
+  const live = await newSession(orchestrator, { turns: numberedTurns(1) });
+  const owned = await newSession(orchestrator, { customerId: "owner" });
+  const claimed = await newSession(orchestrator);
+  await orchestrator.requestHandoff({ sessionId: claimed, reason: "Help" });
+  await agent.claimHandoff({ sessionId: claimed });
+  const [changed, tooLong, good] = [uniqueId(), uniqueId(), uniqueId()];
+  await cli(memory, ["import", await fileOf(jsonl([chat(changed, ["first"])]))]);
+
+  const records = [live, owned, claimed, changed].map((id) => chat(id, ["secret", "secret"]));
+  const file = await fileOf(
+    jsonl([...records, chat(tooLong, ["a", "secret".repeat(20_000)]), chat(good, ["ok"])]),
+  );
+  const { code, stdout, stderr } = await cli(memory, ["import", file]);
+
+  expect(code).toBe(1);
+  expect(stdout).toContain("1 conversation: 1 turn added, 0 already stored, 5 problems");
+  expect(stderr.trimEnd().split("\n").sort()).toEqual(
+    [
+      "another conversation",
+      "another customer",
+      "An agent holds",
+      "ResponseIdConflict",
+      "limit is 65536",
+    ].map((cause, index) => expect.stringMatching(`line ${index + 1}: .*${cause}`)),
+  );
+  expect(stderr).not.toContain("secret");
+  expect(await Promise.all([live, owned, claimed, changed, good].map(storedTexts))).toEqual([
+    ["turn 1"],
+    [],
+    [],
+    ["first"],
+    ["ok"],
+  ]);
+  await expect(storedTexts(tooLong)).rejects.toMatchObject({ errorType: "SessionNotFound" });
+});
+
+test.each(["Unavailable", "Unauthorized"])("stops at once when the API is %s", async (type) => {
+  const tried = new Set();
+  const front = await inFrontOf(memory, {
+    startSession(_forward, { input }) {
+      tried.add(input.sessionId);
+      return refusal(type)();
+    },
+  });
+  const { code, stderr } = await cli(front, [
+    "import",
+    await fileOf(jsonl(chats(50, ["a"]))),
+    "--concurrency",
+    "2",
+  ]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(`^error: ${type}.*Run it again to finish.\n$`)]);
+  expect(tried.size).toBeLessThanOrEqual(2);
+});
+
+test("keeps awkward text exactly", async () => {
+  const texts = ["", " ", "\0\u001b[2J\u202e", "half \ud83d", '=1+1 ${x} "\\', "あ".repeat(65_536)];
+  const [record] = chats(1, texts);
+  expect(await cli(memory, ["import", await fileOf(jsonl([record]))])).toMatchObject({ code: 0 });
+  expect(await storedTexts(record.id)).toEqual(texts);
+});
