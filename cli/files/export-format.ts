@@ -47,7 +47,7 @@ function joined(session: SessionLine["session"], parts: SessionLine[]): Conversa
   const through = turns.find((turn) => turn.id === newest?.throughTurnId);
   const summary =
     through && newest?.text.trim() ? { text: newest.text, throughResponseId: through.responseId } : undefined;
-  return { ...session, turns, summary };
+  return { ...session, turns: turns.map(({ id, ...turn }) => turn), summary };
 }
 
 /** Takes the lines of one file in order, and gives each session once it is whole. Exports may be joined. */

@@ -88,7 +88,7 @@ test("without the privacy grant, a redacted turn goes in empty, with a note", as
   const sessionId = await richSession();
   const result = await cli(withoutPrivacy(target), ["import", await exported(sessionId)]);
   expect(result).toMatchObject({ code: 0, stderr: expect.stringContaining("not marked as redacted") });
-  expect((await turnsIn(target, sessionId))[0]).toMatchObject({ content: null, redacted: null });
+  expect((await turnsIn(target, sessionId))[0]).toMatchObject({ content: null, redacted: false });
 });
 
 test("an older export does not bring back, even in a summary, what was redacted since", async () => {
