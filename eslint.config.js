@@ -1,6 +1,7 @@
 import appsync from "@aws-appsync/eslint-plugin";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import typescript from "typescript-eslint";
 import { importTable } from "./scripts/eslint-import-table.js";
 
@@ -34,6 +35,7 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  { files: ["web-console/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   {
     name: "APPSYNC_JS",
     files: ["resolvers/**/*.ts", "model/**/*.ts"],

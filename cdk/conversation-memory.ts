@@ -7,6 +7,7 @@ import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { MemoryApi } from "./api.js";
 import { checkProps } from "./check-props.js";
+import { AgentConsole } from "./console.js";
 import { Functions } from "./functions.js";
 import { grantFields } from "./grants.js";
 import { Logs } from "./logs.js";
@@ -36,6 +37,8 @@ export class ConversationMemory extends Construct {
   readonly writeBehindQueue: IQueue;
   /** Agents and supervisors sign in here. */
   readonly userPool: IUserPool;
+  /** The address of the agent console, unless `hostConsole` is false. */
+  readonly consoleUrl?: string;
   private readonly writeBehind: WorkQueue;
 
   constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
@@ -87,6 +90,14 @@ export class ConversationMemory extends Construct {
       none: api.addNoneDataSource("None"),
     });
     this.api = api;
+    if (props.hostConsole ?? true) {
+      this.consoleUrl = new AgentConsole(this, "Console", {
+        ...props,
+        api,
+        logs,
+        userPool: this.userPool,
+      }).url;
+    }
   }
 
   /** Lets a chat service save and load conversations, and hand them off. */

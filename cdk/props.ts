@@ -4,6 +4,7 @@ import type { WarmThroughput } from "aws-cdk-lib/aws-dynamodb";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
+import type { CannedReply } from "../model/console.js";
 
 /** How long a session is kept from its start, by tier. */
 export interface Retention {
@@ -148,4 +149,25 @@ export interface ConversationMemoryProps {
    * @default - this instance owns its tables
    */
   readonly homeRegion?: string;
+
+  /**
+   * Whether to host the agent console, on S3 and CloudFront.
+   *
+   * @default true
+   */
+  readonly hostConsole?: boolean;
+
+  /**
+   * Replies that an agent can pick in the console. They are served without sign-in, so put no secret in them.
+   *
+   * @default - a greeting, "one moment" and "anything else"
+   */
+  readonly cannedReplies?: readonly CannedReply[];
+
+  /**
+   * The origin of the user pool's hosted sign-in, if the pool has a domain already.
+   *
+   * @default - a Cognito domain is added to the pool, with a generated name
+   */
+  readonly signInUrl?: string;
 }

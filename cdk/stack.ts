@@ -33,5 +33,6 @@ export class MemoryStack extends Stack {
       PrivacyRoleArn: privacy.roleArn,
     };
     for (const [name, value] of Object.entries(outputs)) new CfnOutput(this, name, { value });
+    if (memory.consoleUrl) new CfnOutput(this, "ConsoleUrl", { value: memory.consoleUrl });
   }
 }

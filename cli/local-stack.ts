@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { startLocalStack } from "../local/index.js";
 import type { Credentials, LocalStack, LocalStackOptions } from "../local/types.js";
+import { readAssembly } from "../local/template/assembly.js";
 import { logToFile } from "./log-file.js";
 import { packageRoot } from "./package.js";
 
@@ -24,18 +25,26 @@ export interface LocalMemory {
   readonly outputs: LocalOutputs;
 }
 
+const ASSEMBLY = join(packageRoot, "dist/assembly");
+
+/** cdk/console.ts leaves them in the metadata of its bucket. */
+function cannedReplies(): unknown {
+  const resources = Object.values(readAssembly(ASSEMBLY).source.Resources);
+  return resources.flatMap(({ Metadata }) => Metadata?.CannedReplies ?? []);
+}
+
 /** Runs the built template. Log lines go to `stack.log` in the data folder, and to `options.log` too. */
 export async function startLocalMemory(options: LocalMemoryOptions): Promise<LocalMemory> {
   const logFile = logToFile(join(options.dataDir, "stack.log"));
   let outputs: LocalOutputs | undefined;
   const stack = await startLocalStack({
     ...options,
-    assemblyDir: join(packageRoot, "dist/assembly"),
+    assemblyDir: ASSEMBLY,
     // On one machine no index lags and no write stays in flight, so an erasure need not wait long.
     environment: { SETTLE_SECONDS: "3", ...options.environment },
     site: {
       directory: join(packageRoot, "dist/console-local"),
-      documents: { "/local-config.json": () => outputs },
+      documents: { "/local-config.json": () => outputs && { ...outputs, cannedReplies: cannedReplies() } },
     },
     log: (source, line) => {
       logFile(source, line);

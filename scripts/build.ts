@@ -18,9 +18,14 @@ await runSteps([
     inputs: ["cli", "client", "cdk", "local", "model"],
     load: () => import("./build/library.js"),
   },
+  ...["dist/console", "dist/console-local"].map((output) => ({
+    output,
+    inputs: ["web-console", "model"],
+    load: () => import("./build/console.js"),
+  })),
   {
     output: "dist/assembly",
-    inputs: ["cdk", "cdk.json", "model", "dist/resolvers", "dist/lambda"],
+    inputs: ["cdk", "cdk.json", "model", "dist/resolvers", "dist/lambda", "dist/console"],
     load: () => import("./build/assembly.js"),
   },
 ]);

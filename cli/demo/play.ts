@@ -1,6 +1,7 @@
 import { MemoryClient, type Turn } from "../../client/index.js";
 import type { LocalOutputs } from "../local-stack.js";
 import { conversation, customerId, pageContext } from "./conversation.js";
+import { seedQueue } from "./seed.js";
 
 /** Saves a conversation through the API, retries its last turn, and prints the context that comes back. */
 export async function playDemo(outputs: LocalOutputs): Promise<void> {
@@ -16,6 +17,7 @@ export async function playDemo(outputs: LocalOutputs): Promise<void> {
   for (const turn of [...turns, ...turns.slice(-1)]) ({ duplicate } = await memory.appendTurn(turn));
   const resume = await memory.resume({ customerId });
   if (!resume) throw new Error("The demo failed: its session cannot be resumed.");
+  await seedQueue(memory);
 
   console.log(
     [

@@ -12,6 +12,7 @@ export interface TemplateSource {
     readonly Type: string;
     readonly Condition?: string;
     readonly Properties?: Section<unknown>;
+    readonly Metadata?: Section<unknown>;
   }>;
   readonly Outputs?: Section<{ readonly Value: unknown; readonly Condition?: string }>;
 }

@@ -1,0 +1,70 @@
+import { ErrorResponse, UserManager, WebStorageStateStore, type User } from "oidc-client-ts";
+import type { ConsoleConfig } from "../../model/console.js";
+
+const REFRESH_WITHIN_SECONDS = 60;
+const TIMEOUT_SECONDS = 15;
+
+/** Cognito's hosted sign-in, by authorization code with PKCE. Tokens last as long as the tab. */
+export class Cognito {
+  private readonly users: UserManager;
+  private readonly home = `${location.origin}/`;
+  private refreshing?: Promise<User | null>;
+
+  constructor(private readonly config: ConsoleConfig) {
+    const { signInUrl, clientId } = config;
+    this.users = new UserManager({
+      authority: signInUrl,
+      client_id: clientId,
+      redirect_uri: this.home,
+      scope: "openid profile",
+      metadata: {
+        authorization_endpoint: `${signInUrl}/oauth2/authorize`,
+        token_endpoint: `${signInUrl}/oauth2/token`,
+        revocation_endpoint: `${signInUrl}/oauth2/revoke`,
+      },
+      stateStore: new WebStorageStateStore({ store: sessionStorage }),
+      // Its timer would not fire in a sleeping laptop, so a token is refreshed when it is needed.
+      automaticSilentRenew: false,
+      requestTimeoutInSeconds: TIMEOUT_SECONDS,
+    });
+  }
+
+  signIn(): Promise<void> {
+    return this.users.signinRedirect({ state: location.hash });
+  }
+
+  /** If Cognito has just sent the browser back, takes its code and returns to the page first asked for. */
+  async finishSignIn(): Promise<void> {
+    const { href, search } = location;
+    if (!new URLSearchParams(search).has("state")) return;
+    history.replaceState(null, "", this.home);
+    const { state } = await this.users.signinRedirectCallback(href);
+    history.replaceState(null, "", this.home + String(state));
+  }
+
+  /** Undefined if the person has to sign in. Throws if Cognito cannot be reached. */
+  async idToken(): Promise<string | undefined> {
+    const user = await this.users.getUser();
+    if (!user || (user.expires_in ?? 0) > REFRESH_WITHIN_SECONDS) return user?.id_token;
+    this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined));
+    return (await this.refreshing)?.id_token;
+  }
+
+  async signOut(): Promise<void> {
+    // Signing out must work offline too. The refresh token then goes unused until it expires.
+    await this.users.revokeTokens(["refresh_token"]).catch(() => undefined);
+    await this.users.removeUser();
+    const query = new URLSearchParams({ client_id: this.config.clientId, logout_uri: this.home });
+    location.assign(`${this.config.signInUrl}/logout?${query.toString()}`);
+  }
+
+  private async refresh(): Promise<User | null> {
+    try {
+      return await this.users.signinSilent();
+    } catch (error) {
+      if (!(error instanceof ErrorResponse)) throw error;
+      await this.users.removeUser();
+      return null;
+    }
+  }
+}

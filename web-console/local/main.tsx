@@ -1,0 +1,42 @@
+// The entry of the console that the local stack serves. Nothing in this folder is deployed.
+
+import type { CannedReply } from "../../model/console.js";
+import { configureAmplify } from "../src/api/amplify.js";
+import { consoleFor, fetchConfig, start } from "../src/start.js";
+import { CustomerPanel } from "./customer-panel.js";
+import "./local.css";
+import { chosenToken, Chooser, unchoose, type Tokens } from "./sign-in.js";
+
+interface LocalConfig {
+  readonly graphqlUrl: string;
+  readonly region: string;
+  readonly credentials: { readonly orchestrator: { accessKeyId: string; secretAccessKey: string } };
+  readonly tokens: Tokens;
+  readonly cannedReplies: readonly CannedReply[];
+}
+
+/** Amplify forces wss://, and the local stack has no certificate. */
+window.WebSocket = class LoopbackWebSocket extends WebSocket {
+  constructor(url: string | URL, protocols?: string | string[]) {
+    super(String(url).replace("wss://127.0.0.1:", "ws://127.0.0.1:"), protocols);
+  }
+};
+
+start(async () => {
+  const config = await fetchConfig<LocalConfig>("/local-config.json");
+  const idToken = chosenToken(config.tokens);
+  if (idToken === undefined) return <Chooser tokens={config.tokens} />;
+
+  configureAmplify(config, () => Promise.resolve(idToken), {
+    // The customer's panel stands in for a chat service, so it signs as the orchestrator.
+    credentialsProvider: {
+      getCredentialsAndIdentityId: () => Promise.resolve({ credentials: config.credentials.orchestrator }),
+      clearCredentialsAndIdentityId: () => undefined,
+    },
+  });
+  return consoleFor(idToken, config.cannedReplies, {
+    onSignIn: unchoose,
+    onSignOut: unchoose,
+    extra: <CustomerPanel />,
+  });
+});

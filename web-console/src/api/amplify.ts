@@ -1,0 +1,54 @@
+import { Amplify } from "aws-amplify";
+import { generateClient } from "aws-amplify/api";
+import { decodeJWT } from "aws-amplify/auth";
+import type { Operation } from "./documents.js";
+import { toApiError, unreachable } from "./errors.js";
+
+export type AuthMode = "userPool" | "iam";
+type AuthOptions = NonNullable<NonNullable<Parameters<typeof Amplify.configure>[1]>["Auth"]>;
+
+/** Just past AppSync's own limit on a request. */
+const TIMEOUT_MS = 35_000;
+
+/** `idToken` gives undefined once the sign-in has ended. */
+export function configureAmplify(
+  { graphqlUrl, region }: { graphqlUrl: string; region: string },
+  idToken: () => Promise<string | undefined>,
+  auth: AuthOptions = {},
+): void {
+  const tokenProvider: AuthOptions["tokenProvider"] = {
+    async getTokens() {
+      const token = await idToken();
+      // Amplify sends whatever it is given as the access token. Only the ID token has the agent's name.
+      return token === undefined ? null : { accessToken: decodeJWT(token) };
+    },
+  };
+  Amplify.configure(
+    { API: { GraphQL: { endpoint: graphqlUrl, region, defaultAuthMode: "userPool" } } },
+    { Auth: { ...auth, tokenProvider } },
+  );
+}
+
+export function send({ query }: Operation, variables: object, authMode: AuthMode): unknown {
+  return generateClient().graphql({ query, variables: { ...variables }, authMode });
+}
+
+/** Gives the field's value, or throws an `ApiError`. */
+export async function request<Result>(
+  operation: Operation,
+  variables: object,
+  authMode: AuthMode = "userPool",
+): Promise<Result> {
+  let timer: number | undefined;
+  const timeout = new Promise((_resolve, reject) => {
+    timer = window.setTimeout(() => reject(unreachable()), TIMEOUT_MS);
+  });
+  try {
+    const response = await Promise.race([send(operation, variables, authMode), timeout]);
+    return (response as { data: Record<string, Result> }).data[operation.field] as Result;
+  } catch (thrown) {
+    throw toApiError(thrown);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,87 @@
+import { CONNECTION_STATE_CHANGE } from "aws-amplify/api";
+import { Hub } from "aws-amplify/utils";
+import { send, type AuthMode } from "./amplify.js";
+import type { Operation } from "./documents.js";
+
+export interface FeedListener<Event> {
+  /** Null when the publisher selected too little to make an event of. */
+  onEvent(event: Event | null): void;
+  /** Events flow from now on. Any before now are lost. */
+  onReady(): void;
+  /** The subscription has failed, and will be tried again unless it is stopped. */
+  onDown(): void;
+}
+
+interface Stream<Event> {
+  subscribe(observer: { next(message: { data?: Record<string, Event | null> }): void; error(): void }): {
+    unsubscribe(): void;
+  };
+}
+
+interface HubData {
+  readonly connectionState?: string;
+  readonly query?: string;
+  readonly variables?: { sessionId?: string };
+}
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 10_000;
+const ACK_TIMEOUT_MS = 20_000;
+
+/**
+ * Keeps a subscription up until the returned function is called. Left to itself, Amplify would wait
+ * five seconds and then a minute between attempts, and give up on a subscription that was refused.
+ */
+export function openFeed<Event>(
+  operation: Operation,
+  variables: { sessionId?: string },
+  authMode: AuthMode,
+  listener: FeedListener<Event>,
+): () => void {
+  let subscription: { unsubscribe(): void } | undefined;
+  let timer: number | undefined;
+  let failures = 0;
+  let isWaitingToRetry = false;
+
+  function schedule(next: () => void, delay: number): void {
+    clearTimeout(timer);
+    timer = window.setTimeout(next, delay);
+  }
+
+  function subscribe(): void {
+    isWaitingToRetry = false;
+    subscription?.unsubscribe();
+    schedule(fail, ACK_TIMEOUT_MS);
+    subscription = (send(operation, variables, authMode) as Stream<Event>).subscribe({
+      next: ({ data }) => listener.onEvent(data?.[operation.field] ?? null),
+      error: fail,
+    });
+  }
+
+  function fail(): void {
+    if (isWaitingToRetry) return;
+    isWaitingToRetry = true;
+    const backoff = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS);
+    schedule(subscribe, backoff * (0.75 + Math.random() / 2));
+    listener.onDown();
+  }
+
+  const stopListening = Hub.listen("api", ({ payload }) => {
+    const { connectionState, query, variables: acknowledged } = (payload.data ?? {}) as HubData;
+    if (payload.event === CONNECTION_STATE_CHANGE) {
+      if (connectionState?.startsWith("ConnectionDisrupted")) fail();
+    } else if (query?.includes(operation.field) && acknowledged?.sessionId === variables.sessionId) {
+      clearTimeout(timer);
+      failures = 0;
+      isWaitingToRetry = false;
+      listener.onReady();
+    }
+  });
+  subscribe();
+
+  return () => {
+    stopListening();
+    clearTimeout(timer);
+    subscription?.unsubscribe();
+  };
+}

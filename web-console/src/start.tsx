@@ -1,0 +1,67 @@
+import type { ReactNode } from "react";
+import { createRoot } from "react-dom/client";
+import type { CannedReply } from "../../model/console.js";
+import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../../model/groups.js";
+import { messageOf } from "./api/errors.js";
+import { agentOf } from "./state/agent.js";
+import { Desk } from "./state/desk.js";
+import "./styles/index.css";
+import { App, type AppProps } from "./ui/app.js";
+import { DeskContext } from "./ui/hooks.js";
+import { Gate, Problem } from "./ui/parts.js";
+import { restoreTheme } from "./ui/theme.js";
+
+/** Shows the page that `open` gives, or why it failed. */
+export function start(open: () => Promise<ReactNode>): void {
+  restoreTheme();
+  const failed = (error: unknown): ReactNode => (
+    <Gate title="The console could not start">
+      <Problem message={messageOf(error)} />
+      <a className="button primary" href="/">
+        Try again
+      </a>
+    </Gate>
+  );
+  const root = createRoot(document.getElementById("root") as HTMLElement);
+  void open()
+    .catch(failed)
+    .then((page) => root.render(page));
+}
+
+export async function fetchConfig<Config>(path: string): Promise<Config> {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path} could not be loaded (HTTP ${response.status}).`);
+  return (await response.json()) as Config;
+}
+
+/** The console of the person whom `idToken` names. Amplify must be configured first. */
+export function consoleFor(
+  idToken: string,
+  cannedReplies: readonly CannedReply[],
+  props: AppProps,
+): ReactNode {
+  const desk = new Desk(agentOf(idToken), cannedReplies);
+  const signOut = (): void => {
+    desk.clear();
+    props.onSignOut();
+  };
+  if (!desk.agent.role) {
+    return (
+      <Gate title="You do not have access yet">
+        <p>
+          Ask an administrator to add you to the group <code>{AGENTS_GROUP}</code> or{" "}
+          <code>{SUPERVISORS_GROUP}</code>, then sign in again.
+        </p>
+        <button className="button" onClick={signOut}>
+          Sign out
+        </button>
+      </Gate>
+    );
+  }
+  desk.start();
+  return (
+    <DeskContext value={desk}>
+      <App {...props} onSignOut={signOut} />
+    </DeskContext>
+  );
+}

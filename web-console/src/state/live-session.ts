@@ -1,0 +1,136 @@
+import type { TurnEvent } from "../../../model/api.js";
+import { endingOf, toApiError, type ApiError, type Ending } from "../api/errors.js";
+import type { Overview, SessionSource } from "../api/sessions.js";
+import { Serial } from "./serial.js";
+import { Store } from "./store.js";
+import { applyEvent, readTranscript, withOlder, type Transcript } from "./transcript.js";
+
+export interface LiveSessionState {
+  readonly overview?: Overview;
+  readonly transcript?: Transcript;
+  /** Why the session can no longer be read. */
+  readonly ending?: Ending;
+  /** Why the last read failed. */
+  readonly error?: ApiError;
+}
+
+/** One session, kept up to date. */
+export class LiveSession extends Store<LiveSessionState> {
+  private readonly reads = new Serial();
+  private stopFeed?: () => void;
+  private isClosed = false;
+  private isStale = false;
+  private eventsDuringRead?: (TurnEvent | null)[];
+
+  constructor(private readonly source: SessionSource) {
+    super({});
+  }
+
+  /** Reads the session, and its turns too if any seem to be missing. */
+  check(): Promise<void> {
+    return this.reads.coalesce("check", () => this.attempt(() => this.read()));
+  }
+
+  reread(): Promise<void> {
+    this.isStale = true;
+    return this.check();
+  }
+
+  /** Asking again while a page is on its way loads no more than that page. */
+  async loadOlder(): Promise<void> {
+    const token = this.state.transcript?.olderToken;
+    if (!token) return;
+    await this.reads.coalesce(token, async () => {
+      if (token === this.state.transcript?.olderToken) await this.attempt(() => this.readOlder(token));
+    });
+  }
+
+  accept(event: TurnEvent | null): void {
+    this.eventsDuringRead?.push(event);
+    const { transcript, overview } = this.state;
+    if (!transcript) return;
+    const { next, isStale } = applyEvent(transcript, event);
+    this.set({ transcript: next });
+    if (isStale) void this.reread();
+    // A redaction takes the summary with it.
+    else if (event?.turn?.redacted || event?.status !== overview?.session.status) void this.check();
+  }
+
+  /** Closing a handoff closes the whole socket of any agent who is still subscribed to its session. */
+  async whileUnsubscribed<Result>(action: () => Promise<Result>): Promise<Result> {
+    try {
+      return await this.reads.run(() => {
+        this.unsubscribe();
+        return action();
+      });
+    } finally {
+      void this.check();
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.unsubscribe();
+  }
+
+  private unsubscribe(): void {
+    this.stopFeed?.();
+    this.stopFeed = undefined;
+  }
+
+  private async read(): Promise<void> {
+    const overview = await this.source.overview();
+    if (this.isClosed) return;
+    this.set({ overview, ending: undefined });
+    // Subscribing comes second, because a refusal would drop the socket that every feed shares.
+    if (!this.stopFeed) {
+      this.stopFeed = this.source.watch({
+        onEvent: (event) => this.accept(event),
+        onReady: () => void this.reread(),
+        onDown: () => void this.check(),
+      });
+    } else if (this.isStale || this.state.transcript?.turnCount !== overview.session.turnCount) {
+      await this.readTurns(overview.session.turnCount);
+    }
+  }
+
+  private async readTurns(turnCount: number): Promise<void> {
+    const events: (TurnEvent | null)[] = (this.eventsDuringRead = []);
+    this.isStale = false;
+    try {
+      const transcript = await readTranscript(this.state.transcript, turnCount, (token) =>
+        this.source.page(token),
+      );
+      this.eventsDuringRead = undefined;
+      this.set({ transcript });
+      for (const event of events) this.accept(event);
+    } catch (error) {
+      this.eventsDuringRead = undefined;
+      this.isStale = true;
+      throw error;
+    }
+  }
+
+  private async readOlder(token: string): Promise<void> {
+    const page = await this.source.page(token).catch(async (error: unknown) => {
+      // A clear voids the token.
+      if (toApiError(error).type !== "InvalidInput") throw error;
+      await this.readTurns((await this.source.overview()).session.turnCount);
+    });
+    const { transcript } = this.state;
+    if (page && transcript?.olderToken === token) this.set({ transcript: withOlder(transcript, page) });
+  }
+
+  private async attempt(read: () => Promise<void>): Promise<void> {
+    if (this.isClosed) return;
+    try {
+      await read();
+      this.set({ error: undefined });
+    } catch (thrown) {
+      const error = toApiError(thrown);
+      const ending = endingOf(error);
+      if (ending) this.unsubscribe();
+      this.set(ending ? { ending, overview: undefined, transcript: undefined, error: undefined } : { error });
+    }
+  }
+}

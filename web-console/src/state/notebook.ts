@@ -1,0 +1,57 @@
+export interface UnsentReply {
+  /** Chosen once, so that no retry can store the reply twice. */
+  readonly responseId: string;
+  readonly content: string;
+}
+
+/** What an agent has in hand for one conversation. */
+export interface Notes {
+  readonly draft: string;
+  readonly unsent: readonly UnsentReply[];
+  /** The id of the last turn seen. */
+  readonly readThrough: string;
+}
+
+const BLANK: Notes = { draft: "", unsent: [], readThrough: "" };
+
+/** One agent's notes, in `localStorage`. Where that is full or forbidden, they last until a reload. */
+export class Notebook {
+  private readonly prefix: string;
+
+  constructor(agentId: string) {
+    this.prefix = `manga-memory:notes:v1:${agentId}:`;
+  }
+
+  sessionIds(): string[] {
+    const keys = attempt(() => Object.keys(localStorage)) ?? [];
+    return keys.filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
+  }
+
+  read(sessionId: string): Notes {
+    const stored = attempt(() => JSON.parse(localStorage.getItem(this.prefix + sessionId) ?? "{}") as Notes);
+    return { ...BLANK, ...stored };
+  }
+
+  /** Changes only what it is given, since another tab may have written the rest. */
+  update(sessionId: string, change: Partial<Notes>): void {
+    const notes = JSON.stringify({ ...this.read(sessionId), ...change });
+    attempt(() => localStorage.setItem(this.prefix + sessionId, notes));
+  }
+
+  drop(sessionId: string): void {
+    attempt(() => localStorage.removeItem(this.prefix + sessionId));
+  }
+
+  dropAll(): void {
+    for (const sessionId of this.sessionIds()) this.drop(sessionId);
+  }
+}
+
+/** Browser storage throws when it is full or turned off. */
+export function attempt<Result>(access: () => Result): Result | undefined {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import type { Summary } from "../../../../model/api.js";
+import type { Overview } from "../../api/sessions.js";
+import { counted, momentOf } from "../format.js";
+import { useDesk } from "../hooks.js";
+import { Priority } from "../queue/row.js";
+import { PrivacyActions } from "../supervisor/privacy-actions.js";
+import { PageContext } from "./page-context.js";
+
+const TIERS = { GUEST: "Guest", STANDARD: "Standard", PREMIUM: "Premium" };
+
+function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section>
+      <h3 className="eyebrow">{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+function SummaryView({ summary }: { summary: Summary | null }): ReactNode {
+  if (!summary) return <p className="muted">None yet. One is written as the conversation grows.</p>;
+  return (
+    <div className="summary">
+      {summary.text.split("\n").map((line, position) => (
+        <p key={position} dir="auto">
+          {line}
+        </p>
+      ))}
+      <p className="muted small">Covers the first {counted(summary.turnCount, "turn")}.</p>
+    </div>
+  );
+}
+
+export function Details({ overview, turnCount }: { overview: Overview; turnCount?: number }): ReactNode {
+  const { agent } = useDesk();
+  const { session, summary } = overview;
+  const facts = {
+    Tier: TIERS[session.tier],
+    Started: momentOf(session.createdAt),
+    Turns: (turnCount ?? session.turnCount).toLocaleString(),
+    Id: <code>{session.sessionId}</code>,
+  };
+  return (
+    <section className="details" aria-label="Details" tabIndex={0}>
+      {session.handoff && (
+        <Section title={session.status === "BOT" ? "Last handoff" : "Reason for the handoff"}>
+          <p className="reason" dir="auto">
+            {session.handoff.reason}
+          </p>
+          <Priority level={session.handoff.priority} />
+        </Section>
+      )}
+      <Section title="Summary">
+        <SummaryView summary={summary} />
+      </Section>
+      <Section title="Customer's page">
+        <PageContext json={session.pageContext as string | null} />
+      </Section>
+      <Section title="Session">
+        <dl className="facts">
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        {agent.role === "supervisor" && (
+          <PrivacyActions subject={{ kind: "session", id: session.sessionId }} />
+        )}
+      </Section>
+    </section>
+  );
+}

@@ -1,0 +1,84 @@
+import { CircleCheck, CloudOff, Hourglass, SearchX } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { Turn } from "../../../../model/api.js";
+import type { Conversation } from "../../state/conversation.js";
+import { linkTo } from "../../state/route.js";
+import { useDesk, useStore } from "../hooks.js";
+import { Loading, Placeholder, Problem } from "../parts.js";
+import { Connection } from "../queue/sidebar.js";
+import { RedactDialog } from "../supervisor/redact.js";
+import { TranscriptView } from "../transcript/transcript.js";
+import { ClaimOrReply } from "./claim.js";
+import { Details } from "./details.js";
+import { Header } from "./header.js";
+
+const ENDINGS = {
+  closed: {
+    icon: CircleCheck,
+    title: "This handoff is closed",
+    why: "The conversation is back with the bot.",
+  },
+  erased: { icon: SearchX, title: "No such conversation", why: "It was erased, or it never existed." },
+  expired: { icon: Hourglass, title: "This conversation has expired", why: "Its retention time is over." },
+};
+
+export function ConversationPane({ conversation }: { conversation: Conversation }): ReactNode {
+  const { agent } = useDesk();
+  const { live } = conversation;
+  const { overview, transcript, ending, error } = useStore(live);
+  const [showsDetails, setShowsDetails] = useState(false);
+  const [redacting, setRedacting] = useState<Turn>();
+
+  if (!overview) {
+    const failure = error && { icon: CloudOff, title: "Could not open the conversation", why: error.message };
+    const { why, ...heading } = (ending && ENDINGS[ending]) ?? failure ?? { why: undefined };
+    if (!("title" in heading)) return <Loading label="Opening the conversation…" />;
+    return (
+      <Placeholder {...heading}>
+        <p>{why}</p>
+        <div className="buttons">
+          <a className="button" href={linkTo(undefined)}>
+            Back to the inbox
+          </a>
+          {!ending && (
+            <button className="button primary" onClick={() => void live.check()}>
+              Try again
+            </button>
+          )}
+        </div>
+      </Placeholder>
+    );
+  }
+
+  const { session } = overview;
+  return (
+    <div className="conversation" data-details={showsDetails}>
+      <Header
+        conversation={conversation}
+        session={session}
+        showsDetails={showsDetails}
+        onToggleDetails={() => setShowsDetails(!showsDetails)}
+      />
+      <div className="thread">
+        <div className="narrow-only outage">
+          <Connection />
+        </div>
+        <Problem message={error?.message} onRetry={() => void live.reread()} />
+        {transcript ? (
+          <TranscriptView
+            conversation={conversation}
+            transcript={transcript}
+            onRedact={agent.role === "supervisor" ? setRedacting : undefined}
+          />
+        ) : (
+          <Loading label="Loading the transcript…" />
+        )}
+        <ClaimOrReply conversation={conversation} session={session} />
+      </div>
+      <Details overview={overview} turnCount={transcript?.turnCount} />
+      {redacting && (
+        <RedactDialog conversation={conversation} turn={redacting} onClose={() => setRedacting(undefined)} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { Keyboard, LogOut, Search } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useBrowser, useDesk, useStore } from "../hooks.js";
+import { Avatar, IconButton } from "../parts.js";
+import { ShortcutsDialog } from "../shortcuts.js";
+import { FindDialog } from "../supervisor/find.js";
+import { ThemeButton } from "../theme.js";
+import { QueueLists } from "./lists.js";
+
+const NETWORK_EVENTS = ["online", "offline"];
+const CONNECTION = { connecting: "Connecting…", live: "Live", down: "Reconnecting…", offline: "Offline" };
+
+export function Connection(): ReactNode {
+  const { feed } = useStore(useDesk().queue);
+  const state = useBrowser(NETWORK_EVENTS, () => navigator.onLine) ? feed : "offline";
+  return (
+    <span className="connection" data-state={state} role="status" aria-label="Connection">
+      {CONNECTION[state]}
+    </span>
+  );
+}
+
+export function Sidebar({ onSignOut, children }: { onSignOut: () => void; children?: ReactNode }): ReactNode {
+  const { agent } = useDesk();
+  const [dialog, setDialog] = useState<"find" | "shortcuts">();
+  const close = (): void => setDialog(undefined);
+  return (
+    <aside className="sidebar" aria-label="Inbox">
+      <header className="bar">
+        <img src="/icon.svg" alt="" width={26} height={26} />
+        <h1 className="grow">Inbox</h1>
+        <Connection />
+      </header>
+      {agent.role === "supervisor" && (
+        <button className="button find" aria-keyshortcuts="f" onClick={() => setDialog("find")}>
+          <Search /> <span className="grow">Find a customer</span> <kbd aria-hidden>F</kbd>
+        </button>
+      )}
+      <QueueLists />
+      {children}
+      <footer className="bar">
+        <Avatar name={agent.name} />
+        <span className="grow">
+          <strong className="clip">{agent.name}</strong>
+          <span className="muted small">{agent.role === "supervisor" ? "Supervisor" : "Agent"}</span>
+        </span>
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          aria-keyshortcuts="?"
+          onClick={() => setDialog("shortcuts")}
+        />
+        <ThemeButton />
+        <IconButton icon={LogOut} label="Sign out" onClick={onSignOut} />
+      </footer>
+      {dialog === "find" && <FindDialog onClose={close} />}
+      {dialog === "shortcuts" && <ShortcutsDialog onClose={close} />}
+    </aside>
+  );
+}

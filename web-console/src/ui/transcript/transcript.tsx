@@ -1,0 +1,81 @@
+import { ArrowDown } from "lucide-react";
+import { Fragment, useEffect, type ReactNode } from "react";
+import type { Turn } from "../../../../model/api.js";
+import type { Conversation } from "../../state/conversation.js";
+import type { Transcript } from "../../state/transcript.js";
+import { counted, dayOf } from "../format.js";
+import { useBrowser, useStore } from "../hooks.js";
+import { TurnView } from "./turn.js";
+import { UnsentReplies } from "./unsent.js";
+import { useScroll } from "./use-scroll.js";
+
+const LOAD_OLDER_WITHIN_PX = 200;
+const VISIBILITY_EVENTS = ["visibilitychange"];
+
+interface TranscriptProps {
+  readonly conversation: Conversation;
+  readonly transcript: Transcript;
+  readonly onRedact?: (turn: Turn) => void;
+}
+
+function Turns({ transcript: { turns }, onRedact }: Omit<TranscriptProps, "conversation">): ReactNode {
+  const toolNames = new Map<string | null, string>();
+  const days = turns.map(({ createdAt }) => new Date(createdAt).toDateString());
+  return turns.map((turn, position) => {
+    for (const { id, name } of turn.toolCalls ?? []) toolNames.set(id, name);
+    return (
+      <Fragment key={turn.id}>
+        {days[position] !== days[position - 1] && <p className="divider">{dayOf(turn.createdAt)}</p>}
+        <TurnView turn={turn} toolName={toolNames.get(turn.toolCallId)} onRedact={onRedact} />
+      </Fragment>
+    );
+  });
+}
+
+export function TranscriptView({ conversation, transcript, onRedact }: TranscriptProps): ReactNode {
+  const { viewport, isAtEnd, onScroll, toEnd } = useScroll();
+  const { unsent } = useStore(conversation);
+  const isVisible = useBrowser(VISIBILITY_EVENTS, () => !document.hidden);
+  const loadOlder = (): void => void conversation.live.loadOlder();
+
+  useEffect(() => {
+    if (isAtEnd && isVisible) conversation.markRead();
+  }, [conversation, transcript, isAtEnd, isVisible]);
+  const newestUnsent = unsent.at(-1)?.responseId;
+  useEffect(() => {
+    if (newestUnsent) toEnd();
+  }, [newestUnsent, toEnd]);
+
+  const { unreadCount } = conversation;
+  return (
+    <div className="transcript">
+      <div
+        ref={viewport}
+        className="viewport"
+        role="log"
+        aria-label="Transcript"
+        tabIndex={0}
+        onScroll={({ currentTarget }) => {
+          onScroll();
+          if (currentTarget.scrollTop < LOAD_OLDER_WITHIN_PX) loadOlder();
+        }}
+      >
+        {transcript.olderToken && (
+          <button className="button older" onClick={loadOlder}>
+            Load older turns
+          </button>
+        )}
+        {transcript.turns.length + unsent.length === 0 && (
+          <p className="divider">Nothing has been said yet</p>
+        )}
+        <Turns transcript={transcript} onRedact={onRedact} />
+        <UnsentReplies conversation={conversation} />
+      </div>
+      {!isAtEnd && (
+        <button className="button jump" onClick={toEnd}>
+          <ArrowDown /> {unreadCount > 0 ? counted(unreadCount, "new message") : "Latest"}
+        </button>
+      )}
+    </div>
+  );
+}

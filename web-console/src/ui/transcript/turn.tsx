@@ -1,0 +1,94 @@
+import { Bot, Check, ChevronRight, EyeOff, Headset, Settings, User, Wrench } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { Turn } from "../../../../model/api.js";
+import { indented, momentOf, timeOf } from "../format.js";
+import { IconButton } from "../parts.js";
+
+const ROLES = {
+  USER: { label: "Customer", Icon: User },
+  ASSISTANT: { label: "Bot", Icon: Bot },
+  AGENT: { label: "Agent", Icon: Headset },
+  TOOL: { label: "Tool", Icon: Wrench },
+  SYSTEM: { label: "System", Icon: Settings },
+};
+
+function Fold({ title, text, isError }: { title: ReactNode; text: string; isError?: boolean }): ReactNode {
+  return (
+    <details className="fold">
+      <summary>
+        <ChevronRight className="chevron" />
+        <span className="clip">{title}</span>
+        {isError && <span className="tag red">Failed</span>}
+      </summary>
+      <pre>{indented(text) || "(empty)"}</pre>
+    </details>
+  );
+}
+
+function Body({ turn, toolName }: Pick<TurnProps, "turn" | "toolName">): ReactNode {
+  const { role, content, toolCalls, isError, redacted } = turn;
+  if (redacted) {
+    return (
+      <p className="bubble absent">
+        <EyeOff /> Redacted
+      </p>
+    );
+  }
+  if (role === "SYSTEM") return <Fold title="System message" text={content ?? ""} />;
+  if (role === "TOOL") {
+    const title = <>Result of {toolName ? <code>{toolName}</code> : "a tool"}</>;
+    return <Fold title={title} text={content ?? ""} isError={isError ?? false} />;
+  }
+  return (
+    <>
+      {content && (
+        <p className="bubble" dir="auto">
+          {content}
+        </p>
+      )}
+      {!content && !toolCalls?.length && <p className="bubble absent">Empty message</p>}
+      {toolCalls?.map(({ name, arguments: text }, position) => (
+        <Fold
+          key={position}
+          title={
+            <>
+              Called <code>{name}</code>
+            </>
+          }
+          text={text}
+        />
+      ))}
+    </>
+  );
+}
+
+interface TurnProps {
+  readonly turn: Turn;
+  /** For a tool's result, the name in its call. */
+  readonly toolName?: string;
+  readonly onRedact?: (turn: Turn) => void;
+}
+
+export const TurnView = memo(function TurnView({ turn, toolName, onRedact }: TurnProps): ReactNode {
+  const { role, author, createdAt, redacted } = turn;
+  const { label, Icon } = ROLES[role];
+  return (
+    <div className="turn" data-role={role}>
+      <div className="byline">
+        <Icon />
+        <strong className="clip">{role === "AGENT" || role === "TOOL" ? (author ?? label) : label}</strong>
+        {role === "ASSISTANT" && author && <span className="clip">{author}</span>}
+        <time dateTime={createdAt} title={momentOf(createdAt)}>
+          {timeOf(createdAt)}
+        </time>
+        {role === "AGENT" && (
+          <span className="delivery">
+            <Check /> Sent
+          </span>
+        )}
+        {onRedact && !redacted && <IconButton icon={EyeOff} label="Redact" onClick={() => onRedact(turn)} />}
+      </div>
+      <Body turn={turn} toolName={toolName} />
+    </div>
+  );
+});
