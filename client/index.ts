@@ -18,6 +18,11 @@ export type {
   TurnEvent,
 } from "../model/api.js";
 export type { ErrorType } from "../model/errors.js";
+export type { RedisClient } from "./cache/redis.js";
+export type { Chat } from "./chat/chat.js";
+export type { Exchange } from "./chat/exchange.js";
+export type { MetricRecord } from "./chat/metrics.js";
+export type { BeginInput, ChatContext, ContextSource, Loaded, OpenInput, Saved } from "./chat/types.js";
 export { isMemoryError, MemoryError } from "./errors.js";
 export {
   type ConverseOptions,
@@ -32,3 +37,4 @@ export {
 } from "./formats/index.js";
 export { MemoryClient } from "./memory-client.js";
 export type { CallOptions, MemoryClientOptions } from "./options.js";
+export type { WatchOptions } from "./watch.js";

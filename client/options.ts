@@ -1,5 +1,7 @@
 import type { Credentials, CredentialsProvider } from "./api/signer.js";
 import type { Tracer } from "./api/tracing.js";
+import type { CacheOptions } from "./cache/context-cache.js";
+import type { MetricsSink } from "./chat/metrics.js";
 import type { Redact } from "./redact.js";
 
 export interface MemoryClientOptions {
@@ -13,12 +15,31 @@ export interface MemoryClientOptions {
   /** Masks text before it leaves the process. It must give the same result for the same text. */
   readonly redact?: Redact;
   /**
-   * How long a call may take, retries included.
+   * How long an API method may take, retries included.
    * @default 30000, which is AppSync's own limit
    */
   readonly timeoutMs?: number;
+  /**
+   * How long a chat may take to load a context or save a turn. The API gets the first half.
+   * @default 6000
+   */
+  readonly deadlineMs?: number;
   /** @default 4, the first included */
   readonly maxAttempts?: number;
+  /** Where a chat finds a context when the API gives none. */
+  readonly cache?: CacheOptions;
+  /** Chats stop waiting for the API after `failures` failed loads in a row, and try again after `pauseMs`. */
+  readonly breaker?: {
+    /** @default 5 */
+    readonly failures?: number;
+    /** @default 10000 */
+    readonly pauseMs?: number;
+  };
+  /**
+   * Takes each of a chat's metrics, in CloudWatch's embedded format. `false` silences them.
+   * @default a line of JSON on stdout
+   */
+  readonly metrics?: MetricsSink | false;
   /** An OpenTelemetry tracer. */
   readonly tracer?: Tracer;
 }
@@ -26,12 +47,4 @@ export interface MemoryClientOptions {
 export interface CallOptions {
   /** Ends the call at once, with the signal's reason. A write may still land. */
   readonly signal?: AbortSignal;
-}
-
-/** The longest delay that a timer takes. */
-const MAX_SETTING = 2 ** 31 - 1;
-
-export function wholeNumber(name: string, value: number, min = 1): number {
-  if (Number.isInteger(value) && value >= min && value <= MAX_SETTING) return value;
-  throw new RangeError(`${name} must be a whole number from ${min} to ${MAX_SETTING}.`);
 }

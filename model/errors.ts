@@ -41,6 +41,11 @@ export const ANOTHER_CUSTOMERS_SESSION: Failure = {
   message: "This sessionId belongs to another customer. Start a session with a new id.",
 };
 
+export const A_GUESTS_SESSION: Failure = {
+  type: "SessionIdConflict",
+  message: "This sessionId belongs to a guest. Sign the guest in with updateSession, or use a new id.",
+};
+
 export const BAD_TOKEN: Failure = {
   type: "InvalidInput",
   message: "nextToken does not belong to this list. Start again without it.",

@@ -25,6 +25,8 @@ export interface MetaItem extends Item {
   readonly created_at: number;
   readonly updated_at: number;
   readonly cleared_at?: number;
+  /** When a guest signed in. A guest's turn from before then is still taken. */
+  readonly signed_in_at?: number;
   /** The date of the newest turn, which for an imported session is before `updated_at`. */
   readonly last_turn_at?: number;
   readonly turn_count: number;

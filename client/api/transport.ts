@@ -2,8 +2,9 @@ import { ExponentialBackoff, handleWhen, retry, type RetryPolicy } from "cockati
 import { unavailable } from "../../model/errors.js";
 import { within } from "../deadline.js";
 import { isMemoryError, kindOf, MemoryError } from "../errors.js";
-import { type MemoryClientOptions, wholeNumber } from "../options.js";
+import type { MemoryClientOptions } from "../options.js";
 import { type Caller, type Outputs, readOutputs } from "../outputs.js";
+import { wholeNumber } from "../whole-number.js";
 import { FIELDS } from "./fields.js";
 import { type CredentialsProvider, providerOf, signedHeaders } from "./signer.js";
 import { traced, type Tracer } from "./tracing.js";
@@ -42,7 +43,8 @@ export class Transport {
 
   /** One field, with retries. */
   call(step: Step, signal?: AbortSignal): Promise<unknown> {
-    return this.traced(step, () =>
+    const { sessionId } = step.args as { sessionId?: string };
+    return this.traced(step.field, sessionId, FIELDS[step.field].itemType, () =>
       this.retrying(this.timeoutMs, signal, async (deadline) =>
         unwrap((await this.send([step], deadline))[0]),
       ),
@@ -60,9 +62,13 @@ export class Transport {
     );
   }
 
-  traced<Result>({ field, args }: Step, work: () => Promise<Result>, name: string = field): Promise<Result> {
-    const { sessionId } = args as { sessionId?: string };
-    return traced(this.tracer, name, { session_id: sessionId, item_type: FIELDS[field].itemType }, work);
+  traced<Result>(
+    name: string,
+    sessionId: string | undefined,
+    itemType: string,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    return traced(this.tracer, name, { session_id: sessionId, item_type: itemType }, work);
   }
 
   /** One request. Gives each step's value or `MemoryError`, and throws if the whole request fails. */

@@ -1,6 +1,6 @@
 import { util } from "@aws-appsync/utils";
 import type { MutationStartSessionArgs, Session } from "../../model/api.js";
-import { ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
+import { A_GUESTS_SESSION, ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
 import type { Done, Field } from "../shared/context.js";
 import { fail } from "../shared/fail.js";
 import { checkOptionalId, checkPageContext, checkRange } from "../shared/input.js";
@@ -30,12 +30,7 @@ export function request(ctx: Ctx): Done {
 export function response(ctx: Ctx): Session {
   const owner = ctx.stash.meta.customer_id;
   if (owner && owner !== ctx.stash.customerId) fail(ANOTHER_CUSTOMERS_SESSION);
-  if (!owner && ctx.stash.customerId) {
-    fail({
-      type: "SessionIdConflict",
-      message: "This sessionId belongs to a guest. Sign the guest in with updateSession, or use a new id.",
-    });
-  }
+  if (!owner && ctx.stash.customerId) fail(A_GUESTS_SESSION);
   // An agent who still watches the expired session must not see the new one.
   if (ctx.stash.expired) endAgentSubscriptions({ sessionId: ctx.stash.sessionId });
   return toSession(ctx.stash.meta);

@@ -53,6 +53,10 @@ export function beginAppend(ctx: Ctx, input: AppendTurnInput): void {
   checkLength("content, toolCalls and metadata together", text, MAX_TURN_LENGTH);
 
   ctx.stash.sessionId = checkId("sessionId", input.sessionId);
+  ctx.stash.customerId = checkOptionalId("customerId", input.customerId);
+  ctx.stash.asGuest = input.asGuest ?? undefined;
+  if (input.asGuest && input.customerId) fail(invalidInput("asGuest", "cannot go with a customerId"));
+  ctx.stash.receivedAt = now();
   ctx.stash.createdAt = checkCreatedAt(input.createdAt);
   ctx.stash.pageContext = checkPageContext(input.pageContext);
   ctx.stash.body = body;

@@ -13,6 +13,11 @@ export interface AppendStash extends SessionStash {
   /** The body's size, as the gzip threshold measures it. */
   textBytes: number;
   createdAt?: number;
+  /** When the request came, so that a slow read cannot date a turn after its own reply. */
+  receivedAt: number;
+  /** Whose session the caller takes it to be, if it says. */
+  customerId?: string;
+  asGuest?: boolean;
   pageContext?: string;
   /** An agent's reply keeps the claim from going idle. */
   isReply?: boolean;

@@ -3,15 +3,10 @@ import { FIELDS } from "../../client/api/fields.js";
 import { encode } from "../../client/api/wire.js";
 import { MemoryClient } from "../../client/index.js";
 import { numberedTurns, operations, schema, uniqueId, useStack } from "../support/index.js";
+import { all } from "./support.js";
 
 const stack = useStack();
 const client = () => new MemoryClient({ outputs: stack.outputs });
-
-async function all<Item>(items: AsyncIterable<Item>) {
-  const list: Item[] = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
 
 test("every IAM field has a method, which passes every argument and selects every field", () => {
   const iamFields = [schema.getQueryType()!, schema.getMutationType()!, schema.getSubscriptionType()!]

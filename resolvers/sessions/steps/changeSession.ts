@@ -9,10 +9,12 @@ type Ctx = Step<UpdateStash, MetaItem>;
 
 export function request(ctx: Ctx): UpdateItem {
   const stash = ctx.stash;
+  const time = Math.max(now(), stash.meta.updated_at);
   const changes = assignments({
     customer_id: stash.customerId,
     page_context: stash.pageContext,
-    updated_at: Math.max(now(), stash.meta.updated_at),
+    updated_at: time,
+    signed_in_at: stash.customerId && !stash.meta.customer_id ? time : undefined,
   });
   const guestOrSameCustomer = {
     text: "(attribute_not_exists(customer_id) OR customer_id = :customer)",

@@ -2,7 +2,12 @@
 
 import { util } from "@aws-appsync/utils";
 import { digits } from "../../../model/digits.js";
-import { invalidInput, type Failure } from "../../../model/errors.js";
+import {
+  A_GUESTS_SESSION,
+  ANOTHER_CUSTOMERS_SESSION,
+  invalidInput,
+  type Failure,
+} from "../../../model/errors.js";
 import { ITEM_VERSION, type DedupItem } from "../../../model/items.js";
 import { dedupKey } from "../../../model/keys.js";
 import { MAX_TURNS_PER_SESSION } from "../../../model/limits.js";
@@ -11,10 +16,17 @@ import type { Done, Step } from "../../shared/context.js";
 import type { UpdateItem } from "../../shared/dynamodb.js";
 import { allOf, assignments, updateOf } from "../../shared/expressions.js";
 import { conditionHeld, fail } from "../../shared/fail.js";
-import { now, toAttributes } from "../../shared/values.js";
+import { toAttributes } from "../../shared/values.js";
 import type { AppendStash } from "../stash.js";
 
 type Ctx = Step<AppendStash & { refusal?: Failure }, DedupItem>;
+
+function requireOwner(stash: AppendStash, time: number): void {
+  const owner = stash.meta.customer_id;
+  if (stash.customerId && owner !== stash.customerId)
+    fail(owner ? ANOTHER_CUSTOMERS_SESSION : A_GUESTS_SESSION);
+  if (stash.asGuest && owner && time >= (stash.meta.signed_in_at ?? 0)) fail(ANOTHER_CUSTOMERS_SESSION);
+}
 
 /** A retry of a turn that got in earlier is still let through, so that it can finish. */
 function whyNoNewTurn(stash: AppendStash, time: number): Failure | undefined {
@@ -40,7 +52,8 @@ function whyNoNewTurn(stash: AppendStash, time: number): Failure | undefined {
 
 export function request(ctx: Ctx): UpdateItem {
   const meta = ctx.stash.meta;
-  const time = ctx.stash.createdAt ?? Math.max(now(), meta.updated_at, meta.cleared_at ?? 0);
+  const time = ctx.stash.createdAt ?? Math.max(ctx.stash.receivedAt, meta.updated_at, meta.cleared_at ?? 0);
+  requireOwner(ctx.stash, time);
   if (time < (meta.cleared_at ?? 0)) fail(invalidInput("createdAt", "is before the session was cleared"));
   ctx.stash.generation = meta.generation;
   ctx.stash.refusal = whyNoNewTurn(ctx.stash, time);

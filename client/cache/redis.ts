@@ -1,0 +1,51 @@
+import { handleAll } from "cockatiel";
+import { Breaker } from "../breaker.js";
+import { within } from "../deadline.js";
+
+/** A connected client of the `redis` package is one. */
+export interface RedisClient {
+  get(key: string): Promise<string | null>;
+  setEx(key: string, seconds: number, value: string): Promise<unknown>;
+  del(key: string): Promise<unknown>;
+}
+
+const FAILURES = 3;
+const PAUSE_MS = 10_000;
+
+/** Redis as a cache: when it is slow or down, it has nothing and keeps nothing. */
+export class RedisStore {
+  private readonly breaker = new Breaker(handleAll, FAILURES, PAUSE_MS);
+
+  constructor(
+    private readonly client: RedisClient,
+    private readonly timeoutMs: number,
+  ) {
+    if ([typeof client.get, typeof client.setEx, typeof client.del].some((type) => type !== "function")) {
+      throw new TypeError("cache.redis must have the methods get, setEx and del.");
+    }
+  }
+
+  /** All or nothing, and one `get` each, since the keys can lie on different shards. */
+  async get(keys: string[]): Promise<(string | null)[]> {
+    const getAll = (): Promise<(string | null)[]> => Promise.all(keys.map((key) => this.client.get(key)));
+    return (await this.breaker.attempt(() => this.inTime(getAll))) ?? [];
+  }
+
+  async set(key: string, seconds: number, value: string): Promise<void> {
+    await this.breaker.attempt(() => this.inTime(() => this.client.setEx(key, seconds, value)));
+  }
+
+  /** Tried even while the breaker is open: a client that is reconnecting sends it once it can. */
+  async forget(mark: { key: string; seconds: number; value: string }, entryKey?: string): Promise<void> {
+    await this.inTime(() =>
+      Promise.all([
+        this.client.setEx(mark.key, mark.seconds, mark.value),
+        entryKey && this.client.del(entryKey),
+      ]),
+    ).catch(() => undefined);
+  }
+
+  private inTime<Result>(work: () => Promise<Result>): Promise<Result> {
+    return within(this.timeoutMs, undefined, work);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Handoff, Session, Turn } from "../../model/api.js";
+import type { MemoryClient } from "../memory-client.js";
+import type { CallOptions } from "../options.js";
+import { redacted } from "../redact.js";
+import type { WatchOptions } from "../watch.js";
+import { begin } from "./begin.js";
+import { checkBegin, checkTurn } from "./checks.js";
+import { fitted, loadedFrom } from "./contexts.js";
+import type { Exchange } from "./exchange.js";
+import type { Line } from "./line.js";
+import type { BeginInput, Loaded } from "./types.js";
+
+/** One session, as one customer or guest may use it. It holds no connection, and needs no closing. */
+export class Chat {
+  readonly sessionId: string;
+  readonly #memory: MemoryClient;
+  readonly #line: Line;
+  /** The page context from `open`, until something has carried it to the session. */
+  #unsentPageContext: unknown;
+
+  constructor(memory: MemoryClient, line: Line) {
+    this.sessionId = line.session.sessionId;
+    this.#memory = memory;
+    this.#line = line;
+    this.#unsentPageContext = line.session.pageContext;
+  }
+
+  /** Saves the customer's message and loads the context, in one request. It survives an outage. */
+  async begin(input: BeginInput, { signal }: CallOptions = {}): Promise<Exchange> {
+    checkBegin(input);
+    const { messageId: responseId, text: content, metadata, pageContext } = input;
+    const masked = await redacted({ content, metadata, pageContext }, this.#line.services.redact);
+    const turn = {
+      ...masked,
+      responseId,
+      role: "USER",
+      pageContext: masked.pageContext ?? this.#unsentPageContext,
+    } as const;
+    checkTurn(turn);
+
+    const exchange = await this.#line.run("begin", signal, (job) =>
+      begin(this.#line, job, { ...turn, createdAt: new Date(job.startedAt).toISOString() }),
+    );
+    this.#unsentPageContext = undefined;
+    return exchange;
+  }
+
+  /** The context with no new message, as for a reconnect. It falls back as `begin` does. */
+  load({ signal }: CallOptions = {}): Promise<Loaded> {
+    const line = this.#line;
+    return line.run("load", signal, async (job) => {
+      const load = await line.load(job);
+      if (load.source !== "api") return loadedFrom(load.source, fitted(load.context, line.window));
+      await line.services.cache.write(line.session, load);
+      return loadedFrom(load.source, load.context);
+    });
+  }
+
+  /** Puts the conversation in the agents' queue. It fails in an outage, so that nobody waits in vain. */
+  async requestHandoff(
+    input: { reason: string; priority?: number },
+    options: CallOptions = {},
+  ): Promise<Handoff> {
+    await this.#start(options);
+    return this.#memory.requestHandoff({ ...input, sessionId: this.sessionId }, options);
+  }
+
+  /** For a change of page between messages. `begin` takes one at no extra cost. */
+  async setPageContext(pageContext: unknown, options: CallOptions = {}): Promise<Session> {
+    await this.#start(options);
+    this.#unsentPageContext = undefined;
+    return this.#memory.updateSession({ sessionId: this.sessionId, pageContext }, options);
+  }
+
+  /** `MemoryClient.watch`, once the session is known to be this chat's. */
+  async *watch(options: WatchOptions = {}): AsyncGenerator<Turn, void> {
+    await this.#start(options);
+    yield* this.#memory.watch(this.sessionId, options);
+  }
+
+  #start({ signal }: CallOptions): Promise<void> {
+    const line = this.#line;
+    return line.run("start", signal, (job) => line.ask(job, (deadline) => line.api.start(deadline)));
+  }
+}

@@ -1,0 +1,71 @@
+import type { AppendTurnInput, Session, Summary, Tier, Turn } from "../../model/api.js";
+import type { TurnDraft } from "../formats/index.js";
+
+export interface OpenInput {
+  /** Without one, a new session is started. */
+  readonly sessionId?: string | null;
+  /** Without one, the chat is a guest's. With one, a guest's session becomes this customer's. */
+  readonly customerId?: string | null;
+  /** This and `ttlSeconds` apply if the chat has to start the session. */
+  readonly tier?: Tier;
+  readonly ttlSeconds?: number;
+  /** Goes with the chat's first message. */
+  readonly pageContext?: unknown;
+  /** @default 10 */
+  readonly maxTurns?: number;
+  readonly maxTokens?: number;
+}
+
+export interface BeginInput {
+  /** The same each time that this message is delivered, and different for every other in the session. */
+  readonly messageId: string;
+  readonly text: string;
+  /** Replaces the session's. */
+  readonly pageContext?: unknown;
+  readonly metadata?: unknown;
+}
+
+/** A stored turn, or a queued one, which has no `id` yet. */
+export type ChatTurn = TurnDraft &
+  Pick<Turn, "responseId" | "createdAt"> &
+  Partial<Pick<Turn, "id" | "metadata" | "redacted">>;
+
+export interface ChatContext {
+  /** Null if an outage has kept it from being read. */
+  readonly session: Session | null;
+  readonly summary: Summary | null;
+  /** Oldest first. */
+  readonly turns: readonly ChatTurn[];
+  readonly omittedTurns: number;
+}
+
+export type ContextSource = "api" | "process" | "redis" | "empty";
+
+export interface Loaded {
+  readonly context: ChatContext;
+  readonly source: ContextSource;
+  /** The context is cached or empty. */
+  readonly degraded: boolean;
+  /** Words for the customer, when the context is empty because of an outage. */
+  readonly notice?: string;
+}
+
+export type Saved = "stored" | "queued";
+
+/** What starts a chat's session, and says whose it must be. */
+export interface SessionStart {
+  readonly sessionId: string;
+  readonly customerId?: string;
+  readonly tier?: Tier;
+  readonly ttlSeconds?: number;
+  readonly pageContext?: unknown;
+}
+
+/** A redacted turn, and the time noted before its first attempt. */
+export type DatedTurn = TurnDraft &
+  Pick<AppendTurnInput, "responseId" | "metadata" | "pageContext"> & { readonly createdAt: string };
+
+export interface Window {
+  readonly maxTurns: number;
+  readonly maxTokens?: number;
+}

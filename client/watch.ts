@@ -1,0 +1,77 @@
+// Follows a session. An event only says when to read: it can be lost, repeated, reordered or partial.
+
+import type { Turn, TurnEvent } from "../model/api.js";
+import { MAX_PAGE_SIZE } from "../model/limits.js";
+import { listen, reconnecting, STILL_CONNECTED, SUBSCRIBED } from "./api/realtime.js";
+import type { Transport } from "./api/transport.js";
+import type { Operations } from "./operations.js";
+import type { CallOptions } from "./options.js";
+
+export interface WatchOptions extends CallOptions {
+  /** The id of the last turn that you have. Without it, the watch starts with the session's first. */
+  readonly after?: string;
+}
+
+type Turns = AsyncGenerator<Turn, void>;
+
+class Reader {
+  private readonly seen = new Set<string>();
+  private newest?: string;
+  /** What the session's `turnCount` is, if no turn has been missed. */
+  private count?: number;
+
+  constructor(
+    private readonly memory: Operations,
+    private readonly sessionId: string,
+    private readonly options: WatchOptions,
+  ) {
+    this.newest = options.after;
+  }
+
+  /** Reads the whole session if its count is off, because a late turn can be anywhere in it. */
+  async *check(isInDoubt = false): Turns {
+    const { turnCount } = await this.memory.session({ sessionId: this.sessionId }, this.options);
+    if (turnCount === this.count && !isInDoubt) return;
+    yield* this.read(this.options.after);
+    this.count = turnCount;
+  }
+
+  async *follow(event: Partial<TurnEvent> | null): Turns {
+    const id = event?.turn?.id;
+    if (this.isMissing(id)) yield* this.read(this.newest);
+    if (this.isMissing(id) || (event?.turnCount ?? Infinity) > (this.count ?? 0)) {
+      yield* this.check(id !== undefined && this.isMissing(id));
+    }
+  }
+
+  private isMissing(id: string | undefined): boolean {
+    return !id || (!this.seen.has(id) && id > (this.options.after ?? ""));
+  }
+
+  private async *read(after: string | undefined): Turns {
+    const args = { sessionId: this.sessionId, after, consistent: true, limit: MAX_PAGE_SIZE };
+    for await (const turn of this.memory.turns(args, this.options)) {
+      if (this.seen.has(turn.id)) continue;
+      this.seen.add(turn.id);
+      this.count = (this.count ?? 0) + 1;
+      if (turn.id > (this.newest ?? "")) this.newest = turn.id;
+      yield turn;
+    }
+  }
+}
+
+export function watch(
+  memory: Operations,
+  transport: Transport,
+  sessionId: string,
+  options: WatchOptions,
+): Turns {
+  const reader = new Reader(memory, sessionId, options);
+  return reconnecting(async function* (connected) {
+    for await (const event of listen(transport, { field: "onTurn", args: { sessionId } }, options.signal)) {
+      if (event === SUBSCRIBED || event === STILL_CONNECTED) yield* reader.check(event === SUBSCRIBED);
+      else yield* reader.follow(event as TurnEvent | null);
+      connected();
+    }
+  }, options.signal);
+}
