@@ -10,6 +10,7 @@ import {
   LambdaDataSource,
   OperationLevelMetricsConfig,
   ResolverLevelMetricsBehavior,
+  ResolverMetricsConfig,
   FunctionRuntime,
   GraphqlApi,
   type BaseDataSource,
@@ -68,7 +69,7 @@ export class MemoryApi extends GraphqlApi {
       xrayEnabled: true,
       // A resolver's error is an HTTP 200, which the free metrics do not show.
       enhancedMetricsConfig: {
-        resolverLevelMetricsBehavior: ResolverLevelMetricsBehavior.FULL_REQUEST_RESOLVER_METRICS,
+        resolverLevelMetricsBehavior: ResolverLevelMetricsBehavior.PER_RESOLVER_METRICS,
         dataSourceLevelMetricsBehavior: DataSourceLevelMetricsBehavior.PER_DATA_SOURCE_METRICS,
         operationLevelMetricsConfig: OperationLevelMetricsConfig.DISABLED,
       },
@@ -135,7 +136,12 @@ export class MemoryApi extends GraphqlApi {
     props: Omit<Parameters<GraphqlApi["createResolver"]>[1], "typeName" | "fieldName">,
   ): void {
     const [typeName, fieldName] = field.split(".") as [string, string];
-    this.createResolver(`${typeName}-${fieldName}`, { typeName, fieldName, ...props });
+    this.createResolver(`${typeName}-${fieldName}`, {
+      typeName,
+      fieldName,
+      metricsConfig: ResolverMetricsConfig.ENABLED,
+      ...props,
+    });
   }
 
   /** Pipelines share functions, but a step that one repeats gets a function for each use. */

@@ -1,4 +1,13 @@
 import { App } from "aws-cdk-lib";
-import { MemoryStack } from "./stack.js";
+import { parseConfig } from "./config.js";
+import { addStacks } from "./deployment.js";
 
-new MemoryStack(new App(), "MangaMemory");
+const app = new App();
+try {
+  addStacks(app, parseConfig(app.node.tryGetContext("memory")));
+} catch (error) {
+  // A wrong setting needs no stack trace, unless the CLI was given --debug.
+  if (process.env.CDK_DEBUG) throw error;
+  console.error((error as Error).message);
+  process.exit(1);
+}

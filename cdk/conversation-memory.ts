@@ -4,6 +4,7 @@ import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
 import type { Grant, IGrantable } from "aws-cdk-lib/aws-iam";
 import type { IQueue } from "aws-cdk-lib/aws-sqs";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import { MemoryApi } from "./api.js";
 import { checkProps } from "./check-props.js";
@@ -11,6 +12,7 @@ import { AgentConsole } from "./console.js";
 import { Functions } from "./functions.js";
 import { grantFields } from "./grants.js";
 import { Logs } from "./logs.js";
+import { Monitoring } from "./monitoring/index.js";
 import { addResolvers } from "./pipelines.js";
 import { Privacy } from "./privacy.js";
 import type { ConversationMemoryProps } from "./props.js";
@@ -39,6 +41,8 @@ export class ConversationMemory extends Construct {
   readonly userPool: IUserPool;
   /** The address of the agent console, unless `hostConsole` is false. */
   readonly consoleUrl?: string;
+  /** Subscribe to this to hear of alarms. */
+  readonly alarmTopic: ITopic;
   private readonly writeBehind: WorkQueue;
 
   constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
@@ -98,6 +102,14 @@ export class ConversationMemory extends Construct {
         userPool: this.userPool,
       }).url;
     }
+    this.alarmTopic = new Monitoring(this, "Monitoring", {
+      memory: props,
+      tableName: this.table.tableName,
+      apiId: api.apiId,
+      queues: this.node.findAll().filter((child) => child instanceof WorkQueue),
+      functions: functions.all,
+      streamConsumer: privacy.streamConsumer,
+    }).topic;
   }
 
   /** Lets a chat service save and load conversations, and hand them off. */

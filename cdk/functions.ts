@@ -18,6 +18,8 @@ export interface FunctionSpec {
 
 /** Makes the construct's Lambdas, all alike: each with a role and a log group of its own. */
 export class Functions extends Construct {
+  readonly all: Function[] = [];
+
   constructor(
     scope: Construct,
     id: string,
@@ -48,6 +50,7 @@ export class Functions extends Construct {
       "L1",
       "The runtime is a supported LTS release, pinned so that only an upgrade changes it.",
     );
+    this.all.push(lambda);
     return lambda;
   }
 }

@@ -3,6 +3,7 @@
 import { Names } from "aws-cdk-lib";
 import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
 import { Grant, Policy, type IGrantable, type IIdentity, type IPrincipal } from "aws-cdk-lib/aws-iam";
+import { Construct } from "constructs";
 import { acknowledge } from "./acknowledge.js";
 
 type FieldsByType = Readonly<Record<string, readonly string[]>>;
@@ -51,12 +52,12 @@ const PRIVACY_FIELDS: FieldsByType = {
 
 const FIELDS = { Orchestrator: ORCHESTRATOR_FIELDS, Privacy: PRIVACY_FIELDS };
 
-function isIdentity(principal: IPrincipal): principal is IIdentity {
-  return "attachInlinePolicy" in principal;
+function isIdentity(principal: IPrincipal): principal is IIdentity & Construct {
+  return Construct.isConstruct(principal) && "attachInlinePolicy" in principal;
 }
 
 /** A policy apart from the grantee's own, so that our reason for a wildcard excuses none of theirs. */
-function policyOn(identity: IIdentity, id: string): Policy {
+function policyOn(identity: IIdentity & Construct, id: string): Policy {
   const existing = identity.node.tryFindChild(id) as Policy | undefined;
   if (existing) return existing;
   const policy = new Policy(identity, id);

@@ -1,11 +1,15 @@
 import { CfnOutput, Stack, type StackProps } from "aws-cdk-lib";
+import { UserPool } from "aws-cdk-lib/aws-cognito";
 import { AccountRootPrincipal, Role } from "aws-cdk-lib/aws-iam";
+import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
 import type { Construct } from "constructs";
 import { ConversationMemory } from "./conversation-memory.js";
 import type { ConversationMemoryProps } from "./props.js";
 
 export interface MemoryStackProps extends StackProps {
   readonly memory?: ConversationMemoryProps;
+  readonly userPoolId?: string;
+  readonly alarmEmail?: string;
 }
 
 /** What `cdk deploy` creates and `manga-memory local` runs: the construct, and a role for each caller. */
@@ -14,8 +18,10 @@ export class MemoryStack extends Stack {
     super(scope, id, props);
     const memory = new ConversationMemory(this, "Memory", {
       tableName: "manga-assist-sessions",
+      userPool: props.userPoolId ? UserPool.fromUserPoolId(this, "UserPool", props.userPoolId) : undefined,
       ...props.memory,
     });
+    if (props.alarmEmail) memory.alarmTopic.addSubscription(new EmailSubscription(props.alarmEmail));
 
     const orchestrator = new Role(this, "OrchestratorRole", { assumedBy: new AccountRootPrincipal() });
     const privacy = new Role(this, "PrivacyRole", { assumedBy: new AccountRootPrincipal() });
@@ -29,6 +35,7 @@ export class MemoryStack extends Stack {
       ErasureTableName: memory.erasureTable.tableName,
       WriteBehindQueueUrl: memory.writeBehindQueue.queueUrl,
       UserPoolId: memory.userPool.userPoolId,
+      AlarmTopicArn: memory.alarmTopic.topicArn,
       OrchestratorRoleArn: orchestrator.roleArn,
       PrivacyRoleArn: privacy.roleArn,
     };

@@ -18,10 +18,11 @@ export interface LambdaReply<Output> {
   readonly failure?: Failure;
 }
 
+/** `sessionId` only tags the span. */
 export type GzipActions = {
-  pack: { input: { body: TurnBody }; output: Packed };
+  pack: { input: { sessionId: string; body: TurnBody }; output: Packed };
   /** Gives the attributes that each entry replaced, and none for an empty entry. */
-  unpack: { input: { packed: string[] }; output: object[] };
+  unpack: { input: { sessionId: string; packed: string[] }; output: object[] };
 };
 
 /** Summaries come back unpacked. */

@@ -12,7 +12,7 @@ import { settleMs, startDeadline } from "../privacy/timing.js";
 import { emitMetric } from "../shared/metrics.js";
 import { serveActions } from "../shared/serve-actions.js";
 
-export const handler = serveActions<PrivacyActions>({
+export const handler = serveActions<PrivacyActions>("ALL", {
   clear: ({ sessionId }) => clearSession(sessionId),
   redact: ({ sessionId, turnId }) => redactTurn(sessionId, turnId),
   export: ({ subject, nextToken }) => exportPage(subject, nextToken),

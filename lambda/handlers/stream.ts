@@ -8,17 +8,20 @@ import { enqueue } from "../privacy/sweep-queue.js";
 import { startDeadline } from "../privacy/timing.js";
 import { emitMetric } from "../shared/metrics.js";
 import { kindOf, logger } from "../shared/telemetry.js";
+import { traced } from "../shared/tracing.js";
 
 /** Without META no erasure can find these items. The queue outlasts an outage, which the stream may not. */
 async function purgeOrphans(record: DynamoDBRecord, deadline: AbortSignal): Promise<void> {
   const sessionId = (record.dynamodb?.Keys?.pk?.S ?? "").slice(SESSION_PREFIX.length);
-  await purge(sessionId, deadline).catch(() => enqueue({ job: "purge", sessionId }, 0));
+  await traced("purgeExpired", { sessionId, itemType: "ALL" }, () =>
+    purge(sessionId, deadline).catch(() => enqueue({ job: "purge", sessionId }, 0)),
+  );
 }
 
 function count(records: DynamoDBRecord[]): void {
   const created = records.filter((record) => record.eventName === "INSERT");
-  // Only the removals that TTL makes have an identity.
-  const expired = records.filter((record) => record.eventName === "REMOVE" && record.userIdentity);
+  // Only TTL removes a META. Its mark, `userIdentity`, is missing if it did so in another Region.
+  const expired = records.filter((record) => record.eventName === "REMOVE");
   if (created.length > 0) emitMetric(SESSIONS_CREATED, created.length);
   if (expired.length > 0) emitMetric(SESSIONS_EXPIRED, expired.length);
 }

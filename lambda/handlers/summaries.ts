@@ -8,7 +8,7 @@ import { roll } from "../summaries/roll.js";
 const BACKGROUND_READ_MS = 40_000;
 const FOREGROUND_READ_MS = 12_000;
 
-export const handler = serveActions<SummaryActions>({
+export const handler = serveActions<SummaryActions>("SUMMARY", {
   roll: async ({ sessionId, due, lateTurnId }) => {
     await roll(sessionId, { advance: due, lateTurnId, readUntil: Date.now() + BACKGROUND_READ_MS });
     return null;

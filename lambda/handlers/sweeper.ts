@@ -5,6 +5,7 @@ import { sweepRedaction } from "../privacy/redact.js";
 import { parseJob, type Job } from "../privacy/sweep-queue.js";
 import { startDeadline } from "../privacy/timing.js";
 import { kindOf } from "../shared/telemetry.js";
+import { sessionOf, traced } from "../shared/tracing.js";
 
 function run(job: Job, deadline: AbortSignal): Promise<void> {
   switch (job.job) {
@@ -21,7 +22,12 @@ function run(job: Job, deadline: AbortSignal): Promise<void> {
 export async function handler({ Records }: SQSEvent): Promise<void> {
   const deadline = startDeadline();
   try {
-    for (const { body } of Records) await run(parseJob(body), deadline);
+    for (const { body } of Records) {
+      const job = parseJob(body);
+      await traced(`sweep.${job.job}`, { sessionId: sessionOf(job), itemType: "ALL" }, () =>
+        run(job, deadline),
+      );
+    }
   } catch (error) {
     // Without the cause, which Lambda would log and which can quote an id.
     throw new Error(`A sweep failed: ${kindOf(error)}`);

@@ -2,6 +2,7 @@ import type { Context } from "aws-lambda";
 import type { Actions, LambdaCall, LambdaReply } from "../../model/lambda-calls.js";
 import { Refusal } from "./refusal.js";
 import { kindOf, logger } from "./telemetry.js";
+import { sessionOf, traced, type ItemType } from "./tracing.js";
 
 type Implementations<Known extends Actions> = {
   [Name in keyof Known]: (
@@ -15,11 +16,15 @@ export type ActionHandler<Known extends Actions> = (
   context: Context,
 ) => Promise<LambdaReply<unknown>>;
 
-/** Makes the handler of a Lambda that resolvers call. */
-export function serveActions<Known extends Actions>(actions: Implementations<Known>): ActionHandler<Known> {
+/** Makes the handler of a Lambda that resolvers call. `itemType` tags its spans. */
+export function serveActions<Known extends Actions>(
+  itemType: ItemType,
+  actions: Implementations<Known>,
+): ActionHandler<Known> {
   return async ({ action, input }, context) => {
     try {
-      return { output: await actions[action](input, context) };
+      const tags = { sessionId: sessionOf(input), itemType };
+      return { output: await traced(String(action), tags, () => actions[action](input, context)) };
     } catch (error) {
       if (error instanceof Refusal) return { failure: error.failure };
       logger.error("An action failed", { action, cause: kindOf(error) });

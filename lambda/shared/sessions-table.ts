@@ -5,8 +5,9 @@ import { metaKey, partitionKey } from "../../model/keys.js";
 import { isLive, whyNotLive } from "../../model/session.js";
 import { Refusal } from "./refusal.js";
 import { setting } from "./settings.js";
+import { traceCalls } from "./trace-dynamodb.js";
 
-export const dynamodb = DynamoDBDocumentClient.from(new DynamoDBClient(), {
+export const dynamodb = DynamoDBDocumentClient.from(traceCalls(new DynamoDBClient()), {
   marshallOptions: { removeUndefinedValues: true },
 });
 

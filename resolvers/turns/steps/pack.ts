@@ -10,7 +10,10 @@ type Ctx = Step<AppendStash, LambdaReply<Packed>>;
 
 export function request(ctx: Ctx): Invoke {
   if (ctx.stash.textBytes <= setting(ctx, "GZIP_ABOVE_BYTES")) runtime.earlyReturn({});
-  return invoke<GzipActions>({ action: "pack", input: { body: ctx.stash.body } });
+  return invoke<GzipActions>({
+    action: "pack",
+    input: { sessionId: ctx.stash.sessionId, body: ctx.stash.body },
+  });
 }
 
 export function response(ctx: Ctx): Done {

@@ -9,7 +9,7 @@ type Ctx = Step<ReadStash, LambdaReply<object[]>>;
 export function request(ctx: Ctx): Invoke {
   const packed = ctx.stash.turns.map((turn) => turn.packed ?? "").concat([ctx.stash.summary?.packed ?? ""]);
   if (packed.every((entry) => entry === "")) runtime.earlyReturn({});
-  return invoke<GzipActions>({ action: "unpack", input: { packed } });
+  return invoke<GzipActions>({ action: "unpack", input: { sessionId: ctx.stash.meta.session_id, packed } });
 }
 
 export function response(ctx: Ctx): Done {

@@ -1,0 +1,73 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App, Stack } from "aws-cdk-lib";
+import { afterAll } from "vitest";
+import { parseConfig } from "../../cdk/config.js";
+import { addStacks } from "../../cdk/deployment.js";
+import { ConversationMemory, type ConversationMemoryProps } from "../../cdk/index.js";
+import { projectPath } from "../support/paths.js";
+
+const folder = mkdtempSync(join(tmpdir(), "manga-memory-cdk-"));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+export const ENV = { account: "111122223333", region: "us-east-1" };
+
+export function newApp(context: object = JSON.parse(readFileSync(projectPath("cdk.json"), "utf8")).context) {
+  const outdir = mkdtempSync(join(folder, "out-"));
+  return new App({ outdir, context: { ...context, "aws:cdk:disable-asset-staging": true } });
+}
+
+/** The app of `cdk deploy`, with these settings. */
+export function appWith(config: object) {
+  const app = newApp();
+  addStacks(app, parseConfig(config));
+  return app;
+}
+
+/** The construct in a team's own stack. */
+export function ownStack(props: (stack: Stack) => ConversationMemoryProps = () => ({}), app = newApp({})) {
+  const stack = new Stack(app, "Shop", { env: ENV });
+  return { app, stack, memory: new ConversationMemory(stack, "Memory", props(stack)) };
+}
+
+export type Synthesized = ReturnType<typeof synthesize>[string];
+
+/** Each stack by name. `all` gives the properties of its resources of one type, each with its `logicalId`. */
+export function synthesize(app: App) {
+  const stacks = app.synth().stacks.map((artifact) => {
+    const { Resources } = artifact.template;
+    const all = (type: string) =>
+      Object.keys(Resources)
+        .filter((logicalId) => Resources[logicalId].Type === type)
+        .map((logicalId) => ({
+          logicalId,
+          DeletionPolicy: Resources[logicalId].DeletionPolicy,
+          ...Resources[logicalId].Properties,
+        }));
+    return [artifact.id, { artifact, Resources, all }] as const;
+  });
+  return Object.fromEntries(stacks);
+}
+
+export const PROVISIONED = { read: { min: 100, max: 2000 }, write: { min: 300, max: 3000 } };
+
+export const VARIANTS = {
+  default: {},
+  "customer key": {
+    region: "us-east-1",
+    customerKey: true,
+    requireMfa: true,
+    summaryModelId: "us.amazon.nova-lite-v1:0",
+    alarmEmail: "oncall@example.com",
+    webAclArn:
+      "arn:aws:wafv2:us-east-1:111122223333:regional/webacl/chat/a1b2c3d4-5678-90ab-cdef-111122223333",
+  },
+  provisioned: { provisioned: PROVISIONED, warmThroughput: { writeUnitsPerSecond: 3000 } },
+  "multi-Region": { region: "us-east-1", replicaRegions: ["eu-west-1"] },
+  "multi-Region with customer keys": {
+    region: "us-east-1",
+    replicaRegions: ["eu-west-1"],
+    customerKey: true,
+  },
+};
