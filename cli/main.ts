@@ -11,6 +11,9 @@ import { explain } from "./explain.js";
 import { packageVersion } from "./package.js";
 import { printable, warn } from "./terminal.js";
 
+// The bundled SDK is fixed, so its notice that later releases need a newer Node asks nothing of the user.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+
 const program = new Command("manga-memory")
   .description("Conversation memory for chatbots on AWS.")
   .version(packageVersion)

@@ -1,8 +1,8 @@
 // Builds dist/. A step is skipped while its inputs are unchanged, and loads its tools only to run.
 
-import { runSteps } from "./build/steps.js";
+import { type BuildStep, runSteps } from "./build/steps.js";
 
-await runSteps([
+const toRun: BuildStep[] = [
   {
     output: "dist/resolvers",
     inputs: ["resolvers", "model", "schema.graphql"],
@@ -15,8 +15,8 @@ await runSteps([
   },
   {
     output: "dist/cli",
-    inputs: ["cli", "client", "cdk", "local", "model"],
-    load: () => import("./build/library.js"),
+    inputs: ["cli", "client", "local", "model"],
+    load: () => import("./build/cli.js"),
   },
   ...["dist/console", "dist/console-local"].map((output) => ({
     output,
@@ -28,4 +28,20 @@ await runSteps([
     inputs: ["cdk", "cdk.json", "model", "dist/resolvers", "dist/lambda", "dist/console"],
     load: () => import("./build/assembly.js"),
   },
-]);
+];
+
+/** The entry points, which `npm start` does not need. */
+const toImport: BuildStep[] = [
+  ...["dist/esm", "dist/cjs"].map((output) => ({
+    output,
+    inputs: ["client", "cdk", "model"],
+    load: () => import("./build/library.js"),
+  })),
+  {
+    output: "dist/types",
+    inputs: ["client", "cdk", "model", "tsconfig.json"],
+    load: () => import("./build/types.js"),
+  },
+];
+
+await runSteps(process.argv.includes("--package") ? [...toRun, ...toImport] : toRun);

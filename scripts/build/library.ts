@@ -1,14 +1,28 @@
-import * as esbuild from "esbuild";
+import { basename, resolve } from "node:path";
+import type { BuildOptions, Plugin } from "esbuild";
+import { bundle, INSTALLED } from "./bundle.js";
+import { CLIENT, ENTRY_POINTS } from "./entry-points.js";
 
-export async function build(output: string): Promise<void> {
-  await esbuild.build({
-    entryPoints: ["cli/main.ts"],
-    outdir: output,
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    target: "node20",
-    format: "esm",
+const FORMATS: Record<string, BuildOptions> = {
+  esm: { splitting: true },
+  // Jest, which `cdk init` sets up, cannot require an ES module.
+  cjs: { format: "cjs", outExtension: { ".js": ".cjs" }, define: { "import.meta.url": "__filename" } },
+};
+
+const oneClient: Plugin = {
+  name: "one-client",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/index\.js$/ }, ({ resolveDir }) =>
+      resolveDir === resolve("client") ? { path: CLIENT, external: true } : undefined,
+    );
+  },
+};
+
+export function build(output: string): Promise<void> {
+  return bundle(output, {
+    ...FORMATS[basename(output)],
+    entryPoints: ENTRY_POINTS,
+    external: INSTALLED,
+    plugins: [oneClient],
   });
 }

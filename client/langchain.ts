@@ -1,0 +1,114 @@
+// `manga-memory/langchain`: a session as a LangChain chat message history.
+
+import { randomUUID } from "node:crypto";
+import { BaseListChatMessageHistory } from "@langchain/core/chat_history";
+import type { BaseMessage } from "@langchain/core/messages";
+import { answerIn } from "./chat/replies.js";
+import { messagesOf, turnsOfMessage } from "./formats/langchain.js";
+import { normalize } from "./formats/normalize.js";
+import { type Chat, type MemoryClient, MemoryError, type OpenInput, type TurnDraft } from "./index.js";
+
+export interface MemoryChatHistoryInput extends OpenInput {
+  readonly sessionId: string;
+}
+
+type Named = TurnDraft & { readonly responseId: string };
+
+/** Models refuse a call that has no result, so one that waited for ever would end the conversation. */
+const CALLS_WAIT_MS = 5 * 60_000;
+
+/** Each customer's message with the answer that follows it, and any other turn by itself. */
+function exchangesOf(turns: Named[]): [Named, ...Named[]][] {
+  const groups: [Named, ...Named[]][] = [];
+  for (const turn of turns) {
+    const last = groups.at(-1);
+    if (last?.[0].role === "USER" && ["ASSISTANT", "TOOL"].includes(turn.role)) last.push(turn);
+    else groups.push([turn]);
+  }
+  return groups;
+}
+
+/**
+ * Make one for each request.
+ *
+ * @example
+ * getMessageHistory: (sessionId) => new MemoryChatHistory(memory, { sessionId, customerId })
+ */
+export class MemoryChatHistory extends BaseListChatMessageHistory {
+  lc_namespace = ["manga_memory", "chat_history"];
+
+  readonly #memory: MemoryClient;
+  readonly #input: MemoryChatHistoryInput;
+  readonly #madeIds = new WeakMap<BaseMessage, string>();
+  #chat?: Chat;
+  #messages?: BaseMessage[];
+
+  constructor(memory: MemoryClient, input: MemoryChatHistoryInput) {
+    super();
+    // `open` would start a new session, and the history would seem to forget.
+    if (!input.sessionId) throw new TypeError("A MemoryChatHistory needs a sessionId.");
+    this.#memory = memory;
+    this.#input = input;
+  }
+
+  /**
+   * The summary and the newest turns, as a model accepts them. The list stays the same until this object
+   * changes it, because `RunnableWithMessageHistory` reads twice and finds the new messages by counting.
+   */
+  async getMessages(): Promise<BaseMessage[]> {
+    if (!this.#messages) {
+      const { context } = await (await this.#open()).load();
+      const idleMs = Date.now() - Date.parse(context.turns.at(-1)?.createdAt ?? "");
+      this.#messages = messagesOf(normalize(context, { leaveCallsOpen: idleMs < CALLS_WAIT_MS }));
+    }
+    return [...this.#messages];
+  }
+
+  addMessage(message: BaseMessage): Promise<void> {
+    return this.addMessages([message]);
+  }
+
+  /** A message is stored once. It is known by its `id`, or without one by being the same object. */
+  override async addMessages(messages: BaseMessage[]): Promise<void> {
+    const turns = messages.flatMap((message) =>
+      turnsOfMessage(message).map((turn) => ({ ...turn, responseId: this.#idOf(message) })),
+    );
+    this.#messages = undefined;
+    for (const [first, ...answer] of exchangesOf(turns)) {
+      await (first.role === "USER" ? this.#addExchange(first, answer) : this.#addAlone(first));
+    }
+  }
+
+  override async clear(): Promise<void> {
+    this.#messages = undefined;
+    await this.#confirmSession();
+    await this.#memory.clearSession({ sessionId: this.#input.sessionId });
+  }
+
+  async #addExchange({ responseId: messageId, content }: Named, answer: TurnDraft[]): Promise<void> {
+    const exchange = await (await this.#open()).begin({ messageId, text: content ?? "" });
+    const unsaved = answer.slice(answerIn(exchange.context.turns, messageId).length);
+    if (exchange.previousReply === undefined && unsaved.length > 0) await exchange.save(unsaved);
+  }
+
+  async #addAlone(turn: Named): Promise<void> {
+    await this.#confirmSession();
+    await this.#memory.appendTurn({ ...turn, sessionId: this.#input.sessionId });
+  }
+
+  /** Starts the session if it is missing, and refuses another customer's. */
+  async #confirmSession(): Promise<void> {
+    if (!(await (await this.#open()).load()).degraded) return;
+    throw new MemoryError({ type: "Unavailable", message: "The session cannot be reached. Try again." });
+  }
+
+  async #open(): Promise<Chat> {
+    return (this.#chat ??= await this.#memory.open(this.#input));
+  }
+
+  #idOf(message: BaseMessage): string {
+    const id = message.id ?? this.#madeIds.get(message) ?? randomUUID();
+    this.#madeIds.set(message, id);
+    return id;
+  }
+}
