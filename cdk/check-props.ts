@@ -27,7 +27,7 @@ const NEEDS: [Prop, Prop, string][] = [
 ];
 
 const NEED_A_REGION: Prop[] = ["encryptionKey", "replicaRegions", "homeRegion"];
-const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
+export const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
 /** DynamoDB's rule, less the room that the erasure table's suffix takes. */
 const TABLE_NAME = /^[\w.-]{3,246}$/;
 

@@ -2,8 +2,10 @@
 
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import { z } from "zod";
+import { REGION } from "./check-props.js";
 
 const positive = z.int().positive();
+const region = z.string().regex(REGION, "must be a Region's name, such as us-east-1");
 const range = z.strictObject({ min: positive, max: positive });
 const LOG_DAYS = Object.values(RetentionDays).filter(
   (days) => typeof days === "number" && days !== RetentionDays.INFINITE,
@@ -14,7 +16,7 @@ const schema = z
     stackName: z
       .string()
       .regex(/^[a-z][a-z\d-]*$/i, "must be letters, digits and hyphens, starting with a letter"),
-    region: z.string(),
+    region,
     tableName: z.string(),
     retentionHours: z.strictObject({ guest: positive, standard: positive, premium: positive }).partial(),
     gzipAboveBytes: z.number(),
@@ -34,7 +36,7 @@ const schema = z
     requireMfa: z.boolean(),
     webAclArn: z.string(),
     alarmEmail: z.email(),
-    replicaRegions: z.array(z.string()),
+    replicaRegions: z.array(region),
     hostConsole: z.boolean(),
     cannedReplies: z.array(z.strictObject({ title: z.string(), text: z.string() })),
     signInUrl: z.string(),

@@ -10,44 +10,55 @@ function hours(count?: number): Duration | undefined {
   return count === undefined ? undefined : Duration.hours(count);
 }
 
-/** Apart from the rest, because every replica's key must exist before the tables do. */
-function addKey(
-  app: App,
-  stackName: string,
-  region: string,
-  props: { alias: string; removalPolicy?: RemovalPolicy },
-): Key {
-  const stack = new Stack(app, `${stackName}-key`, { env: { region } });
-  return new Key(stack, "Key", { ...props, description: "Encrypts conversations", enableKeyRotation: true });
+function removalOf({ destroyData }: Config): RemovalPolicy | undefined {
+  return destroyData ? RemovalPolicy.DESTROY : undefined;
+}
+
+/** What every Region has alike. */
+function sharedProps(config: Config): ConversationMemoryProps {
+  const { guest, standard, premium } = config.retentionHours ?? {};
+  return {
+    tableName: config.tableName,
+    retention: { guest: hours(guest), standard: hours(standard), premium: hours(premium) },
+    gzipAboveBytes: config.gzipAboveBytes,
+    summaryModelId: config.summaryModelId,
+    claimIdleMinutes: config.claimIdleMinutes,
+    logRetention: config.logDays,
+    removalPolicy: removalOf(config),
+    requireMfa: config.requireMfa,
+    webAclArn: config.webAclArn,
+    hostConsole: config.hostConsole,
+    cannedReplies: config.cannedReplies,
+    signInUrl: config.signInUrl,
+  };
 }
 
 export function addStacks(app: App, config: Config): void {
-  const {
-    stackName = "MangaMemory",
-    region: homeRegion,
-    customerKey,
-    userPoolId,
-    alarmEmail,
-    ...settings
-  } = config;
-  const { retentionHours = {}, logDays, destroyData, backupDays, ...rest } = settings;
-  const { replicaRegions, provisioned, warmThroughput, ...plain } = rest;
-  const removalPolicy = destroyData ? RemovalPolicy.DESTROY : undefined;
-  const { guest, standard, premium } = retentionHours;
-  const retention = { guest: hours(guest), standard: hours(standard), premium: hours(premium) };
+  const { stackName = "MangaMemory", region: homeRegion, replicaRegions, userPoolId, alarmEmail } = config;
   const alias = `alias/${stackName}`;
 
-  const keyIn = (name: string, region?: string): Key | undefined =>
-    customerKey && region ? addKey(app, name, region, { alias, removalPolicy }) : undefined;
-  const addStack = (name: string, region: string | undefined, own: ConversationMemoryProps): Stack => {
-    const memory = { ...plain, retention, logRetention: logDays, removalPolicy, ...own };
-    return new MemoryStack(app, name, { env: { region }, memory, userPoolId, alarmEmail });
+  const addStack = (name: string, region: string | undefined, own: ConversationMemoryProps): Stack =>
+    new MemoryStack(app, name, {
+      env: { region },
+      memory: { ...sharedProps(config), ...own },
+      userPoolId,
+      alarmEmail,
+    });
+  // In a stack of its own, because every replica's key must exist before the tables do.
+  const addKey = (name: string, region: string | undefined): Key | undefined => {
+    if (!config.customerKey) return undefined;
+    return new Key(new Stack(app, `${name}-key`, { env: { region } }), "Key", {
+      alias,
+      description: "Encrypts conversations",
+      enableKeyRotation: true,
+      removalPolicy: removalOf(config),
+    });
   };
 
   // A Region named twice is the construct's to refuse.
   const replicas = [...new Set(replicaRegions)].map((region) => {
     const name = `${stackName}-${region}`;
-    return { region, name, key: keyIn(name, region) };
+    return { region, name, key: addKey(name, region) };
   });
   // By alias, which unlike a key's id is known before it is deployed.
   const aliasArns = replicas.flatMap(({ region, key }) => {
@@ -56,10 +67,10 @@ export function addStacks(app: App, config: Config): void {
   });
 
   const home = addStack(stackName, homeRegion, {
-    provisioned,
-    warmThroughput,
-    backupRetention: backupDays === undefined ? undefined : Duration.days(backupDays),
-    encryptionKey: keyIn(stackName, homeRegion),
+    provisioned: config.provisioned,
+    warmThroughput: config.warmThroughput,
+    backupRetention: config.backupDays === undefined ? undefined : Duration.days(config.backupDays),
+    encryptionKey: addKey(stackName, homeRegion),
     replicaRegions,
     replicaKeyArns: aliasArns.length > 0 ? Object.fromEntries(aliasArns) : undefined,
   });

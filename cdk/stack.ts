@@ -17,9 +17,9 @@ export class MemoryStack extends Stack {
   constructor(scope: Construct, id: string, props: MemoryStackProps = {}) {
     super(scope, id, props);
     const memory = new ConversationMemory(this, "Memory", {
-      tableName: "manga-assist-sessions",
       userPool: props.userPoolId ? UserPool.fromUserPoolId(this, "UserPool", props.userPoolId) : undefined,
       ...props.memory,
+      tableName: props.memory?.tableName ?? "manga-assist-sessions",
     });
     if (props.alarmEmail) memory.alarmTopic.addSubscription(new EmailSubscription(props.alarmEmail));
 

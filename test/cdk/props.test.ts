@@ -10,7 +10,7 @@ import { CONFIG_KEYS } from "../../cdk/config.js";
 import { ConversationMemory, type ConversationMemoryProps } from "../../cdk/index.js";
 import { temporaryFolder } from "../support/hooks.js";
 import { projectPath } from "../support/paths.js";
-import { appWith, newApp, ownStack, PROVISIONED } from "./support.js";
+import { appWith, newApp, ownStack, PROVISIONED, synthesize } from "./support.js";
 
 const elsewhere = new Stack();
 const encryptionKey = new Key(elsewhere, "Key");
@@ -89,6 +89,25 @@ describe("the settings of cdk deploy", () => {
     [{ region: "us-east-1", replicaRegions: ["us-east-1"], customerKey: true }, "this stack's own Region"],
   ])("refuse %j", (config, message) => {
     expect(() => appWith(config as object)).toThrow(message);
+  });
+
+  test("reach the functions, and can leave the console out", () => {
+    const { all } = synthesize(
+      appWith({
+        gzipAboveBytes: 7,
+        claimIdleMinutes: 2,
+        summaryModelId: "amazon.nova-lite-v1:0",
+        hostConsole: false,
+      }),
+    ).MangaMemory;
+    expect(all("AWS::Lambda::Function").map(({ Environment }) => Environment.Variables)).toContainEqual(
+      expect.objectContaining({
+        GZIP_ABOVE_BYTES: "7",
+        CLAIM_IDLE_SECONDS: "120",
+        SUMMARY_MODEL_ID: "amazon.nova-lite-v1:0",
+      }),
+    );
+    expect(all("AWS::CloudFront::Distribution")).toEqual([]);
   });
 
   async function runApp(memory: string) {
