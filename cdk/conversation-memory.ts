@@ -21,6 +21,7 @@ import { settingsOf } from "./settings.js";
 import { createSummarizer } from "./summaries.js";
 import { createErasuresTable, createSessionsTable, SESSION_INDEXES } from "./tables.js";
 import { createUserPool } from "./user-pool.js";
+import { WriteBehind } from "./write-behind.js";
 
 const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
 
@@ -43,7 +44,7 @@ export class ConversationMemory extends Construct {
   readonly consoleUrl?: string;
   /** Subscribe to this to hear of alarms. */
   readonly alarmTopic: ITopic;
-  private readonly writeBehind: WorkQueue;
+  private readonly writeBehind: WriteBehind;
 
   constructor(scope: Construct, id: string, props: ConversationMemoryProps = {}) {
     super(scope, id);
@@ -52,12 +53,6 @@ export class ConversationMemory extends Construct {
     const settings = settingsOf(props);
     this.table = createSessionsTable(this, props);
     this.erasureTable = createErasuresTable(this, props);
-    this.writeBehind = new WorkQueue(this, "WriteBehind", {
-      retention: Duration.days(3),
-      maxDeliveries: 60,
-      encryptionKey: props.encryptionKey,
-    });
-    this.writeBehindQueue = this.writeBehind.queue;
     this.userPool = props.userPool ?? createUserPool(this, props);
 
     const functions = new Functions(
@@ -94,6 +89,9 @@ export class ConversationMemory extends Construct {
       none: api.addNoneDataSource("None"),
     });
     this.api = api;
+    const { encryptionKey } = props;
+    this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });
+    this.writeBehindQueue = this.writeBehind.queue;
     if (props.hostConsole ?? true) {
       this.consoleUrl = new AgentConsole(this, "Console", {
         ...props,

@@ -50,7 +50,12 @@ const PRIVACY_FIELDS: FieldsByType = {
   SessionExport: ALL,
 };
 
-const FIELDS = { Orchestrator: ORCHESTRATOR_FIELDS, Privacy: PRIVACY_FIELDS };
+const REPLAY_FIELDS: FieldsByType = {
+  Mutation: ["startSession", "updateSession", "appendTurn"],
+  ...CONVERSATION_TYPES,
+};
+
+const FIELDS = { Orchestrator: ORCHESTRATOR_FIELDS, Privacy: PRIVACY_FIELDS, Replay: REPLAY_FIELDS };
 
 function isIdentity(principal: IPrincipal): principal is IIdentity & Construct {
   return Construct.isConstruct(principal) && "attachInlinePolicy" in principal;

@@ -209,7 +209,7 @@ export type AppendTurnInput = {
   readonly sessionId: Scalars["ID"]["input"];
   /** Refuses the turn as SessionIdConflict unless the session is this customer's. */
   readonly customerId?: InputMaybe<Scalars["ID"]["input"]>;
-  /** Refuses the turn as SessionIdConflict unless the session was a guest's at the turn's time. */
+  /** Refuses the turn as SessionIdConflict if the session was a customer's at the turn's time. */
   readonly asGuest?: InputMaybe<Scalars["Boolean"]["input"]>;
   /** The idempotency key: one per turn. */
   readonly responseId: Scalars["ID"]["input"];

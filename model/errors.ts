@@ -46,6 +46,16 @@ export const A_GUESTS_SESSION: Failure = {
   message: "This sessionId belongs to a guest. Sign the guest in with updateSession, or use a new id.",
 };
 
+export const BEFORE_THE_CLEAR: Failure = {
+  type: "InvalidInput",
+  message: "createdAt is before the session was cleared.",
+};
+
+export const CLEARED_ON_THE_WAY: Failure = {
+  type: "InvalidInput",
+  message: "sessionId names a session that was cleared while the turn was on its way.",
+};
+
 export const BAD_TOKEN: Failure = {
   type: "InvalidInput",
   message: "nextToken does not belong to this list. Start again without it.",

@@ -1,4 +1,4 @@
-import type { SessionStatus } from "./api.js";
+import type { SessionStatus, Tier } from "./api.js";
 import { SESSION_EXPIRED, SESSION_NOT_FOUND, type Failure } from "./errors.js";
 import type { MetaItem, StoredMeta } from "./items.js";
 
@@ -26,4 +26,8 @@ export function nextGeneration(stored: StoredMeta | null | undefined, now: numbe
 export function statusOf(meta: MetaItem): SessionStatus {
   const status = meta.handoff?.status;
   return status === "WAITING" || status === "CLAIMED" ? status : "BOT";
+}
+
+export function defaultTier(customerId: string | undefined): Tier {
+  return customerId ? "STANDARD" : "GUEST";
 }

@@ -1,6 +1,7 @@
 import { util } from "@aws-appsync/utils";
 import type { MutationStartSessionArgs, Session } from "../../model/api.js";
 import { A_GUESTS_SESSION, ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
+import { defaultTier } from "../../model/session.js";
 import type { Done, Field } from "../shared/context.js";
 import { fail } from "../shared/fail.js";
 import { checkOptionalId, checkPageContext, checkRange } from "../shared/input.js";
@@ -15,7 +16,7 @@ export function request(ctx: Ctx): Done {
   const input = ctx.args.input;
   const sessionId = checkOptionalId("sessionId", input.sessionId);
   const customerId = checkOptionalId("customerId", input.customerId);
-  const tier = input.tier ?? (customerId ? "STANDARD" : "GUEST");
+  const tier = input.tier ?? defaultTier(customerId);
   const retention = setting(ctx, `RETENTION_SECONDS_${tier}`);
 
   ctx.stash.sessionId = sessionId ?? util.autoId();

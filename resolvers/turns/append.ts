@@ -3,7 +3,7 @@
 import { util } from "@aws-appsync/utils";
 import type { AppendTurnInput, TurnEvent } from "../../model/api.js";
 import { digits } from "../../model/digits.js";
-import { invalidInput } from "../../model/errors.js";
+import { CLEARED_ON_THE_WAY, invalidInput } from "../../model/errors.js";
 import type { TurnBody } from "../../model/items.js";
 import { MAX_CLOCK_SKEW_MS, MAX_TOOL_CALLS, MAX_TURN_LENGTH } from "../../model/limits.js";
 import { estimateTokens } from "../../model/tokens.js";
@@ -74,8 +74,6 @@ export function beginAppend(ctx: Ctx, input: AppendTurnInput): void {
 }
 
 export function finishAppend(ctx: Ctx): TurnEvent {
-  if (ctx.stash.meta.generation !== ctx.stash.generation) {
-    fail(invalidInput("sessionId", "names a session that was cleared while the turn was on its way"));
-  }
+  if (ctx.stash.meta.generation !== ctx.stash.generation) fail(CLEARED_ON_THE_WAY);
   return toTurnEvent(ctx.stash.meta, ctx.stash.turn, !ctx.stash.created);
 }

@@ -1,10 +1,9 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { uniqueId, useStack } from "../support/index.js";
-import { converse, rig, storedTexts, textsOf } from "./support.js";
+import { converse, newIds, rig, storedTexts, textsOf } from "./support.js";
 
 const stack = useStack();
-const newIds = () => ({ sessionId: uniqueId("s"), customerId: uniqueId("c") });
 const call = { role: "ASSISTANT", toolCalls: [{ id: "t1", name: "stock", arguments: "{}" }] } as const;
 const result = { role: "TOOL", toolCallId: "t1", content: "3 left" } as const;
 

@@ -1,8 +1,10 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { MemoryClient, type MemoryClientOptions, type MetricRecord } from "../../client/index.js";
-import { allTurns, contentsOf, listen, type TestStack } from "../support/index.js";
+import { allTurns, contentsOf, listen, type TestStack, uniqueId } from "../support/index.js";
 
 /** Long enough that a busy machine never passes for an outage. */
 export const PATIENT = 60_000;
@@ -79,3 +81,23 @@ export async function converse(memory: MemoryClient, ids: object, n: number) {
   const turn = await (await memory.open(ids)).begin({ messageId: `m${n}`, text: `q${n}` });
   return { turn, saved: await turn.save(`a${n}`) };
 }
+
+export const newIds = () => ({ sessionId: uniqueId("s"), customerId: uniqueId("c") });
+
+function filesOfQueue({ dataDir }: TestStack, name: RegExp) {
+  const root = join(dataDir, "queues");
+  const folder = join(
+    root,
+    readdirSync(root).find((queue) => name.test(queue))!,
+  );
+  return readdirSync(folder)
+    .filter((file) => file.endsWith(".json"))
+    .map((file) => join(folder, file));
+}
+
+/** Waits until every queued turn has been stored, dropped or dead-lettered. */
+export const drained = (stack: TestStack) =>
+  expect.poll(() => filesOfQueue(stack, /WriteBehindQueue/), { timeout: 200_000 }).toEqual([]);
+
+export const deadLetters = (stack: TestStack) =>
+  filesOfQueue(stack, /WriteBehindDeadLetters/).map((file) => JSON.parse(readFileSync(file, "utf8")));

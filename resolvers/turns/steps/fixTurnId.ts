@@ -5,6 +5,7 @@ import { digits } from "../../../model/digits.js";
 import {
   A_GUESTS_SESSION,
   ANOTHER_CUSTOMERS_SESSION,
+  BEFORE_THE_CLEAR,
   invalidInput,
   type Failure,
 } from "../../../model/errors.js";
@@ -25,7 +26,9 @@ function requireOwner(stash: AppendStash, time: number): void {
   const owner = stash.meta.customer_id;
   if (stash.customerId && owner !== stash.customerId)
     fail(owner ? ANOTHER_CUSTOMERS_SESSION : A_GUESTS_SESSION);
-  if (stash.asGuest && owner && time >= (stash.meta.signed_in_at ?? 0)) fail(ANOTHER_CUSTOMERS_SESSION);
+  // A guest's queued turn can arrive after the sign-in, or after the customer's turn that started the session.
+  const ownedSince = stash.meta.signed_in_at ?? stash.meta.created_at;
+  if (stash.asGuest && owner && time >= ownedSince) fail(ANOTHER_CUSTOMERS_SESSION);
 }
 
 /** A retry of a turn that got in earlier is still let through, so that it can finish. */
@@ -54,7 +57,7 @@ export function request(ctx: Ctx): UpdateItem {
   const meta = ctx.stash.meta;
   const time = ctx.stash.createdAt ?? Math.max(ctx.stash.receivedAt, meta.updated_at, meta.cleared_at ?? 0);
   requireOwner(ctx.stash, time);
-  if (time < (meta.cleared_at ?? 0)) fail(invalidInput("createdAt", "is before the session was cleared"));
+  if (time < (meta.cleared_at ?? 0)) fail(BEFORE_THE_CLEAR);
   ctx.stash.generation = meta.generation;
   ctx.stash.refusal = whyNoNewTurn(ctx.stash, time);
 

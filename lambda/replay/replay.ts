@@ -1,0 +1,80 @@
+// Stores one queued turn through the API, starting its session if the outage kept that from happening.
+
+import type { QueuedTurn } from "../../client/chat/queue.js";
+import { appendInput } from "../../client/chat/session-api.js";
+import { isMemoryError } from "../../client/errors.js";
+import { Operations } from "../../client/operations.js";
+import { BEFORE_THE_CLEAR, CLEARED_ON_THE_WAY } from "../../model/errors.js";
+import { defaultTier } from "../../model/session.js";
+import { wasErasedSince } from "../privacy/erasure/history.js";
+import { setting } from "../shared/settings.js";
+
+export type Outcome = "stored" | "erased" | "cleared" | "expired";
+
+const memory = new Operations({
+  outputs: { graphqlUrl: setting("GRAPHQL_URL") },
+  // The queue does the patient retrying, and a turn's four calls must fit in the function's time.
+  maxAttempts: 2,
+  timeoutMs: 12_000,
+});
+
+async function wasErased({ session }: QueuedTurn, since: number): Promise<boolean> {
+  const answers = await Promise.all([
+    wasErasedSince({ kind: "session", id: session.sessionId }, since),
+    session.customerId ? wasErasedSince({ kind: "customer", id: session.customerId }, since) : false,
+  ]);
+  return answers.includes(true);
+}
+
+/** Counted from when the session should have started, so that an outage does not extend it. */
+function secondsLeft({ session, expiresAt }: QueuedTurn, since: number): number {
+  const retention = Number(setting(`RETENTION_SECONDS_${session.tier ?? defaultTier(session.customerId)}`));
+  const end = expiresAt ? Date.parse(expiresAt) : since + (session.ttlSeconds ?? retention) * 1000;
+  return Math.min(retention, Math.ceil((end - Date.now()) / 1000));
+}
+
+async function append({ session, turn }: QueuedTurn): Promise<Outcome> {
+  await memory.appendTurn(appendInput(session, turn));
+  return "stored";
+}
+
+/** For a session that is not there yet, or is still a guest's. */
+async function startAndAppend(message: QueuedTurn, since: number): Promise<Outcome> {
+  const { session, turn } = message;
+  const { sessionId, customerId } = session;
+  const ttlSeconds = secondsLeft(message, since);
+  if (ttlSeconds < 1) return "expired";
+  const pageContext = turn.pageContext ?? session.pageContext;
+  await memory.startSession({ ...session, pageContext, ttlSeconds }).catch(async (error: unknown) => {
+    if (!isMemoryError(error, "SessionIdConflict")) throw error;
+    if (customerId) await memory.updateSession({ sessionId, customerId });
+  });
+
+  // An erasure that came after the first look found no such session. Its sweep comes after this
+  // function has ended, and will remove it, but the text must not go in meanwhile.
+  return (await wasErased(message, since)) ? "erased" : append(message);
+}
+
+function reasonToDrop(error: unknown): Outcome {
+  if (!isMemoryError(error)) throw error;
+  // Only a tombstone refuses a session's start as not found.
+  if (error.errorType === "SessionNotFound") return "erased";
+  if (error.errorType === "SessionExpired") return "expired";
+  if ([BEFORE_THE_CLEAR, CLEARED_ON_THE_WAY].some(({ message }) => message === error.message))
+    return "cleared";
+  throw error;
+}
+
+/** `queuedAt` is by the queue's clock, so that a client's fast one cannot date a turn after an erasure. */
+export async function replay(message: QueuedTurn, queuedAt: number): Promise<Outcome> {
+  const since = Math.min(Date.parse(message.begunAt), queuedAt);
+  // Its id may name a new session by now.
+  if (message.expiresAt && Date.parse(message.expiresAt) <= Date.now()) return "expired";
+  if (await wasErased(message, since)) return "erased";
+  return append(message)
+    .catch((error: unknown) => {
+      if (!isMemoryError(error, "SessionNotFound", "SessionIdConflict")) throw error;
+      return startAndAppend(message, since);
+    })
+    .catch(reasonToDrop);
+}

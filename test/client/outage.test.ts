@@ -1,0 +1,119 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { useStack } from "../support/index.js";
+import {
+  converse,
+  deadLetters,
+  down,
+  drained,
+  hanging,
+  losingReplies,
+  newIds,
+  rig,
+  storedTexts,
+  textsOf,
+} from "./support.js";
+
+const stack = useStack({ proxy: true });
+const transcript = (exchanges: number[]) => exchanges.flatMap((n) => [`q${n}`, `a${n}`]);
+
+type Rig = Awaited<ReturnType<typeof rig>>;
+
+const OUTAGES: Record<string, (parts: Rig) => unknown> = {
+  "DynamoDB is down": () => stack.proxy.goDown(),
+  "the API is down": ({ api }) => (api.fault = down),
+  "replies are lost after each write": ({ api }) => (api.fault = losingReplies),
+  "DynamoDB stores each turn and reports a failure": () =>
+    stack.proxy.failAfter({ action: "PutItem", sk: "TURN#", times: Infinity }),
+};
+
+function recover({ api, sqs }: Rig) {
+  stack.proxy.reset();
+  api.fault = sqs.fault = undefined;
+}
+
+async function expectStoredOnce(sessionId: string, texts: string[]) {
+  expect(await storedTexts(stack, sessionId)).toEqual(texts);
+  expect(await stack.orchestrator.session({ sessionId })).toMatchObject({ turnCount: texts.length });
+}
+
+test.each(Object.keys(OUTAGES))(
+  "20 conversations go on while %s, and every turn is stored once, in order",
+  async (outage) => {
+    const parts = await rig(stack, { breaker: { pauseMs: 50 } });
+    const chats = Array.from({ length: 20 }, (_, n) => ({
+      ...newIds(),
+      ...(n % 4 === 0 && { customerId: null }),
+    }));
+    const early = chats.slice(0, 12);
+    const round = (ids: object[], n: number) =>
+      Promise.all(ids.map((each) => converse(parts.memory, each, n)));
+
+    await round(early, 1);
+    OUTAGES[outage](parts);
+    await round(chats, 2);
+    const during = await round(chats, 3);
+    recover(parts);
+    await round(chats, 4);
+    await drained(stack);
+
+    for (const [n, ids] of chats.entries()) {
+      const before = n < early.length ? [1] : [];
+      expect(during[n].saved).toBe("queued");
+      expect(textsOf(during[n].turn)).toEqual(expect.arrayContaining(transcript([...before, 3])));
+      if (during[n].turn.degraded) expect(textsOf(during[n].turn)).toEqual(expect.arrayContaining(["q2"]));
+      await expectStoredOnce(ids.sessionId, transcript([...before, 2, 3, 4]));
+      expect(await stack.orchestrator.session({ sessionId: ids.sessionId })).toMatchObject(ids);
+    }
+    expect(deadLetters(stack)).toEqual([]);
+  },
+);
+
+test("an API that never answers is given up at the deadline, and its late write changes nothing", async () => {
+  const parts = await rig(stack, { deadlineMs: 10_000 });
+  const ids = newIds();
+  await converse(parts.another({ deadlineMs: 60_000 }), ids, 1);
+  const stalled = stack.proxy.hold({ action: "GetItem", sk: "META" }, "after");
+  const { turn, saved } = await converse(parts.memory, ids, 2);
+  expect([turn.degraded, turn.saved, saved]).toEqual([true, "queued", "queued"]);
+
+  stalled.release();
+  await drained(stack);
+  await expectStoredOnce(ids.sessionId, transcript([1, 2]));
+});
+
+test("when the queue fails too the caller is told, and can make the same call again", async () => {
+  const parts = await rig(stack);
+  const { memory, api, sqs, recordsOf } = parts;
+  const chat = await memory.open(newIds());
+  const turn = await chat.begin({ messageId: "m1", text: "q1" });
+  const failure = { errorType: "Unavailable", message: expect.stringContaining("write-behind queue") };
+
+  [api.fault, sqs.fault] = [losingReplies, down];
+  await expect(turn.save("a1")).rejects.toMatchObject(failure);
+  api.fault = down;
+  await expect(chat.begin({ messageId: "m2", text: "q2" })).rejects.toMatchObject(failure);
+  expect(recordsOf("saves_failed")).toHaveLength(2);
+  [api.fault, sqs.fault] = [hanging, hanging];
+  await expect(converse(parts.another({ deadlineMs: 100 }), newIds(), 1)).rejects.toMatchObject({
+    errorType: "Unavailable",
+  });
+
+  recover(parts);
+  expect(await turn.save("a1")).toBe("stored");
+  await expectStoredOnce(chat.sessionId, transcript([1]));
+});
+
+test("whichever requests are refused or lose their reply, a conversation is stored once, in order", async () => {
+  const parts = await rig(stack);
+  const faults = fc.array(fc.constantFrom(undefined, down, losingReplies), { minLength: 14, maxLength: 14 });
+  const runs = fc.sample(faults, { seed: 5, numRuns: 15 }).map((plan) => ({ plan, ids: newIds() }));
+  for (const { plan, ids } of runs) {
+    parts.api.fault = (forward, body) => (plan.shift() ?? forward)(forward, body);
+    for (const n of [1, 2, 3]) await converse(parts.another(), ids, n);
+  }
+  await drained(stack);
+
+  expect(parts.recordsOf("saves_queued").length).toBeGreaterThan(10);
+  for (const { ids } of runs) await expectStoredOnce(ids.sessionId, transcript([1, 2, 3]));
+});
