@@ -7,6 +7,7 @@ import { exportCommand } from "./commands/export.js";
 import { importCommand } from "./commands/import.js";
 import { localCommand } from "./commands/local.js";
 import { planCommand } from "./commands/plan.js";
+import { tailCommand } from "./commands/tail.js";
 import { explain } from "./explain.js";
 import { packageVersion } from "./package.js";
 import { printable, warn } from "./terminal.js";
@@ -27,6 +28,7 @@ const commands = [
   importCommand,
   exportCommand,
   contextCommand,
+  tailCommand,
   eraseCommand,
   checkCommand,
   planCommand,

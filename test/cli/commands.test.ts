@@ -1,7 +1,8 @@
 import { createServer } from "node:http";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import {
   appendAll,
+  contentsOf,
   listen,
   newSession,
   numberedTurns,
@@ -39,6 +40,24 @@ describe("context", () => {
       failure("SessionIdConflict"),
     );
   });
+});
+
+test("tail prints the last turns, and then each new one once", async () => {
+  const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(3) });
+  const args = ["tail", sessionId, "--outputs", await outputsFileOf(memory.outputs)];
+  const [asJson, asText] = [spawnCli([...args, "--json", "-n", "1"]), spawnCli(args)];
+  onTestFinished(() => [asJson, asText].forEach(({ child }) => child.kill()));
+  const bothPrinted = (text: string) => Promise.all([asJson.printed(text), asText.printed(text)]);
+
+  await bothPrinted("turn 3");
+  await appendAll(memory.orchestrator, sessionId, [...numberedTurns(2, 3), { content: "\u009b2Jend" }]);
+  await bothPrinted("\\u009b2Jend");
+  expect(contentsOf(parseLines((await asJson.stop()).stdout))).toEqual(["turn 3", "turn 4", "\u009b2Jend"]);
+  expect(asText.output.stdout.match(/turn \d/g)).toEqual(["turn 1", "turn 2", "turn 3", "turn 4"]);
+
+  asText.child.stdout.destroy();
+  await appendAll(memory.orchestrator, sessionId, [{ content: "unread" }]);
+  expect(await asText.exited).toMatchObject({ code: 0, stderr: "" });
 });
 
 describe("erase", () => {
@@ -84,6 +103,7 @@ test.each([
   ["Give a session's id", ["context"]],
   ["has no live session", ["context", "--customer", "nobody"]],
   ["from 1 to 100", ["context", "a", "--max-turns", "0"]],
+  ["SessionNotFound", ["tail", "none"]],
   ["does not exist", ["import", "no-such-file"]],
 ])("refuses bad arguments: %s", async (cause, args) => {
   expect(await cli(memory, args)).toMatchObject(failure(cause));
@@ -96,7 +116,7 @@ test("says when there is no local stack, and when it is not running", async () =
   const closed = await listen(createServer());
   await closed.stop();
   const outputs = { ...memory.outputs, graphqlUrl: `${closed.endpoint}/graphql` };
-  expect(await cli({ outputs }, ["context", "a"])).toMatchObject(failure("The stack is not running"));
+  expect(await cli({ outputs }, ["tail", "a"])).toMatchObject(failure("The stack is not running"));
 });
 
 test("no control character reaches the terminal raw, and JSON keeps its value", async () => {
