@@ -19,6 +19,7 @@ interface Message {
 }
 
 const HANDSHAKE_MS = 15_000;
+const DEFAULT_KEEP_ALIVE_MS = 300_000;
 const RECONNECTS = new ExponentialBackoff({ initialDelay: 100, maxDelay: 10_000 });
 
 export function realtimeUrl(graphqlUrl: string): string {
@@ -50,20 +51,22 @@ export async function* listen(transport: Transport, step: Step, signal?: AbortSi
   socket.on("error", () => undefined).on("close", () => clearTimeout(watchdog));
 
   try {
-    let keepAliveMs: number | undefined;
+    let keepAliveMs = DEFAULT_KEEP_ALIVE_MS;
+    let isSubscribed = false;
     for await (const [bytes] of on(socket, "message", { signal, close: ["close"] })) {
       const { type, payload } = (decode(String(bytes)) ?? {}) as Message;
       if (type === "error" || type === "connection_error") throw errorOf(payload?.errors?.[0]);
       if (type === "complete") break;
       if (type === "connection_ack") {
-        keepAliveMs = payload?.connectionTimeoutMs;
+        keepAliveMs = payload?.connectionTimeoutMs ?? keepAliveMs;
         send({ type: "start", id: "1", payload: { data, extensions: { authorization } } });
       } else if (type === "start_ack") {
-        allowedSilenceMs = keepAliveMs ?? 300_000;
+        isSubscribed = true;
+        allowedSilenceMs = keepAliveMs;
         expectMore();
         yield SUBSCRIBED;
       } else if (type === "data") yield payload?.data?.[step.field] ?? null;
-      else if (type === "ka" && allowedSilenceMs !== HANDSHAKE_MS) yield STILL_CONNECTED;
+      else if (type === "ka" && isSubscribed) yield STILL_CONNECTED;
     }
     throw new MemoryError(unavailable("the connection closed"));
   } catch (error) {

@@ -25,9 +25,7 @@ export async function begin(line: Line, job: Job, message: DatedTurn): Promise<E
   const answer = await answerSoFar(line, job, load, message.responseId);
   const begunAt = new Date(job.startedAt).toISOString();
 
-  // A cached context is all that can tell of the turns that another chat object has just queued.
-  const turn =
-    load.source === "api" ? message : { ...message, createdAt: timeAfter(load.context, job.startedAt) };
+  const turn = { ...message, createdAt: timeAfter(load.context, job.startedAt) };
   const expiresAt = load.context.session?.expiresAt;
   const appended = load.appended ?? (await line.enqueue(job, { turn, begunAt, expiresAt }));
 

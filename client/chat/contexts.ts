@@ -2,7 +2,7 @@
 
 import { estimateTokens } from "../../model/tokens.js";
 import { promptOf } from "./checks.js";
-import type { ChatContext, ChatTurn, ContextSource, Loaded, Window } from "./types.js";
+import type { ChatContext, ContextSource, Loaded, Window } from "./types.js";
 
 export const EMPTY_CONTEXT: ChatContext = { session: null, summary: null, turns: [], omittedTurns: 0 };
 
@@ -17,7 +17,7 @@ export function loadedFrom(source: ContextSource, context: ChatContext): Loaded 
   };
 }
 
-export function withTurn(context: ChatContext, turn: ChatTurn): ChatContext {
+export function withTurn<Given extends ChatContext>(context: Given, turn: Given["turns"][number]): Given {
   if (context.turns.some(({ responseId }) => responseId === turn.responseId)) return context;
   return { ...context, turns: [...context.turns, turn] };
 }

@@ -36,7 +36,7 @@ export class Exchange implements Loaded {
   /** The final reply, if this message has been answered before. */
   readonly previousReply?: string;
 
-  // Private to the language, so that logging an exchange prints no text and no credentials.
+  // Private to the language, so that logging an exchange prints neither the context nor credentials.
   readonly #line: Line;
   readonly #opening: Opening;
   #context: ChatContext;

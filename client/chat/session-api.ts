@@ -7,6 +7,7 @@ import { type Transport, unwrap } from "../api/transport.js";
 import type { Step } from "../api/wire.js";
 import { isMemoryError, MemoryError } from "../errors.js";
 import type { TurnResult } from "../operations.js";
+import { withTurn } from "./contexts.js";
 import type { DatedTurn, SessionStart, Window } from "./types.js";
 
 /** A turn is sent undated at first, so that the server's clock orders it. */
@@ -70,7 +71,11 @@ export class SessionApi {
     const results = await this.transport.send(append ? [append, load] : [load], signal);
 
     const context = results.at(-1) as Context | MemoryError;
-    if (append && !isMemoryError(results[0])) progress.appended = results[0] as TurnResult;
+    if (append && !isMemoryError(results[0])) {
+      progress.appended = results[0] as TurnResult;
+      // An earlier attempt's context may have to do.
+      progress.context &&= withTurn(progress.context, progress.appended.turn);
+    }
     if (!isMemoryError(context)) {
       if (context.session.customerId !== (customerId ?? null))
         throw new MemoryError(ANOTHER_CUSTOMERS_SESSION);
