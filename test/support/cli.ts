@@ -8,9 +8,14 @@ import { projectPath } from "./paths.js";
 
 export type CliProcess = ReturnType<typeof spawnCli>;
 
+type Surroundings = Pick<SpawnOptions, "cwd" | "env">;
+
 /** The built `manga-memory` command, as a child of this process. */
-export function spawnCli(args: string[], { cwd, env }: Pick<SpawnOptions, "cwd" | "env"> = {}) {
-  const child = spawn(process.execPath, [projectPath("dist/cli/main.js"), ...args], {
+export const spawnCli = (args: string[], options?: Surroundings) =>
+  spawnNode([projectPath("dist/cli/main.js"), ...args], options);
+
+export function spawnNode(args: string[], { cwd, env }: Surroundings = {}) {
+  const child = spawn(process.execPath, args, {
     cwd,
     env: { ...process.env, AWS_EC2_METADATA_DISABLED: "true", ...env },
   });

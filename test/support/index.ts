@@ -1,7 +1,7 @@
 /** What tests import. Only `hooks.ts` needs vitest, so a benchmark imports the other files directly. */
 export { ApiError } from "./api-error.js";
 export { type Caller, callerFor, callersFor } from "./caller.js";
-export { type CliProcess, runCli, spawnCli, startLocalCli } from "./cli.js";
+export { type CliProcess, runCli, spawnCli, spawnNode, startLocalCli } from "./cli.js";
 export { hasSharedData, readConversations, sharedDataPath, turnsOf } from "./conversations.js";
 export { startEngine } from "./dynamodb/engine.js";
 export { type DynamoDbProxy, startProxy } from "./dynamodb/proxy.js";

@@ -1,0 +1,74 @@
+import type { ToolConfiguration, ToolUseBlock } from "@aws-sdk/client-bedrock-runtime";
+import {
+  type BeginInput,
+  type Chat,
+  type Exchange,
+  isMemoryError,
+  type TurnDraft,
+} from "manga-memory/client";
+import { z } from "zod";
+import type { Model } from "./model.js";
+
+export interface Answer {
+  /** Null while a person has the conversation. */
+  readonly reply: string | null;
+  readonly withAgent: boolean;
+  readonly notice?: string;
+}
+
+const WITH_AGENT: Answer = { reply: null, withAgent: true };
+const MAX_MODEL_CALLS = 4;
+
+const system = "You help the customers of a manga shop. Hand off when you cannot help, or when asked to.";
+const toolConfig = {
+  tools: [
+    {
+      toolSpec: {
+        name: "hand_off",
+        description: "Ask a person to take over this conversation.",
+        inputSchema: {
+          json: { type: "object", properties: { reason: { type: "string" } }, required: ["reason"] },
+        },
+      },
+    },
+  ],
+} satisfies ToolConfiguration;
+const handOffInput = z
+  .object({ reason: z.string().min(1).max(200) })
+  .catch({ reason: "The bot needs help." });
+
+async function handOff(chat: Chat, { toolUseId, input }: ToolUseBlock): Promise<TurnDraft> {
+  const result = { role: "TOOL", toolCallId: toolUseId } as const;
+  try {
+    await chat.requestHandoff(handOffInput.parse(input));
+    return { ...result, content: "A person will join shortly." };
+  } catch (error) {
+    if (!isMemoryError(error, "Unavailable")) throw error;
+    return { ...result, content: "Nobody can be reached just now.", isError: true };
+  }
+}
+
+async function replyTo(turn: Exchange, chat: Chat, model: Model): Promise<string> {
+  for (let count = 0; count < MAX_MODEL_CALLS; count++) {
+    const message = await model(turn.toConverse({ system, toolConfig }));
+    await turn.save(message);
+    const blocks = message.content ?? [];
+    const calls = blocks.flatMap(({ toolUse }) => toolUse ?? []);
+    if (calls.length === 0) return blocks.map(({ text }) => text).join("");
+    for (const call of calls) await turn.save(await handOff(chat, call));
+  }
+  throw new Error("The model kept calling tools.");
+}
+
+export async function answer(chat: Chat, model: Model, message: BeginInput): Promise<Answer> {
+  const turn = await chat.begin(message);
+  if (turn.withAgent) return WITH_AGENT;
+  try {
+    const reply = turn.previousReply ?? (await replyTo(turn, chat, model));
+    return { reply, withAgent: false, notice: turn.notice };
+  } catch (error) {
+    // A person took over while the model was thinking.
+    if (isMemoryError(error, "HandedOff")) return WITH_AGENT;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import {
+  BedrockRuntimeClient,
+  ConverseCommand,
+  type ConverseCommandInput,
+  type Message,
+} from "@aws-sdk/client-bedrock-runtime";
+
+type Request = Omit<ConverseCommandInput, "modelId">;
+
+export type Model = (request: Request) => Promise<Message>;
+
+export function bedrockModel(modelId: string): Model {
+  const bedrock = new BedrockRuntimeClient();
+  return async (request) => {
+    const { output } = await bedrock.send(new ConverseCommand({ modelId, ...request }));
+    if (!output?.message) throw new Error("Bedrock gave no message.");
+    return output.message;
+  };
+}
+
+function says(text: string): Message {
+  return { role: "assistant", content: [{ text }] };
+}
+
+function scriptedReply({ messages = [] }: Request): Message {
+  const blocks = messages.flatMap(({ role, content = [] }) => (role === "user" ? content : []));
+  const result = blocks.at(-1)?.toolResult;
+  if (result) return says(result.content?.[0]?.text ?? "");
+
+  const [latest = "", previous] = blocks.flatMap(({ text }) => text ?? []).reverse();
+  if (/\b(person|human|agent)\b/i.test(latest)) {
+    const input = { reason: "The customer asked for a person." };
+    return { role: "assistant", content: [{ toolUse: { toolUseId: "call-1", name: "hand_off", input } }] };
+  }
+  return says(previous ? `Noted. Before that you said: ${previous}` : "Noted. Ask for a person at any time.");
+}
+
+/** Needs no AWS account. It quotes the previous message, to show the memory, and hands off when asked. */
+export const scriptedModel: Model = (request) => Promise.resolve(scriptedReply(request));
