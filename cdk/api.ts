@@ -5,9 +5,7 @@ import {
   Code,
   DataSourceLevelMetricsBehavior,
   Definition,
-  DynamoDbDataSource,
   FieldLogLevel,
-  LambdaDataSource,
   OperationLevelMetricsConfig,
   ResolverLevelMetricsBehavior,
   ResolverMetricsConfig,
@@ -17,15 +15,12 @@ import {
   type CfnGraphQLApi,
 } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
-import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
-import { Grant, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { CfnWebACLAssociation } from "aws-cdk-lib/aws-wafv2";
 import type { Construct } from "constructs";
 import { acknowledge } from "./acknowledge.js";
 import type { Logs } from "./logs.js";
 import { packageFile } from "./package-files.js";
-import { grantTable } from "./tables.js";
+import { addApiRole } from "./sources.js";
 
 /** A file of resolvers/, without its extension, and the data source that it talks to. */
 export interface Step {
@@ -80,25 +75,6 @@ export class MemoryApi extends GraphqlApi {
     }
   }
 
-  /** Unlike `addDynamoDbDataSource`, which would grant Scan, this grants `actions` alone. */
-  addTableSource(id: string, table: ITableV2, actions: string[], indexes?: string[]): BaseDataSource {
-    const role = this.addRole(id);
-    grantTable(table, role, actions, indexes);
-    return new DynamoDbDataSource(this, id, { api: this, table, serviceRole: role.withoutPolicyUpdates() });
-  }
-
-  /** Unlike `addLambdaDataSource`, this grants no wildcard over the function's versions. */
-  addFunctionSource(id: string, lambdaFunction: IFunction): BaseDataSource {
-    const role = this.addRole(id);
-    const resourceArns = [lambdaFunction.functionArn];
-    Grant.addToPrincipal({ grantee: role, actions: ["lambda:InvokeFunction"], resourceArns });
-    return new LambdaDataSource(this, id, {
-      api: this,
-      lambdaFunction,
-      serviceRole: role.withoutPolicyUpdates(),
-    });
-  }
-
   /** Resolves a field with one call to a data source. */
   addUnit(field: FieldPath, step: Step): void {
     this.addField(field, { ...bundleOf(step.file), dataSource: step.source });
@@ -113,13 +89,9 @@ export class MemoryApi extends GraphqlApi {
     this.addField(field, { ...bundleOf(file), pipelineConfig });
   }
 
-  private addRole(id: string): Role {
-    return new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("appsync.amazonaws.com") });
-  }
-
   /** Not through `logConfig`, whose custom resource makes a group that cannot take a key. */
   private logErrors(logs: Logs): void {
-    const role = this.addRole("Logs");
+    const role = addApiRole(this, "Logs");
     logs.add(this, "Logs", role, `/aws/appsync/apis/${this.apiId}`);
     const api = this.node.defaultChild as CfnGraphQLApi;
     api.logConfig = {

@@ -18,12 +18,11 @@ import { Privacy } from "./privacy.js";
 import type { ConversationMemoryProps } from "./props.js";
 import { WorkQueue } from "./queues.js";
 import { settingsOf } from "./settings.js";
+import { addSources } from "./sources.js";
 import { createSummarizer } from "./summaries.js";
-import { createErasuresTable, createSessionsTable, SESSION_INDEXES } from "./tables.js";
+import { createErasuresTable, createSessionsTable } from "./tables.js";
 import { createUserPool } from "./user-pool.js";
 import { WriteBehind } from "./write-behind.js";
-
-const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
 
 /**
  * A chatbot's conversation memory: a GraphQL API over DynamoDB.
@@ -73,21 +72,21 @@ export class ConversationMemory extends Construct {
       description: "Packs and unpacks large turns",
       timeout: Duration.seconds(10),
     });
-    const summarizer = createSummarizer(functions, this.table, props.summaryModelId);
+    const summaries = createSummarizer(functions, this.table, props.summaryModelId);
     const privacy = new Privacy(this, "Privacy", {
       functions,
       table: this.table,
       erasureTable: this.erasureTable,
       memory: props,
     });
-    addResolvers(api, {
-      table: api.addTableSource("Sessions", this.table, CHAT_ACTIONS, SESSION_INDEXES),
-      gzip: api.addFunctionSource("Gzip", gzip),
-      summaries: api.addFunctionSource("Summaries", summarizer),
-      privacy: api.addFunctionSource("Privacy", privacy.resolver),
-      erasures: api.addTableSource("Erasures", this.erasureTable, ["dynamodb:GetItem"]),
-      none: api.addNoneDataSource("None"),
-    });
+    const targets = {
+      table: this.table,
+      erasures: this.erasureTable,
+      gzip,
+      summaries,
+      privacy: privacy.resolver,
+    };
+    addResolvers(api, addSources(api, targets));
     this.api = api;
     const { encryptionKey } = props;
     this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });

@@ -15,8 +15,6 @@ import { CUSTOMER_INDEX_SHARE, HANDOFF_INDEX_SHARE, indexCapacity, tableCapacity
 import { grantKeyUse } from "./encryption.js";
 import type { ConversationMemoryProps } from "./props.js";
 
-export const SESSION_INDEXES = [CUSTOMER_INDEX, HANDOFF_INDEX];
-
 /** Unlike `table.grant`, this names the indexes and includes the table's key. */
 export function grantTable(
   table: ITableV2,

@@ -1,0 +1,46 @@
+// The API's data sources. The CDK's own grants include Scan and wildcards, so each gets a role made here.
+
+import {
+  DynamoDbDataSource,
+  LambdaDataSource,
+  type BaseDataSource,
+  type GraphqlApi,
+} from "aws-cdk-lib/aws-appsync";
+import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
+import { Grant, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../model/keys.js";
+import type { Sources } from "./pipelines.js";
+import { grantTable } from "./tables.js";
+
+const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
+
+type Targets = Record<"table" | "erasures", ITableV2> & Record<"gzip" | "summaries" | "privacy", IFunction>;
+
+export function addApiRole(api: GraphqlApi, id: string): Role {
+  return new Role(api, `${id}Role`, { assumedBy: new ServicePrincipal("appsync.amazonaws.com") });
+}
+
+export function addSources(api: GraphqlApi, targets: Targets): Sources {
+  function tableSource(id: string, table: ITableV2, actions: string[], indexes?: string[]): BaseDataSource {
+    const role = addApiRole(api, id);
+    grantTable(table, role, actions, indexes);
+    return new DynamoDbDataSource(api, id, { api, table, serviceRole: role.withoutPolicyUpdates() });
+  }
+
+  function functionSource(id: string, lambdaFunction: IFunction): BaseDataSource {
+    const role = addApiRole(api, id);
+    const resourceArns = [lambdaFunction.functionArn];
+    Grant.addToPrincipal({ grantee: role, actions: ["lambda:InvokeFunction"], resourceArns });
+    return new LambdaDataSource(api, id, { api, lambdaFunction, serviceRole: role.withoutPolicyUpdates() });
+  }
+
+  return {
+    table: tableSource("Sessions", targets.table, CHAT_ACTIONS, [CUSTOMER_INDEX, HANDOFF_INDEX]),
+    gzip: functionSource("Gzip", targets.gzip),
+    summaries: functionSource("Summaries", targets.summaries),
+    privacy: functionSource("Privacy", targets.privacy),
+    erasures: tableSource("Erasures", targets.erasures, ["dynamodb:GetItem"]),
+    none: api.addNoneDataSource("None"),
+  };
+}

@@ -1,0 +1,55 @@
+import { numberedTurns, uniqueId, type Caller, type TestStack } from "../support/index.js";
+
+export const MARKER = "Zq7Confidential";
+
+type Call = (caller: Caller, field: string, args: object) => Promise<ReturnType<typeof JSON.parse>>;
+
+/** A session's whole life through `call`, with the marker in all its text and in its customer's id. */
+export async function everyOperation({ orchestrator: bot, agent, privacy }: TestStack, call: Call) {
+  const sessionId = uniqueId("s");
+  const customerId = uniqueId(MARKER);
+  const json = JSON.stringify({ [MARKER]: MARKER });
+  const turn = {
+    sessionId,
+    content: `${MARKER} is my name.`,
+    author: MARKER,
+    metadata: json,
+    pageContext: json,
+  };
+  const toolCalls = [{ id: "call", name: "lookup", arguments: json }];
+
+  await call(bot, "startSession", { sessionId, customerId, pageContext: json });
+  await call(bot, "updateSession", { sessionId, pageContext: json });
+  await call(bot, "onTurn", { sessionId });
+  await call(agent, "onHandoff", {});
+  const first = await call(bot, "appendTurn", { ...turn, responseId: "small", role: "USER" });
+  await call(bot, "appendTurn", {
+    sessionId,
+    responseId: "large",
+    role: "ASSISTANT",
+    content: MARKER.repeat(500),
+    toolCalls,
+  });
+  for (const filler of numberedTurns(8)) await bot.appendTurn({ ...filler, ...turn });
+
+  await call(bot, "summarizeSession", { sessionId });
+  const last = await call(bot, "turn", { sessionId, responseId: "r8" });
+  await call(bot, "putSummary", { sessionId, text: MARKER, throughTurnId: last.id });
+  for (const field of ["session", "context", "loadContext", "turns"]) await call(bot, field, { sessionId });
+  for (const field of ["customerSessions", "resume"]) await call(bot, field, { customerId });
+
+  const { handoffId } = await call(bot, "requestHandoff", { sessionId, reason: MARKER });
+  await call(agent, "handoffs", {});
+  await call(agent, "claimHandoff", { sessionId });
+  await call(agent, "reply", { sessionId, responseId: "agent", content: MARKER });
+  await call(agent, "releaseHandoff", { sessionId, handoffId, outcome: "RESOLVED" });
+
+  await call(privacy, "exportCustomer", { customerId });
+  await call(privacy, "exportSession", { sessionId });
+  await call(privacy, "redactTurn", { sessionId, turnId: first.turn.id });
+  await call(bot, "clearSession", { sessionId });
+  const { erasureId } = await call(privacy, "eraseCustomer", { customerId });
+  await call(privacy, "eraseSession", { sessionId });
+  await call(privacy, "erasure", { erasureId });
+  await call(privacy, "erasures", { customerId });
+}
