@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import type { Context } from "../../client/index.js";
 import { fitted } from "../../client/chat/contexts.js";
+import { mentions } from "../privacy/support.js";
 import { newSession, useStack } from "../support/index.js";
 import { startRedis } from "./redis.js";
 import { converse, down, newIds, PATIENT, rig, storedTexts, textsOf } from "./support.js";
@@ -71,7 +72,7 @@ test("a message that was stored is not queued because its load failed", async ()
   await converse(memory, ids, 1);
   stack.proxy.throttle({
     action: "Query",
-    where: ({ request }) => JSON.stringify(request).includes(ids.sessionId),
+    where: mentions(ids.sessionId),
   });
   const { turn, saved } = await converse(memory, ids, 2);
   expect([turn.source, turn.saved, saved, sqs.bodies]).toEqual(["process", "stored", "stored", []]);
@@ -82,7 +83,7 @@ test("a load from one attempt and a save from the next make a whole context", as
   const { memory } = await rig(stack);
   const ids = newIds();
   await converse(memory, ids, 1);
-  const where = ({ request }) => JSON.stringify(request).includes(ids.sessionId);
+  const where = mentions(ids.sessionId);
   stack.proxy.failBefore({ action: "GetItem", where });
   const { hits } = stack.proxy.failBefore({ action: "Query", where, skip: 2 });
   const { turn } = await converse(memory, ids, 2);

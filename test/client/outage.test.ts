@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mentions } from "../privacy/support.js";
 import { useStack } from "../support/index.js";
 import {
   converse,
@@ -73,7 +74,7 @@ test("an API that never answers is given up at the deadline, and its late write 
   const parts = await rig(stack, { deadlineMs: 10_000 });
   const ids = newIds();
   await converse(parts.another({ deadlineMs: 60_000 }), ids, 1);
-  const stalled = stack.proxy.hold({ action: "GetItem", sk: "META" }, "after");
+  const stalled = stack.proxy.hold({ action: "GetItem", where: mentions(ids.sessionId) }, "after");
   const { turn, saved } = await converse(parts.memory, ids, 2);
   expect([turn.degraded, turn.saved, saved]).toEqual([true, "queued", "queued"]);
 

@@ -5,7 +5,7 @@ import { completed, metricLines } from "../privacy/support.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { converse, deadLetters, down, drained, newIds, rig, storedTexts } from "./support.js";
 
-const stack = useStack({ proxy: true, environment: { SETTLE_SECONDS: "2" } });
+const stack = useStack({ proxy: true });
 const md5 = (text: string) => createHash("md5").update(text).digest("hex");
 const countOf = (metric: string) => metricLines(stack, metric).length;
 
