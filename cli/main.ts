@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { inspect } from "node:util";
 import { Command } from "commander";
 import { checkCommand } from "./commands/check.js";
 import { contextCommand } from "./commands/context.js";
@@ -38,7 +39,7 @@ for (const command of commands) program.addCommand(command().copyInheritedSettin
 try {
   await program.parseAsync();
 } catch (error) {
-  if (process.env.MANGA_MEMORY_DEBUG) throw error;
+  if (process.env.MANGA_MEMORY_DEBUG) inspect(error).split("\n").forEach(warn);
   warn(`error: ${explain(error)}`);
   process.exit(1);
 }

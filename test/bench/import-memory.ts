@@ -1,5 +1,5 @@
 // The memory of `manga-memory import` as its file grows: `npm run build && npx tsx test/bench/import-memory.ts`.
-// The API is a stand-in that accepts everything, since only the command is measured.
+// Arguments pick formats: jsonl, array, csv. The API is a stand-in that accepts everything, since only the command is measured.
 
 import { mkdtemp, rm, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -27,9 +27,9 @@ const conversationsOf = (count: number) =>
   }));
 
 const FORMATS: Record<string, (records: ReturnType<typeof conversationsOf>) => string> = {
-  "JSON Lines": (records) => records.map((record) => JSON.stringify(record)).join("\n"),
-  "JSON array": (records) => JSON.stringify(records),
-  CSV: (records) =>
+  jsonl: (records) => records.map((record) => JSON.stringify(record)).join("\n"),
+  array: (records) => JSON.stringify(records),
+  csv: (records) =>
     `id,role,content\n${records.flatMap(({ id, messages }) => messages.map(({ role, content }) => `${id},${role},${content}\n`)).join("")}`,
 };
 
@@ -50,9 +50,9 @@ await writeFile(
 const megabytes = (bytes: number) => Number((bytes / 1e6).toFixed(1));
 const env = { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(METER)}` };
 const rows = [];
-for (const [format, write] of Object.entries(FORMATS)) {
+for (const format of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FORMATS)) {
   for (const count of [CONVERSATIONS, 10 * CONVERSATIONS]) {
-    await writeFile(file, write(conversationsOf(count)));
+    await writeFile(file, FORMATS[format](conversationsOf(count)));
     const { code, stdout, stderr } = await runCli(["import", file, "--json", "--outputs", outputs], { env });
     if (code !== 0) throw new Error(stderr);
     const { liveHeap, rss } = JSON.parse(stderr);
