@@ -16,6 +16,7 @@ export class Cognito {
       authority: signInUrl,
       client_id: clientId,
       redirect_uri: this.home,
+      redirectMethod: "replace",
       scope: "openid profile",
       metadata: {
         authorization_endpoint: `${signInUrl}/oauth2/authorize`,

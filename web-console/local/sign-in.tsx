@@ -30,7 +30,7 @@ export function unchoose(): void {
 export function Chooser({ tokens }: { tokens: Tokens }): ReactNode {
   return (
     <Gate title="Agent console">
-      <p>Choose who to be. Another tab can be someone else.</p>
+      <p>Choose who to be in this tab.</p>
       {Object.entries(tokens).map(([user, token]) => {
         const { name, role = "agent" } = agentOf(token);
         return (

@@ -31,15 +31,18 @@ export class Conversation extends Store<ConversationState> {
   get unreadCount(): number {
     const { transcript, overview } = this.live.state;
     const claimedAt = overview?.session.handoff?.claimedAt ?? "";
-    const isUnread = transcript?.turns.filter(
+    const unread = transcript?.turns.filter(
       ({ id, role, createdAt }) => role === "USER" && id > this.state.readThrough && createdAt > claimedAt,
     );
-    return isUnread?.length ?? 0;
+    return unread?.length ?? 0;
   }
 
   markRead(): void {
-    const newest = this.live.state.transcript?.turns.at(-1)?.id;
-    if (newest && this.unreadCount > 0) this.note({ readThrough: newest });
+    const { transcript, overview } = this.live.state;
+    const readThrough = transcript?.turns.at(-1)?.id;
+    if (!readThrough || this.unreadCount === 0) return;
+    if (overview?.session.handoff?.agentId === this.notebook.agentId) this.note({ readThrough });
+    else this.set({ readThrough });
   }
 
   setDraft(draft: string): void {

@@ -1,10 +1,9 @@
 import type { Handoff, HandoffOutcome } from "../../../model/api.js";
 import type { CannedReply } from "../../../model/console.js";
-import { endingOf, toApiError } from "../api/errors.js";
 import { claimHandoff, releaseHandoff } from "../api/handoffs.js";
-import { sessionSource } from "../api/sessions.js";
 import type { Agent } from "./agent.js";
 import { Conversation } from "./conversation.js";
+import { dropNotesIfEnded } from "./ended-notes.js";
 import { Notebook } from "./notebook.js";
 import { Queue } from "./queue.js";
 import { openSession, routedSession } from "./route.js";
@@ -12,6 +11,8 @@ import { Store } from "./store.js";
 
 export interface DeskState {
   readonly open?: Conversation;
+  /** The last handoff that this agent let go of. */
+  readonly released?: Handoff;
   /** By session id, for the conversations that this agent holds. */
   readonly unread: ReadonlyMap<string, number>;
 }
@@ -40,8 +41,8 @@ export class Desk extends Store<DeskState> {
     addEventListener("online", () => this.refresh());
     setInterval(() => this.refresh(), POLL_MS);
     this.queue.start();
+    this.refresh();
     this.follow();
-    this.dropOrphanedNotes();
   }
 
   holds(handoff: Handoff | null | undefined): boolean {
@@ -51,7 +52,9 @@ export class Desk extends Store<DeskState> {
   refresh(): void {
     void this.queue.read();
     for (const { live } of this.followed.values()) void live.check();
-    this.dropOrphanedNotes();
+    for (const sessionId of this.notebook.sessionIds()) {
+      if (!this.followed.has(sessionId)) void dropNotesIfEnded(this.notebook, sessionId);
+    }
   }
 
   async claim({ sessionId, live }: Conversation): Promise<void> {
@@ -68,13 +71,14 @@ export class Desk extends Store<DeskState> {
     const released = await conversation.live.whileUnsubscribed(() => releaseHandoff(handoff, outcome));
     conversation.forget();
     this.queue.accept(released);
+    this.set({ released });
     if (this.state.open === conversation) openSession(undefined);
   }
 
   /** For signing out: no message text stays in the browser. */
   clear(): void {
     for (const conversation of this.followed.values()) conversation.live.close();
-    this.notebook.dropAll();
+    this.notebook.destroy();
   }
 
   private follow(): void {
@@ -85,7 +89,7 @@ export class Desk extends Store<DeskState> {
       if (wanted.has(sessionId)) continue;
       live.close();
       this.followed.delete(sessionId);
-      this.dropOrphanedNotes();
+      void dropNotesIfEnded(this.notebook, sessionId);
     }
     for (const sessionId of wanted) {
       if (this.followed.has(sessionId)) continue;
@@ -102,21 +106,5 @@ export class Desk extends Store<DeskState> {
       .filter(({ live }) => this.holds(live.state.overview?.session.handoff))
       .map(({ sessionId, unreadCount }) => [sessionId, unreadCount] as const);
     if (counts.join() !== [...this.state.unread].join()) this.set({ unread: new Map(counts) });
-  }
-
-  /** Drops the drafts of conversations that ended while nothing here was following them. */
-  private dropOrphanedNotes(): void {
-    for (const sessionId of this.notebook.sessionIds()) {
-      if (this.followed.has(sessionId)) continue;
-      void sessionSource(sessionId)
-        .overview()
-        .then(
-          ({ session }) => session.status === "BOT",
-          (error: unknown) => endingOf(toApiError(error)) !== undefined,
-        )
-        .then((hasEnded) => {
-          if (hasEnded) this.notebook.drop(sessionId);
-        });
-    }
   }
 }

@@ -47,13 +47,13 @@ export class LiveSession extends Store<LiveSessionState> {
 
   accept(event: TurnEvent | null): void {
     this.eventsDuringRead?.push(event);
-    const { transcript, overview } = this.state;
+    const { transcript } = this.state;
     if (!transcript) return;
     const { next, isStale } = applyEvent(transcript, event);
     this.set({ transcript: next });
     if (isStale) void this.reread();
-    // A redaction takes the summary with it.
-    else if (event?.turn?.redacted || event?.status !== overview?.session.status) void this.check();
+    // Any turn can bring a new page context or summary, and a redaction takes the summary with it.
+    else void this.check();
   }
 
   /** Closing a handoff closes the whole socket of any agent who is still subscribed to its session. */

@@ -17,8 +17,9 @@ const BLANK: Notes = { draft: "", unsent: [], readThrough: "" };
 /** One agent's notes, in `localStorage`. Where that is full or forbidden, they last until a reload. */
 export class Notebook {
   private readonly prefix: string;
+  private isDestroyed = false;
 
-  constructor(agentId: string) {
+  constructor(readonly agentId: string) {
     this.prefix = `manga-memory:notes:v1:${agentId}:`;
   }
 
@@ -34,6 +35,7 @@ export class Notebook {
 
   /** Changes only what it is given, since another tab may have written the rest. */
   update(sessionId: string, change: Partial<Notes>): void {
+    if (this.isDestroyed) return;
     const notes = JSON.stringify({ ...this.read(sessionId), ...change });
     attempt(() => localStorage.setItem(this.prefix + sessionId, notes));
   }
@@ -42,7 +44,9 @@ export class Notebook {
     attempt(() => localStorage.removeItem(this.prefix + sessionId));
   }
 
-  dropAll(): void {
+  /** Drops every note, and takes no more: a reply may still be in flight. */
+  destroy(): void {
+    this.isDestroyed = true;
     for (const sessionId of this.sessionIds()) this.drop(sessionId);
   }
 }

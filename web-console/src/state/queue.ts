@@ -52,7 +52,6 @@ export class Queue extends Store<QueueState> {
       onReady: feedIs("live"),
       onDown: feedIs("down"),
     });
-    void this.read();
   }
 
   accept(handoff: Handoff | null): void {

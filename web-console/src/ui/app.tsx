@@ -6,6 +6,7 @@ import { ConversationPane } from "./conversation/pane.js";
 import { useDesk, useStore } from "./hooks.js";
 import { Gate, Placeholder } from "./parts.js";
 import { Sidebar } from "./queue/sidebar.js";
+import { ReleaseNotice } from "./release-notice.js";
 import { useShortcuts } from "./shortcuts.js";
 import { EraseDialog } from "./supervisor/erase.js";
 import { EraseContext } from "./supervisor/privacy-actions.js";
@@ -63,6 +64,7 @@ export function App({ onSignIn, onSignOut, extra }: AppProps): ReactNode {
         <Sidebar onSignOut={onSignOut}>{extra}</Sidebar>
         <main>{open ? <ConversationPane key={open.sessionId} conversation={open} /> : <NothingOpen />}</main>
       </div>
+      <ReleaseNotice />
       {erasing && <EraseDialog subject={erasing} onClose={() => setErasing(undefined)} />}
     </EraseContext>
   );

@@ -9,6 +9,9 @@ import { PageContext } from "./page-context.js";
 
 const TIERS = { GUEST: "Guest", STANDARD: "Standard", PREMIUM: "Premium" };
 
+/** How a line of an excerpt summary starts. */
+const SPEAKER = /^[A-Z][a-z ]{1,12}:(?= |$)/;
+
 function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <section>
@@ -24,7 +27,8 @@ function SummaryView({ summary }: { summary: Summary | null }): ReactNode {
     <div className="summary">
       {summary.text.split("\n").map((line, position) => (
         <p key={position} dir="auto">
-          {line}
+          <span className="muted">{SPEAKER.exec(line)?.[0]}</span>
+          {line.replace(SPEAKER, "")}
         </p>
       ))}
       <p className="muted small">Covers the first {counted(summary.turnCount, "turn")}.</p>

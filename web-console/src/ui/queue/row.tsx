@@ -34,7 +34,7 @@ export function QueueRow({ handoff }: { handoff: Handoff }): ReactNode {
             </span>
           </span>
           <span className="row-line">
-            <span className="clip muted" dir="auto">
+            <span className="row-reason" dir="auto">
               {reason}
             </span>
             {status === "WAITING" && <Priority level={priority} />}

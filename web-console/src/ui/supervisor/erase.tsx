@@ -67,7 +67,7 @@ export function EraseDialog({ subject, onClose }: { subject: Subject; onClose: (
       <Dialog title="Erasure" onClose={onClose}>
         <div className="stack">
           <ErasureStatus started={erasure} />
-          <p className="muted">An erasure runs to its end even if you close this.</p>
+          <p className="muted">The erasure does not depend on this window. Its id is the proof of it.</p>
         </div>
       </Dialog>
     );

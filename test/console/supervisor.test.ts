@@ -1,0 +1,99 @@
+import { readFile } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { allTurns, newSession, numberedTurns, uniqueId } from "../support/index.js";
+import { claim, send, useConsole, type Console } from "./hooks.js";
+
+const { memory, signIn, handOff } = useConsole();
+
+async function find(supervisor: Console, id: string) {
+  await supervisor.button("Find a customer").click();
+  await supervisor.dialog.getByRole("textbox").fill(id);
+  await supervisor.page.keyboard.press("Enter");
+}
+
+test("an agent is offered none of a supervisor's tools", async () => {
+  const { sessionId } = await handOff({ turns: numberedTurns(1) });
+  const agent = await signIn("Agent 1");
+  await agent.open(sessionId);
+
+  expect(await agent.button(/Find|Redact|Export|Erase|Resolve/).count()).toBe(0);
+});
+
+test("finds a customer's sessions, and a guest's by its id", async () => {
+  const customerId = uniqueId("customer");
+  await newSession(memory.orchestrator, { customerId, turns: numberedTurns(1) });
+  await newSession(memory.orchestrator, { customerId, turns: numberedTurns(2) });
+  const guest = await newSession(memory.orchestrator, { turns: numberedTurns(3) });
+  const supervisor = await signIn("Supervisor");
+
+  await find(supervisor, ` ${customerId} `);
+  await expect.poll(() => supervisor.dialog.getByRole("link").count()).toBe(2);
+  await supervisor.dialog.getByRole("link", { name: "2 turns" }).click();
+  await expect.poll(supervisor.messages).toHaveLength(2);
+
+  await find(supervisor, guest);
+  await supervisor.dialog.getByRole("link").click();
+  await expect.poll(supervisor.messages).toHaveLength(3);
+
+  await find(supervisor, "nobody");
+  await supervisor.shows("No live session has that id");
+});
+
+test("takes a claim over and redacts a turn, and the agent sees both", async () => {
+  const { sessionId } = await handOff({ turns: [{ content: "My card is 4242" }] });
+  const [agent, supervisor] = await Promise.all([signIn("Agent 1"), signIn("Supervisor")]);
+  await claim(agent, sessionId);
+  await supervisor.open(sessionId);
+  await supervisor.button("Take over").click();
+  await supervisor.dialog.getByRole("button", { name: "Take over" }).click();
+  await agent.shows("Supervisor has this conversation");
+  await send(supervisor, "Please never send that.");
+
+  await supervisor.button("Redact").first().click();
+  await supervisor.dialog.getByRole("button", { name: "Redact" }).click();
+  await expect.poll(agent.messages).toEqual([" Redacted", "Please never send that."]);
+  expect((await allTurns(memory.orchestrator, sessionId))[0]).toMatchObject({
+    content: null,
+    redacted: true,
+  });
+});
+
+test("exports the very file that the command line does", async () => {
+  const customerId = uniqueId("顧客");
+  const turns = [...numberedTurns(2), { content: "漫画", metadata: '{"b":1,"a":[null]}' }];
+  await newSession(memory.orchestrator, { customerId, turns, pageContext: '{"page":"cart"}' });
+  await newSession(memory.orchestrator, { customerId, turns: numberedTurns(1) });
+  const supervisor = await signIn("Supervisor");
+  await find(supervisor, customerId);
+  const [download] = await Promise.all([
+    supervisor.page.waitForEvent("download"),
+    supervisor.button("Export customer").click(),
+  ]);
+  const file = await readFile(await download.path(), "utf8");
+
+  expect(download.suggestedFilename()).toBe(`customer-${customerId}.jsonl`);
+  expect(file).toContain("漫画");
+});
+
+test("erases only once it is confirmed, follows the erasure to its end, and finds its record later", async () => {
+  const { sessionId, customerId } = await handOff({ turns: numberedTurns(2) });
+  const [agent, supervisor] = await Promise.all([signIn("Agent 1"), signIn("Supervisor")]);
+  await claim(agent, sessionId);
+  await find(supervisor, customerId);
+  await supervisor.button("Erase…").click();
+  await supervisor.page.getByLabel("to confirm").fill("yes");
+  expect(await supervisor.button("Erase").isDisabled()).toBe(true);
+
+  await supervisor.page.getByLabel("to confirm").fill("erase");
+  await supervisor.button("Erase").click();
+  await supervisor.shows("Erasure complete");
+  expect(await memory.privacy.erasures({ customerId })).toMatchObject([
+    { status: "COMPLETE", sessionsErased: 1 },
+  ]);
+  await agent.shows("It was erased");
+  await expect.poll(() => agent.rows("Mine").count()).toBe(0);
+
+  await supervisor.button("Close").click();
+  await find(supervisor, customerId);
+  await supervisor.shows("Erasure complete");
+});
