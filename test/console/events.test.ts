@@ -5,6 +5,8 @@ import type { Frame } from "./socket.js";
 
 const { memory, signIn, handOff } = useConsole();
 
+const TWELVE = numberedTurns(12).map(({ content }) => content);
+
 /** An agent reading two turns. The console's own polling is stopped, so it cannot hide a missed event. */
 async function watching(session: object = {}) {
   const [agent, handoff] = await Promise.all([
@@ -13,11 +15,10 @@ async function watching(session: object = {}) {
   ]);
   await claim(agent, handoff.sessionId);
   await agent.page.evaluate("window.isSamePage = true");
-  const appendTen = () => appendAll(memory.orchestrator, handoff.sessionId, numberedTurns(10, 3));
+  const ten = TWELVE.slice(2).map((content) => ({ content }));
+  const appendTen = () => appendAll(memory.orchestrator, handoff.sessionId, ten);
   return { agent, ...handoff, appendTen };
 }
-
-const TWELVE = numberedTurns(12).map(({ content }) => content);
 
 test("ten turns appended while the socket is down all appear, once and in order, with no reload", async () => {
   const { agent, appendTen, say } = await watching();
@@ -114,6 +115,11 @@ test("when a closed handoff takes the socket with it, the agent is told, and the
 
 test("resolving, and opening a session that is not handed off, keep the socket", async () => {
   const { agent, sessionId } = await watching();
+  // The socket and the request travel apart, and this tap slows the socket down.
+  await agent.page.route("**/graphql", async (route) => {
+    if (/releaseHandoff/.test(route.request().postData() ?? "")) await agent.socket.unsubscribed;
+    await route.continue();
+  });
   await agent.button("Resolve").click();
   await agent.shows("The queue is clear");
   await agent.page.goBack();

@@ -31,7 +31,11 @@ export function useConsole() {
   });
 
   async function newPage(options: BrowserContextOptions = {}): Promise<Page> {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      locale: "en-US",
+      ...options,
+    });
     context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     const faults: string[] = [];

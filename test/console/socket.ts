@@ -7,7 +7,10 @@ export type Frame = any;
 export async function tapSocket(page: Page) {
   const open = new Set<WebSocketRoute>();
   let isCut = false;
+  let onComplete: (frame: Frame) => void;
   const tap = {
+    /** Resolves once the server has confirmed the end of a subscription. */
+    unsubscribed: new Promise((resolve) => (onComplete = resolve)),
     connections: 0,
     /** Gives the frames to deliver in place of an event's. */
     tamper: (frame: Frame): Frame[] => [frame],
@@ -27,6 +30,7 @@ export async function tapSocket(page: Page) {
     open.add(socket);
     socket.connectToServer().onMessage((message) => {
       const frame = JSON.parse(String(message));
+      if (frame.type === "complete") onComplete(frame);
       for (const each of frame.type === "data" ? tap.tamper(frame) : [frame])
         socket.send(JSON.stringify(each));
     });

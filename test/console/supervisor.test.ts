@@ -1,6 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { allTurns, newSession, numberedTurns, uniqueId } from "../support/index.js";
+import { longSession } from "../privacy/support.js";
+import { allTurns, newSession, numberedTurns, runCli, temporaryFolder, uniqueId } from "../support/index.js";
 import { claim, send, useConsole, type Console } from "./hooks.js";
 
 const { memory, signIn, handOff } = useConsole();
@@ -62,7 +64,9 @@ test("exports the very file that the command line does", async () => {
   const customerId = uniqueId("顧客");
   const turns = [...numberedTurns(2), { content: "漫画", metadata: '{"b":1,"a":[null]}' }];
   await newSession(memory.orchestrator, { customerId, turns, pageContext: '{"page":"cart"}' });
-  await newSession(memory.orchestrator, { customerId, turns: numberedTurns(1) });
+  await longSession(memory, { customerId }, "spans two pages", 600);
+  const outputs = join(await temporaryFolder(), "outputs.json");
+  await writeFile(outputs, JSON.stringify(memory.outputs));
   const supervisor = await signIn("Supervisor");
   await find(supervisor, customerId);
   const [download] = await Promise.all([
@@ -73,6 +77,7 @@ test("exports the very file that the command line does", async () => {
 
   expect(download.suggestedFilename()).toBe(`customer-${customerId}.jsonl`);
   expect(file).toContain("漫画");
+  expect(file).toBe((await runCli(["export", "--outputs", outputs, "--customer", customerId])).stdout);
 });
 
 test("erases only once it is confirmed, follows the erasure to its end, and finds its record later", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { longSession } from "../privacy/support.js";
 import { appendAll, numberedTurns } from "../support/index.js";
 import { claim, send, useConsole, type Console } from "./hooks.js";
 
@@ -12,11 +13,10 @@ const distanceFromEnd = (agent: Console) =>
   agent.transcript.evaluate((view) => view.scrollHeight - view.clientHeight - view.scrollTop);
 
 test("a session of 2,000 turns opens with one page, and older ones load without moving the reader", async () => {
-  const { sessionId } = await handOff();
-  const turns = numberedTurns(2000);
-  const lanes = Array.from({ length: 10 }, (_, lane) => turns.slice(lane * 190, (lane + 1) * 190));
-  await Promise.all(lanes.map((lane) => appendAll(memory.orchestrator, sessionId, lane)));
-  await appendAll(memory.orchestrator, sessionId, turns.slice(1900));
+  const sessionId = await longSession(memory, {}, "long ago", 1900);
+  const turns = numberedTurns(100, 1901);
+  await appendAll(memory.orchestrator, sessionId, turns);
+  await memory.orchestrator.requestHandoff({ sessionId, reason: "Long" });
 
   const agent = await signIn("Agent 1", { polling: false });
   let pages = 0;
@@ -24,6 +24,7 @@ test("a session of 2,000 turns opens with one page, and older ones load without 
   await agent.open(sessionId);
   expect(await agent.messages()).toEqual(turns.slice(-50).map(({ content }) => content));
   expect(await distanceFromEnd(agent)).toBeLessThan(2);
+  await agent.details.getByText("2,000").waitFor();
   expect(pages).toBe(1);
 
   let release!: () => void;
@@ -32,7 +33,7 @@ test("a session of 2,000 turns opens with one page, and older ones load without 
   await scrollTo(agent, 0);
   const before = await topOf(agent, "turn 1951");
   release();
-  await expect.poll(agent.messages).toEqual(turns.slice(-100).map(({ content }) => content));
+  await expect.poll(agent.messages).toEqual(turns.map(({ content }) => content));
   expect(Math.abs((await topOf(agent, "turn 1951")) - before)).toBeLessThan(2);
   expect(pages).toBe(2);
 });

@@ -22,7 +22,7 @@ const POLL_MS = 15_000;
 
 /** All that one agent has in view: the queue, the open conversation, and those that the agent holds. */
 export class Desk extends Store<DeskState> {
-  readonly queue = new Queue((sessionId) => void this.followed.get(sessionId)?.live.check());
+  readonly queue = new Queue((sessionId) => this.check(sessionId));
   private readonly followed = new Map<string, Conversation>();
   private readonly notebook: Notebook;
 
@@ -51,7 +51,7 @@ export class Desk extends Store<DeskState> {
 
   refresh(): void {
     void this.queue.read();
-    for (const { live } of this.followed.values()) void live.check();
+    this.check();
     for (const sessionId of this.notebook.sessionIds()) {
       if (!this.followed.has(sessionId)) void dropNotesIfEnded(this.notebook, sessionId);
     }
@@ -79,6 +79,12 @@ export class Desk extends Store<DeskState> {
   clear(): void {
     for (const conversation of this.followed.values()) conversation.live.close();
     this.notebook.destroy();
+  }
+
+  private check(only?: string): void {
+    for (const { sessionId, live } of this.followed.values()) {
+      if (sessionId === (only ?? sessionId)) void live.check();
+    }
   }
 
   private follow(): void {

@@ -38,12 +38,14 @@ export class Queue extends Store<QueueState> {
   private hints: { handoff: Handoff; at: number }[] = [];
   private confirmation?: number;
 
-  constructor(private readonly onChange: (sessionId: string) => void) {
+  /** `onChange` names the session whose handoff changed, or none if any may have. */
+  constructor(private readonly onChange: (sessionId?: string) => void) {
     super({ hasMoreWaiting: false, feed: "connecting" });
   }
 
   start(): void {
     const feedIs = (feed: QueueState["feed"]) => () => {
+      if (this.state.feed === "down") this.onChange();
       this.set({ feed });
       void this.read();
     };
@@ -61,7 +63,7 @@ export class Queue extends Store<QueueState> {
     } else {
       void this.read();
     }
-    if (handoff) this.onChange(handoff.sessionId);
+    this.onChange(handoff?.sessionId);
     this.readSoon();
   }
 

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ConversationMemory, type ConversationMemoryProps } from "../../cdk/index.js";
+import { ownStack, synthesize } from "../cdk/support.js";
+import { projectPath, resourcesOf } from "../support/index.js";
+
+function synthesized(props: ConversationMemoryProps) {
+  const { app, memory } = ownStack(() => props);
+  const { all } = synthesize(app).Shop;
+  const config = () => {
+    const files = readdirSync(app.outdir, { recursive: true }) as string[];
+    return JSON.parse(
+      readFileSync(
+        join(
+          app.outdir,
+          files.find((file) => file.endsWith("/config.json"))!,
+        ),
+        "utf8",
+      ),
+    );
+  };
+  return { memory, all, config };
+}
+
+test("the bucket is private, and CloudFront serves it over HTTPS with the security headers", () => {
+  const [bucket] = resourcesOf("AWS::S3::Bucket");
+  const [{ DistributionConfig }] = resourcesOf("AWS::CloudFront::Distribution");
+  const [headers] = resourcesOf("AWS::CloudFront::ResponseHeadersPolicy");
+
+  expect(Object.values(bucket.PublicAccessBlockConfiguration)).toEqual([true, true, true, true]);
+  expect(DistributionConfig).toMatchObject({
+    Origins: [{ OriginAccessControlId: expect.anything() }],
+    DefaultCacheBehavior: {
+      ViewerProtocolPolicy: "redirect-to-https",
+      ResponseHeadersPolicyId: { Ref: headers.logicalId },
+    },
+  });
+  expect(JSON.stringify(headers)).not.toMatch(/unsafe-|\*/);
+});
+
+test("the app client has no secret, and only the code flow", () => {
+  const [client] = resourcesOf("AWS::Cognito::UserPoolClient");
+
+  expect(client.AllowedOAuthFlows).toEqual(["code"]);
+  expect(client.GenerateSecret).toBeFalsy();
+});
+
+test("the assembly that ships names no asset of the CDK's own", () => {
+  const folders = Object.values(JSON.parse(readFileSync(projectPath("dist/assembly/assets.json"), "utf8")));
+
+  expect(folders.filter((folder) => !/^\.\.\/(lambda\/|console$)/.test(String(folder)))).toEqual([]);
+  expect(readdirSync(projectPath("dist/assembly"))).toEqual(["assets.json", "template.json"]);
+});
+
+test("canned replies reach config.json, and a pool's own domain is used as it is", () => {
+  const cannedReplies = [{ title: "お礼", text: 'Say "thanks"\n\\ ${HOME} </script>' }];
+  const { all, config } = synthesized({ cannedReplies, signInUrl: "https://auth.example.com/" });
+
+  expect(config()).toMatchObject({ cannedReplies, signInUrl: "https://auth.example.com" });
+  expect(all("AWS::Cognito::UserPoolDomain")).toEqual([]);
+});
+
+test("hostConsole: false leaves out all of the hosting", () => {
+  const { memory, all } = synthesized({ hostConsole: false });
+  const types = ["S3::Bucket", "CloudFront::Distribution", "Cognito::UserPoolClient", "Lambda::LayerVersion"];
+
+  expect(types.flatMap((type) => all(`AWS::${type}`))).toEqual([]);
+  expect(memory.consoleUrl).toBeUndefined();
+});
+
+test("two instances in a stack get a sign-in domain each", () => {
+  const { app, stack } = ownStack();
+  new ConversationMemory(stack, "Other");
+  const [first, second] = synthesize(app).Shop.all("AWS::Cognito::UserPoolDomain");
+
+  expect(first.Domain).not.toEqual(second.Domain);
+});
+
+test.each([
+  [{ cannedReplies: [{ title: "Empty", text: " " }] }, "cannedReplies[0]"],
+  [{ signInUrl: "https://auth.example.com; script-src *" }, "signInUrl must be an origin"],
+])("refuses %j", (props, message) => {
+  expect(() => ownStack(() => props)).toThrow(message);
+});

@@ -1,0 +1,111 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Turn, TurnEvent } from "../../model/api.js";
+import { applyEvent, readTranscript, withOlder } from "../../web-console/src/state/transcript.js";
+
+const PAGE_SIZE = 3;
+
+/** A session as the API shows it, and every event that it has published. */
+function newServer() {
+  const server = {
+    turns: [] as Turn[],
+    events: [] as TurnEvent[],
+    pagesRead: 0,
+    publish(turn: Turn) {
+      server.turns = [...server.turns.filter(({ id }) => id !== turn.id), turn];
+      server.turns.sort((a, b) => a.id.localeCompare(b.id));
+      server.events.push({ turn, turnCount: server.turns.length } as TurnEvent);
+    },
+    append(time: number) {
+      const id = [time, server.events.length].map((part) => String(part).padStart(4, "0")).join("-");
+      server.publish({ id, content: `said ${id}`, toolCalls: null, redacted: false } as Turn);
+    },
+    async page(token: string | null) {
+      server.pagesRead += 1;
+      const items = server.turns
+        .filter(({ id }) => token === null || id < token)
+        .slice(-PAGE_SIZE)
+        .reverse();
+      return { items, nextToken: items.length === PAGE_SIZE ? items.at(-1)!.id : null };
+    },
+  };
+  return server;
+}
+
+async function newReader(turnCount: number) {
+  const server = newServer();
+  for (let time = 0; time < turnCount; time++) server.append(time);
+  const reader = {
+    held: await readTranscript(undefined, turnCount, server.page),
+    async reread() {
+      reader.held = await readTranscript(reader.held, server.turns.length, server.page);
+    },
+    async accept(event: TurnEvent | null) {
+      const { next, isStale } = applyEvent(reader.held, event);
+      reader.held = next;
+      if (isStale) await reader.reread();
+    },
+  };
+  return { server, reader };
+}
+
+const step = fc.record({
+  kind: fc.constantFrom("append", "append", "late", "redact", "deliver", "deliver", "partial", "older"),
+  pick: fc.nat(99),
+});
+
+test("whatever becomes of the events, the newest one leaves an unbroken run of turns up to the last", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(12), fc.array(step, { maxLength: 40, size: "max" }), async (initial, steps) => {
+      const { server, reader } = await newReader(initial);
+      const seenRedacted = new Set<string>();
+      for (const { kind, pick } of steps) {
+        const event = server.events[pick % server.events.length];
+        if (kind === "append" || !event) server.append(1000);
+        else if (kind === "late") server.append(pick % 12);
+        else if (kind === "redact") server.publish({ ...event.turn!, content: null, redacted: true });
+        else if (kind === "deliver") await reader.accept(event);
+        else if (kind === "partial")
+          await reader.accept({ ...event, turn: { ...event.turn!, content: null } });
+        else if (reader.held.olderToken) {
+          reader.held = withOlder(reader.held, await server.page(reader.held.olderToken));
+        }
+
+        for (const { id, redacted, content } of reader.held.turns) {
+          if (redacted) seenRedacted.add(id);
+          expect(content).toBe(seenRedacted.has(id) ? null : `said ${id}`);
+        }
+      }
+      server.append(1000);
+      await reader.accept(server.events.at(-1)!);
+
+      const ids = reader.held.turns.map(({ id }) => id);
+      const expected = server.turns.slice(reader.held.olderToken ? -Math.max(ids.length, 1) : 0);
+      expect(ids).toEqual(expected.map(({ id }) => id));
+      await reader.reread();
+      expect(reader.held.turns).toEqual(server.turns.slice(-reader.held.turns.length));
+    }),
+    { seed: 4, numRuns: 500 },
+  );
+});
+
+test("events that are whole and in order cost no read, and reading again loads no older turn", async () => {
+  const { server, reader } = await newReader(20);
+  for (let count = 0; count < 5; count++) {
+    server.append(1000);
+    await reader.accept(server.events.at(-1)!);
+  }
+  expect(server.pagesRead).toBe(1);
+
+  await reader.reread();
+  expect(reader.held.turns).toEqual(server.turns.slice(-(PAGE_SIZE + 5)));
+});
+
+test("reading again after a clear drops the turns from before it", async () => {
+  const { server, reader } = await newReader(20);
+  server.turns = [];
+  server.append(1000);
+  await reader.accept(server.events.at(-1)!);
+
+  expect(reader.held).toEqual({ turns: server.turns, olderToken: null, turnCount: 1 });
+});
