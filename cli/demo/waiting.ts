@@ -24,7 +24,7 @@ export const waiting: readonly WaitingConversation[] = [
       sessionId: "demo-damaged-box-set",
       customerId: "customer-2041",
       tier: "PREMIUM",
-      pageContext: { page: "Order details", order: "A-7731", url: "https://shop.example/orders/A-7731" },
+      pageContext: { page: "Order details", order: "A-7731", url: "https://shop.example/A-7731" },
     },
     reason: "Damaged box set, out of stock",
     priority: 8,

@@ -132,9 +132,12 @@ test("resolving, and opening a session that is not handed off, keep the socket",
 
 test("an erased and an expired session leave the queue, though neither publishes an event", async () => {
   const agent = await signIn("Agent 1");
-  const [erased] = [await handOff({}, { reason: "To be erased" }), await handOff({ ttlSeconds: 10 })];
-  await agent.rows("Waiting").getByText("To be erased").waitFor();
+  const [erased, expired] = [await handOff(), await handOff()];
+  await agent.open(expired.sessionId);
+  await agent.rows("Waiting").nth(1).waitFor();
   await memory.privacy.eraseSession({ sessionId: erased.sessionId });
+  await memory.table.expire(expired.sessionId);
+  await agent.shows("This conversation has expired");
 
   await expect.poll(() => agent.rows("Waiting").count()).toBe(0);
 });

@@ -23,18 +23,15 @@ async function visit(idToken: string, { hash = "", expiresIn = 900 } = {}) {
   return { ...site, ...partsOf(page) };
 }
 
-test.each([
-  "local-config",
-  "Play the customer",
-  "Choose who to be",
-  "ws://127.0.0.1",
-  "mutation`,`appendTurn",
-])("only the local bundle has %s", (text) => {
-  const has = (folder: string) =>
-    filesIn(projectPath(folder)).some((file) => readFileSync(file, "utf8").includes(text));
+test.each(["local-config", "Play the customer", "Choose who to be", "ws://127.0.0.1", "AppendTurnInput"])(
+  "only the local bundle has %s",
+  (text) => {
+    const has = (folder: string) =>
+      filesIn(projectPath(folder)).some((file) => readFileSync(file, "utf8").includes(text));
 
-  expect([has("dist/console-local"), has("dist/console")]).toEqual([true, false]);
-});
+    expect([has("dist/console-local"), has("dist/console")]).toEqual([true, false]);
+  },
+);
 
 test("signs in with PKCE, returns to the link, works, exports, and signs out", async () => {
   const { sessionId, say } = await handOff();

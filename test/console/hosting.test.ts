@@ -1,27 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { App } from "aws-cdk-lib";
 import { expect, test } from "vitest";
-import { ConversationMemory, type ConversationMemoryProps } from "../../cdk/index.js";
+import { ConversationMemory } from "../../cdk/index.js";
+import { filesIn } from "../../scripts/build/files.js";
 import { ownStack, synthesize } from "../cdk/support.js";
-import { projectPath, resourcesOf } from "../support/index.js";
-
-function synthesized(props: ConversationMemoryProps) {
-  const { app, memory } = ownStack(() => props);
-  const { all } = synthesize(app).Shop;
-  const config = () => {
-    const files = readdirSync(app.outdir, { recursive: true }) as string[];
-    return JSON.parse(
-      readFileSync(
-        join(
-          app.outdir,
-          files.find((file) => file.endsWith("/config.json"))!,
-        ),
-        "utf8",
-      ),
-    );
-  };
-  return { memory, all, config };
-}
+import { projectPath, resourcesOf, temporaryFolder } from "../support/index.js";
 
 test("the bucket is private, and CloudFront serves it over HTTPS with the security headers", () => {
   const [bucket] = resourcesOf("AWS::S3::Bucket");
@@ -53,16 +36,26 @@ test("the assembly that ships names no asset of the CDK's own", () => {
   expect(readdirSync(projectPath("dist/assembly"))).toEqual(["assets.json", "template.json"]);
 });
 
-test("canned replies reach config.json, and a pool's own domain is used as it is", () => {
+test("canned replies reach config.json, and a pool's own domain is used as it is", async () => {
   const cannedReplies = [{ title: "お礼", text: 'Say "thanks"\n\\ ${HOME} </script>' }];
-  const { all, config } = synthesized({ cannedReplies, signInUrl: "https://auth.example.com/" });
+  const outdir = await temporaryFolder();
+  const { app } = ownStack(
+    () => ({ cannedReplies, signInUrl: "https://auth.example.com/" }),
+    new App({ outdir }),
+  );
+  const { all } = synthesize(app).Shop;
+  const file = filesIn(outdir).find((path) => path.endsWith("/config.json"))!;
 
-  expect(config()).toMatchObject({ cannedReplies, signInUrl: "https://auth.example.com" });
+  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({
+    cannedReplies,
+    signInUrl: "https://auth.example.com",
+  });
   expect(all("AWS::Cognito::UserPoolDomain")).toEqual([]);
 });
 
 test("hostConsole: false leaves out all of the hosting", () => {
-  const { memory, all } = synthesized({ hostConsole: false });
+  const { app, memory } = ownStack(() => ({ hostConsole: false }));
+  const { all } = synthesize(app).Shop;
   const types = ["S3::Bucket", "CloudFront::Distribution", "Cognito::UserPoolClient", "Lambda::LayerVersion"];
 
   expect(types.flatMap((type) => all(`AWS::${type}`))).toEqual([]);

@@ -67,7 +67,7 @@ export function EraseDialog({ subject, onClose }: { subject: Subject; onClose: (
       <Dialog title="Erasure" onClose={onClose}>
         <div className="stack">
           <ErasureStatus started={erasure} />
-          <p className="muted">The erasure does not depend on this window. Its id is the proof of it.</p>
+          <p className="muted">You can close this at any time. Keep the id as a record.</p>
         </div>
       </Dialog>
     );
