@@ -18,7 +18,10 @@ export interface LocalOutputs {
   readonly tokens: Readonly<Record<"agent" | "agent2" | "supervisor", string>>;
 }
 
-export type LocalMemoryOptions = Omit<LocalStackOptions, "assemblyDir" | "site">;
+export interface LocalMemoryOptions extends Omit<LocalStackOptions, "assemblyDir" | "site"> {
+  /** How long an erasure waits for writes in flight. */
+  readonly settleSeconds?: number;
+}
 
 export interface LocalMemory {
   readonly stack: LocalStack;
@@ -26,6 +29,8 @@ export interface LocalMemory {
 }
 
 const ASSEMBLY = join(packageRoot, "dist/assembly");
+/** On one machine no index lags and, short of overload, no write stays in flight for long. */
+const SETTLE_SECONDS = 3;
 
 /** cdk/console.ts leaves them in the metadata of its bucket. */
 function cannedReplies(): unknown {
@@ -40,8 +45,7 @@ export async function startLocalMemory(options: LocalMemoryOptions): Promise<Loc
   const stack = await startLocalStack({
     ...options,
     assemblyDir: ASSEMBLY,
-    // On one machine no index lags and no write stays in flight, so an erasure need not wait long.
-    environment: { SETTLE_SECONDS: "3", ...options.environment },
+    environment: { SETTLE_SECONDS: String(options.settleSeconds ?? SETTLE_SECONDS), ...options.environment },
     site: {
       directory: join(packageRoot, "dist/console-local"),
       documents: { "/local-config.json": () => outputs && { ...outputs, cannedReplies: cannedReplies() } },

@@ -9,6 +9,7 @@ interface LocalFlags {
   readonly outputs?: string;
   readonly demo: boolean;
   readonly dynamodbEndpoint?: string;
+  readonly settleSeconds?: number;
 }
 
 export function localCommand(): Command {
@@ -19,10 +20,11 @@ export function localCommand(): Command {
     .option("--outputs <file>", "also write outputs.json here while the stack runs", notEmpty)
     .option("--no-demo", "do not play the demo conversation")
     .option("--dynamodb-endpoint <url>", "use this DynamoDB instead of the embedded one", parseEndpoint)
+    .option("--settle-seconds <n>", "how long an erasure waits for writes in flight", wholeNumber(1, 900))
     .action(runLocal);
 }
 
-async function runLocal({ port, data, outputs: copy, demo, dynamodbEndpoint }: LocalFlags): Promise<void> {
+async function runLocal({ data, outputs: copy, demo, ...options }: LocalFlags): Promise<void> {
   const dataDir = resolve(data);
   // Listening first lets a Ctrl-C during start-up still release the data folder.
   const stopRequested = stopSignal();
@@ -30,7 +32,7 @@ async function runLocal({ port, data, outputs: copy, demo, dynamodbEndpoint }: L
   if (copy) await checkReplaceable(copy);
 
   const { startLocalMemory } = await import("../local-stack.js");
-  const { stack, outputs } = await startLocalMemory({ dataDir, port, dynamodbEndpoint });
+  const { stack, outputs } = await startLocalMemory({ dataDir, ...options });
   try {
     const file = await writeOutputs(dataDir, outputs, copy);
     try {

@@ -37,12 +37,12 @@ export const failure = (status: number, type: string): Reply => ({
   body: { __type: `com.amazonaws.dynamodb.v20120810#${type}`, message: "Injected by the test proxy." },
 });
 
-const SERVER_ERROR = failure(500, "InternalServerError");
-const THROTTLED = failure(400, "ProvisionedThroughputExceededException");
+export const SERVER_ERROR = failure(500, "InternalServerError");
+export const THROTTLED = failure(400, "ProvisionedThroughputExceededException");
 
-/** A loopback DynamoDB endpoint that records, breaks and bills the calls it passes to a dynalite of its own. */
-export async function startProxy() {
-  const engine = await startEngine();
+/** A loopback DynamoDB endpoint that records, breaks and bills the calls it passes to an engine, by default its own. */
+export async function startProxy(given?: { readonly endpoint: string; stop(): Promise<unknown> }) {
+  const engine = given ?? (await startEngine());
   const calls: Call[] = [];
   const rules = new Set<{ takes(call: Call): boolean; handler: Handler }>();
   const holds = new Set<() => void>();

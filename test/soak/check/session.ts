@@ -1,0 +1,69 @@
+// Holds a session that was not erased to docs/guarantees.md, with the exceptions stated there.
+
+import { META, TURN_PREFIX, turnIdOf } from "../../../model/keys.js";
+import type { Wire } from "../../support/dynamodb/engine.js";
+import { acknowledged, attemptKey, type Ledger, markOf, marksIn, type SessionRecord } from "../ledger.js";
+import type { Findings, Kind } from "./finding.js";
+
+/** How many other turns must be counted during a turn's attempts before `turnCount` may be off. */
+const COUNTED_TURNS_REMEMBERED = 16;
+
+/** `items` is the session's partition. */
+export function* checkSession(session: SessionRecord, items: Wire[], attempts: Ledger["attempts"]): Findings {
+  const { sessionId } = session;
+  const found = (kind: Kind, what: string) => ({ kind, detail: `${sessionId}: ${what}` });
+  const meta = items.find(({ sk }) => sk === META);
+  const turns = items.filter(({ sk }) => sk.startsWith(TURN_PREFIX));
+  const copiesOf = (responseId: string) => turns.filter((turn) => turn.response_id === responseId);
+
+  const isLive = meta !== undefined && meta.erased_at === undefined;
+  if (!isLive && acknowledged(session).length > 0) yield found("lost", "the session itself");
+  if (isLive && meta.customer_id !== session.customerId) yield found("wrong session", "it has another owner");
+  for (const item of items) {
+    if ([...marksIn(JSON.stringify(item))].some((mark) => mark !== markOf(sessionId)))
+      yield found("wrong session", `${item.sk} holds another session's text`);
+  }
+  for (const { response_id } of turns) {
+    const sent = session.turns.find(({ responseId }) => responseId === response_id);
+    if (!sent || sent.outcome === "refused") yield found("never accepted", `${response_id} is stored`);
+  }
+
+  let latest = { sk: "", response_id: "" };
+  for (const { responseId, role, content, ids, hasTwoTimes } of acknowledged(session)) {
+    const copies = copiesOf(responseId);
+    const [turn] = copies;
+    // Reads show the current generation alone.
+    if (!turn || (isLive && !turn.sk.includes(`#${meta.generation}#`))) {
+      yield found("lost", responseId);
+      continue;
+    }
+    if (copies.length > 1) yield found("doubled", `${responseId} is stored ${copies.length} times`);
+    else if (ids.some((id) => id !== turnIdOf(turn))) yield found("altered", `${responseId} changed its id`);
+    if (turn.role !== role || turn.content !== content) yield found("altered", responseId);
+    if (turn.sk < latest.sk) yield found("reordered", `${responseId} is before ${latest.response_id}`);
+    if (!hasTwoTimes) latest = turn;
+  }
+
+  const retried = session.turns.filter(
+    ({ responseId }) => attempts.get(attemptKey(sessionId, responseId))! > 1,
+  );
+  const abandoned = session.turns.filter(({ outcome }) => outcome === "unanswered");
+  const leeway = abandoned.length + (turns.length > COUNTED_TURNS_REMEMBERED ? retried.length : 0);
+  if (isLive && Math.abs(meta.turn_count - turns.length) > leeway)
+    yield found("miscounted", `turnCount is ${meta.turn_count} for ${turns.length} turns`);
+
+  for (const winners of session.claims) if (winners !== 1) yield found("handoff", `${winners} claims won`);
+  if (meta?.handoff?.status !== (session.claims.length > 0 ? "CLOSED" : undefined))
+    yield found("handoff", `it is ${meta?.handoff?.status} after its release`);
+}
+
+/** An erased session's watcher may stop short, but may repeat nothing. */
+export function* checkWatcher(session: SessionRecord): Findings {
+  const { sessionId, watched, erasure } = session;
+  if (!watched) return;
+  const due = new Set(erasure ? [] : acknowledged(session).map(({ responseId }) => responseId));
+  for (const responseId of new Set([...due, ...watched])) {
+    const times = watched.filter((id) => id === responseId).length;
+    if (times !== 1) yield { kind: "watcher", detail: `${sessionId}: it saw ${responseId} ${times} times` };
+  }
+}

@@ -1,0 +1,25 @@
+/** A run in which one of these never happened has not tested it, and fails. */
+export const EVENTS = [
+  "DynamoDB calls throttled",
+  "DynamoDB replies lost",
+  "DynamoDB sockets dropped",
+  "API replies lost",
+  "API sockets dropped",
+  "SQS replies lost",
+  "WebSockets dropped",
+  "SIGKILLs",
+  "turns queued",
+  "loads from a fallback",
+  "messages delivered again",
+  "handoffs",
+  "claims lost to a rival",
+  "turns refused during a claim",
+  "customers erased",
+  "sessions erased",
+  "turns refused by an erasure",
+] as const;
+
+export type Event = (typeof EVENTS)[number];
+export type Tally = Record<Event, number>;
+
+export const newTally = () => Object.fromEntries(EVENTS.map((event) => [event, 0])) as Tally;
