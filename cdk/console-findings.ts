@@ -1,7 +1,7 @@
 // Why cdk-nag's AwsSolutions findings on the console's hosting stand.
 
 import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
-import type { SingletonFunction } from "aws-cdk-lib/aws-lambda";
+import { SingletonFunction } from "aws-cdk-lib/aws-lambda";
 import type { Bucket } from "aws-cdk-lib/aws-s3";
 import type { BucketDeployment } from "aws-cdk-lib/aws-s3-deployment";
 import { acknowledge } from "./acknowledge.js";
@@ -25,6 +25,11 @@ export function acknowledgeConsoleFindings({ bucket, distribution, deployment }:
 
   acknowledge(deployment.handlerRole, "IAM5", "BucketDeployment copies whole folders between two buckets.");
   // The CDK keeps this function at the top of the stack, outside the deployment.
-  const { permissionsNode } = deployment.node.findChild("CustomResourceHandler") as SingletonFunction;
-  acknowledge(permissionsNode.findChild("Resource"), "L1", "BucketDeployment chooses its own runtime.");
+  for (const handler of deployment.node.children.filter((child) => child instanceof SingletonFunction)) {
+    acknowledge(
+      handler.permissionsNode.findChild("Resource"),
+      "L1",
+      "BucketDeployment chooses its own runtime.",
+    );
+  }
 }
