@@ -36,7 +36,7 @@ function messagesOf(step: Step): ModelMessage[] {
 /**
  * @example
  * const result = await generateText({ model, tools, ...toModelPrompt(turn.context) });
- * await turn.save(fromModelMessages(result.response.messages));
+ * await turn.save(fromModelMessages(result.response.messages)); // `result.responseMessages` from version 7
  */
 export function toModelPrompt(source: PromptSource, options?: PromptOptions): ModelPrompt {
   const { instructions, steps } = normalize(source, options);

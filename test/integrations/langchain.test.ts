@@ -15,6 +15,7 @@ import { MemoryChatHistory } from "manga-memory/langchain";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withMemory } from "../../examples/langchain.js";
 import { all, down, rig } from "../client/support.js";
+import { claimed } from "../handoffs/helpers.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, transcript } from "./support.js";
 
@@ -182,6 +183,13 @@ test("RunnableWithMessageHistory only warns when a save is refused", async () =>
   );
   expect(warn).toHaveBeenCalledWith(expect.stringContaining("MemoryError"));
   expect(await stored()).toEqual([]);
+});
+
+test("while a person has the conversation, the message is stored and the answer refused", async () => {
+  const { sessionId } = await claimed(stack);
+  const history = new MemoryChatHistory(clientOf(stack), { sessionId });
+  await expect(history.addMessages(toolExchange())).rejects.toMatchObject({ errorType: "HandedOff" });
+  expect(await transcript(stack, sessionId)).toEqual(["USER Volume 3?"]);
 });
 
 test("only its customer can read, add to or clear a session", async () => {

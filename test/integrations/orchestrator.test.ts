@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { projectPath, spawnNode, uniqueId, useStack } from "../support/index.js";
@@ -92,6 +92,13 @@ test("it hands off, relays the agent's replies across a reconnect, and takes the
     reply: expect.stringContaining("Hello?"),
     withAgent: false,
   });
+});
+
+test("the request in docs/integrations.md hands off", async () => {
+  const docs = await readFile(projectPath("docs/integrations.md"), "utf8");
+  const [, path, body] = /curl http:\S+:3000(\S+)[^]*?-d '(.*)'/.exec(docs)!;
+  expect((await post(path!, body)).status).toBe(200);
+  expect((await stack.orchestrator.session({ sessionId: "demo" })).status).toBe("WAITING");
 });
 
 const good = { sessionId: "refusals", messageId: "m1", text: "Hi" };
