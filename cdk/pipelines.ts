@@ -44,8 +44,8 @@ export function addResolvers(api: MemoryApi, sources: Sources): void {
   api.addPipeline("Query.session", "sessions/session", [readSession]);
   api.addUnit("Query.customerSessions", table("sessions/customerSessions"));
 
-  // An ordinary append reads the session and runs three of these. Each is safe to repeat, so a retry finishes what a
-  // failed attempt left, with no transaction.
+  // An ordinary append reads the session and runs three of these. Each is safe to repeat, so a retry
+  // finishes what a failed attempt left, with no transaction.
   const append = [
     gzip("turns/steps/pack"),
     table("turns/steps/fixTurnId"),

@@ -57,14 +57,21 @@ function urlAt(fields: Fields, name: string): string | undefined {
   throw new Error(`${name} in the outputs must be an http or https URL.`);
 }
 
-/** The CDK groups outputs by stack. */
+/** The CDK groups outputs by stack, and a deployment in several Regions has a stack in each. */
 function ofTheMemoryStack(fields: Fields): Fields {
-  const stacks = Object.entries(fields).filter(([, stack]) => isRecord(stack) && textAt(stack, "graphqlUrl"));
-  if (stacks.length > 1) {
-    const names = stacks.map(([name]) => name).join(", ");
-    throw new Error(`Several stacks in the outputs have a GraphqlUrl: ${names}. Pass the outputs of one.`);
-  }
-  return (stacks[0]?.[1] as Fields | undefined) ?? fields;
+  const stacks = Object.entries(fields).filter(
+    (entry): entry is [string, Fields] => isRecord(entry[1]) && textAt(entry[1], "graphqlUrl") !== undefined,
+  );
+  if (stacks.length <= 1) return stacks[0]?.[1] ?? fields;
+
+  const [chosen, ...rivals] = stacks.filter(
+    ([, stack]) => textAt(stack, "region") === process.env.AWS_REGION,
+  );
+  if (chosen && rivals.length === 0) return chosen[1];
+  throw new Error(
+    `Several stacks in the outputs have a GraphqlUrl: ${stacks.map(([name]) => name).join(", ")}. ` +
+      "Set AWS_REGION to the Region of one, or pass the outputs of one.",
+  );
 }
 
 export function readOutputs(source: string | URL | object): Outputs {

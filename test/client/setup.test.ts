@@ -44,6 +44,17 @@ test("the CDK's outputs load, and an AppSync URL is enough", () => {
   expect(readOutputs({ graphqlUrl: GraphqlUrl })).toEqual({ graphqlUrl: GraphqlUrl, region: "eu-west-1" });
 });
 
+test("AWS_REGION chooses among the stacks of several Regions", () => {
+  const outputs = {
+    Home: { GraphqlUrl, Region: "eu-west-1" },
+    Tokyo: { GraphqlUrl: GraphqlUrl.replace("eu-west-1", "ap-northeast-1"), Region: "ap-northeast-1" },
+  };
+  vi.stubEnv("AWS_REGION", "ap-northeast-1");
+  expect(readOutputs(outputs)).toEqual({ graphqlUrl: outputs.Tokyo.GraphqlUrl, region: "ap-northeast-1" });
+  vi.stubEnv("AWS_REGION", "us-east-1");
+  expect(() => readOutputs(outputs)).toThrow("Home, Tokyo. Set AWS_REGION");
+});
+
 test("bad settings name their cause", async () => {
   const truncated = await fileOf('{"graphqlUrl": ');
   const { outputs } = stack;
