@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { App } from "aws-cdk-lib";
+import { parseConfig } from "../../cdk/config.js";
 import { MemoryStack, type MemoryStackProps } from "../../cdk/stack.js";
 
 interface AssetManifest {
@@ -30,7 +31,9 @@ export function build(output: string, props?: MemoryStackProps): void {
     const { context } = readJson("cdk.json") as { context: object };
     // Unstaged assets stay in dist/, where the package already ships them.
     const app = new App({ outdir, context: { ...context, "aws:cdk:disable-asset-staging": true } });
-    const stack = new MemoryStack(app, "MangaMemory", props);
+    // So that a team can try its own canned replies in the local console.
+    const { cannedReplies } = parseConfig(app.node.tryGetContext("memory"));
+    const stack = new MemoryStack(app, "MangaMemory", props ?? { memory: { cannedReplies } });
     const template: unknown = app.synth().getStackArtifact(stack.artifactId).template;
     const manifest = readJson(join(outdir, `${stack.artifactId}.assets.json`)) as AssetManifest;
 

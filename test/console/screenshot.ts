@@ -25,7 +25,7 @@ try {
   await memory.stack.idle();
 
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 950 },
+    viewport: { width: 1280, height: 972 },
     deviceScaleFactor: 1.5,
     locale: "en-US",
   });
