@@ -1,6 +1,6 @@
 import type { Duration } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function, Runtime, Tracing } from "aws-cdk-lib/aws-lambda";
+import { Architecture, Code, Function, type RecursiveLoop, Runtime, Tracing } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
 import { acknowledge } from "./acknowledge.js";
 import type { Logs } from "./logs.js";
@@ -14,6 +14,7 @@ export interface FunctionSpec {
   /** @default 512 */
   readonly memorySize?: number;
   readonly environment?: Record<string, string>;
+  readonly recursiveLoop?: RecursiveLoop;
 }
 
 /** Makes the construct's Lambdas, all alike: each with a role and a log group of its own. */
@@ -40,6 +41,7 @@ export class Functions extends Construct {
       memorySize: spec.memorySize ?? 512,
       timeout: spec.timeout,
       environment: { ...this.settings, ...spec.environment },
+      recursiveLoop: spec.recursiveLoop,
       tracing: Tracing.ACTIVE,
       role,
       logGroup: this.logs.add(this, `${id}Logs`, role),

@@ -1,6 +1,6 @@
 import { Duration } from "aws-cdk-lib";
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
-import { FilterCriteria, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
+import { FilterCriteria, RecursiveLoop, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
 import { DynamoEventSource, SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { Construct } from "constructs";
 import { CUSTOMER_INDEX, META } from "../model/keys.js";
@@ -64,6 +64,8 @@ export class Privacy extends Construct {
       bundle: "sweeper",
       description: "Finishes and verifies erasures, redactions and purges",
       timeout: MAX_LAMBDA_TIMEOUT,
+      // It hands unfinished work to its own queue, and Lambda would end a large erasure after 16 rounds.
+      recursiveLoop: RecursiveLoop.ALLOW,
     });
     this.sweeper.addEventSource(new SqsEventSource(this.sweeps.queue, { batchSize: 1 }));
 

@@ -11,6 +11,7 @@ export interface FunctionProperties {
   readonly Role: string;
   readonly Timeout?: number;
   readonly MemorySize?: number;
+  readonly RecursiveLoop?: string;
   readonly Environment?: { readonly Variables?: Readonly<Record<string, string>> };
 }
 

@@ -5,6 +5,7 @@ import { Slots } from "../slots.js";
 import type { Lambdas, Log, Outcome, Resource } from "../types.js";
 import { define, type FunctionProperties, type Surroundings } from "./definition.js";
 import { Pool } from "./pool.js";
+import { refuseUndeclaredLoops } from "./recursion.js";
 
 const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
 const MAX_EVENT_BYTES = 256 * 1024;
@@ -22,6 +23,7 @@ export interface Functions extends Lambdas {
 }
 
 export function createFunctions(surroundings: Surroundings, background: Background, log: Log): Functions {
+  refuseUndeclaredLoops(surroundings.template, surroundings.iam);
   const lambdas = surroundings.template.resources<FunctionProperties>("AWS::Lambda::Function");
   const byName = new Map(
     lambdas.flatMap((lambda) => [lambda.ref, lambda.attribute("Arn")].map((name) => [name, lambda])),

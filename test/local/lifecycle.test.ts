@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../local/http/listener.js";
 import { LocalStackError, startLocalStack, type LocalStackOptions } from "../../local/index.js";
 import { clientsFor, filesUnder, fixtureOptions, startFixture } from "./fixture/stack.js";
+import { template } from "./fixture/template.js";
 
 const occupy = (port = 0) => listen({ port, log: () => undefined });
 
@@ -159,4 +160,17 @@ describe("the stack says why it cannot start, and holds on to nothing", () => {
     writeFileSync(join(options.dataDir, "stack.json"), state);
     await expectRefusal(options, message);
   });
+});
+
+test("a function that may feed its own queue must say so", async () => {
+  const Statement = [{ Effect: "Allow", Action: "sqs:*", Resource: "*" }];
+  const LambdaRole = {
+    Type: "AWS::IAM::Role",
+    Properties: { Policies: [{ PolicyDocument: { Statement } }] },
+  };
+
+  await expectRefusal(
+    fixtureOptions({ ...template, Resources: { ...template.Resources, LambdaRole } }),
+    "QueueReader may send to the queue that it reads",
+  );
 });
