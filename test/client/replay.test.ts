@@ -95,6 +95,25 @@ describe("a turn queued before an erasure is never stored", () => {
     expect(JSON.stringify(await stack.table.scan())).not.toContain(ids.customerId);
   });
 
+  test("nor is the session that the replay starts just after that id's erasure", async () => {
+    const { memory, start, deliver } = await outage();
+    const ids = newIds();
+    start();
+    await (await memory.open(ids)).begin({ messageId: "m1", text: "q1" });
+    const looked = stack.proxy.hold({ action: "GetItem", sk: "META" }, "after");
+    // The first is the request's own write of its record, and the rest are the sweep's.
+    const sweep = stack.proxy.hold({ action: "PutItem", sk: "ERASURE#", skip: 1, times: Infinity });
+
+    const delivery = deliver();
+    await looked.reached;
+    const erasure = await stack.privacy.eraseSession({ sessionId: ids.sessionId });
+    looked.release();
+    expect(await delivery).toMatchObject({ dropped: 1 });
+    sweep.release();
+    await completed(stack.privacy, erasure);
+    expect(JSON.stringify(await stack.table.scan())).not.toContain(ids.customerId);
+  });
+
   test("while a turn from after it is", async () => {
     const { memory, start, deliver } = await outage();
     const ids = newIds();

@@ -1,6 +1,6 @@
 // Finds a subject's sessions, and notes and marks each. Marking is quick, so it all comes before deleting.
 
-import { notePrefix, type ErasureRecord, type Subject } from "../../../model/erasure.js";
+import { notePrefix, type ErasureNote, type ErasureRecord, type Subject } from "../../../model/erasure.js";
 import { readMeta } from "../../shared/sessions-table.js";
 import { inBatches } from "../batches.js";
 import { belongsTo, indexedSessionIds } from "../customer-sessions.js";
@@ -24,9 +24,12 @@ async function markCustomer(record: ErasureRecord, subject: Subject, deadline: A
 async function markSession(record: ErasureRecord, subject: Subject): Promise<void> {
   const meta = await readMeta(subject.id);
   const createdAt = belongsTo(subject, meta) ? meta.created_at : undefined;
-  const isFirstLook = (await itemsUnder(record.pk, notePrefix(record), 1).next()).done;
-  // A later look takes a start that was in flight at the request, but not the id's next owner.
-  if (isFirstLook || (createdAt !== undefined && createdAt <= record.requested_at)) {
+  // The note of a session sorts after the note that there was none.
+  const last = await itemsUnder<ErasureNote>(record.pk, notePrefix(record), 1).next();
+  const hasFoundNone = last.done === true || last.value.created_at === undefined;
+  // A turn in flight can start its session after the request. But once one is found, a later one is
+  // the id's next owner.
+  if (hasFoundNone || (createdAt !== undefined && createdAt <= record.requested_at)) {
     await mark(await noteSession(record, subject.id, createdAt));
   }
 }
