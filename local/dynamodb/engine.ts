@@ -72,7 +72,10 @@ export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engi
       handle(request, response);
       request.emit("data", Buffer.from(JSON.stringify(input)));
       request.emit("end");
-    }).catch((error: unknown) => failure("InternalFailure", messageOf(error), 500));
+    }).catch((error: unknown) =>
+      // dynalite throws while it reads a request, such as one with a null for an attribute's value.
+      failure("SerializationException", `A part of the request has the wrong type (${messageOf(error)}).`),
+    );
 
   return {
     endpoint: listener.origin,

@@ -5,6 +5,7 @@ import { queuesOf } from "./definition.js";
 import { createEngine } from "./engine.js";
 import { Journal } from "./journal.js";
 import { Queue } from "./queue.js";
+import { malformedField } from "./shape.js";
 
 const QUEUE_ACTIONS =
   /^(?:(?:SendMessage|DeleteMessage|ChangeMessageVisibility)(?:Batch)?|ReceiveMessage|PurgeQueue|GetQueueAttributes)$/;
@@ -50,6 +51,8 @@ export function createQueues(template: Template, folder: DataFolder): Queues {
     const queue = find(request);
     if (!queue) return failure("QueueDoesNotExist", "The specified queue does not exist.");
     if (action === "GetQueueUrl") return { status: 200, body: { QueueUrl: queue.definition.url } };
+    const field = malformedField(action, request);
+    if (field) return failure("InvalidParameterValue", `${field} is not in the form that SQS takes.`);
     return queue.send(action, request);
   }
 
