@@ -9,7 +9,7 @@ import { runCli } from "../support/cli.js";
 import { listen } from "../support/listen.js";
 
 const CONVERSATIONS = 380;
-const MESSAGES = 18;
+const MESSAGES = 4;
 
 /** Runs inside the command. Live heap is what a full collection leaves. */
 const METER = `
@@ -22,7 +22,7 @@ const conversationsOf = (count: number) =>
     id: `session-${index}`,
     messages: Array.from({ length: MESSAGES }, (_, position) => ({
       role: position % 2 ? "assistant" : "user",
-      content: `Message ${position} of conversation ${index} `.padEnd(110, "and so on "),
+      content: `Message ${position} of conversation ${index} `.padEnd(600, "and so on "),
     })),
   }));
 
