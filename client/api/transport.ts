@@ -6,6 +6,7 @@ import type { MemoryClientOptions } from "../options.js";
 import { type Caller, type Outputs, readOutputs } from "../outputs.js";
 import { wholeNumber } from "../whole-number.js";
 import { FIELDS } from "./fields.js";
+import { post } from "./post.js";
 import { type CredentialsProvider, providerOf, signedHeaders } from "./signer.js";
 import { traced, type Tracer } from "./tracing.js";
 import { decode, encode, type Payload, resultsOf, type Step, type Steps } from "./wire.js";
@@ -75,12 +76,12 @@ export class Transport {
   async send(steps: Steps, signal: AbortSignal): Promise<unknown[]> {
     const body = encode(steps);
     const headers = await this.sign(body, FIELDS[steps[0].field].caller);
-    const [status, text] = await fetch(this.outputs.graphqlUrl, { method: "POST", headers, body, signal })
-      .then(async (response) => [response.status, await response.text()] as const)
-      .catch((error: unknown) => {
+    const { status, text } = await post(this.outputs.graphqlUrl, headers, body, signal).catch(
+      (error: unknown) => {
         signal.throwIfAborted();
         throw new MemoryError(unavailable(kindOf(error)));
-      });
+      },
+    );
     return resultsOf(steps, status, decode(text) as Payload | undefined);
   }
 

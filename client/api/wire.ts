@@ -56,11 +56,22 @@ export function encode(steps: Steps): string {
 /** Undefined if the text is not JSON, such as a gateway's error page. */
 export function decode(text: string): unknown {
   try {
-    return JSON.parse(text, (key, value: unknown): unknown =>
-      JSON_FIELDS.has(key) && typeof value === "string" ? JSON.parse(value) : value,
-    );
+    const payload: unknown = JSON.parse(text);
+    parseJsonFields(payload);
+    return payload;
   } catch {
     return undefined;
+  }
+}
+
+/** In place, since a reviver makes `JSON.parse` several times slower. */
+function parseJsonFields(value: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  const members = value as Record<string, unknown>;
+  for (const key of Object.keys(members)) {
+    const member = members[key];
+    if (typeof member === "string" && JSON_FIELDS.has(key)) members[key] = JSON.parse(member);
+    else parseJsonFields(member);
   }
 }
 
