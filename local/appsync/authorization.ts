@@ -13,12 +13,17 @@ interface Rule {
   readonly groups?: readonly unknown[] | undefined;
 }
 
+/** A field's rules, and whether each role that has asked is granted it. */
+interface Access {
+  readonly rules: readonly Rule[];
+  readonly grants: Map<string, boolean>;
+}
+
 export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiProperties>, iam: Iam): Authorize {
   const apiArn = api.attribute("Arn");
   const defaultMode = api.properties.AuthenticationType;
   const defaultRule: Rule = { iam: defaultMode === IAM, cognito: defaultMode === COGNITO };
-  const rulesByField = new Map<string, Rule[]>();
-  const grants = new Map<string, boolean>();
+  const known = new Map<GraphQLObjectType, Map<string, Access>>();
 
   function ruleOn(nodes: Parameters<typeof directiveOn>[2]): Rule[] {
     const forIam = directiveOn(schema, "aws_iam", nodes);
@@ -38,8 +43,11 @@ export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiPropert
   }
 
   return (caller, type, fieldName) => {
-    const field = `types/${type.name}/fields/${fieldName}`;
-    const rules = remember(rulesByField, field, () => rulesOf(type, fieldName));
+    const fields = remember(known, type, () => new Map<string, Access>());
+    const { rules, grants } = remember(fields, fieldName, () => ({
+      rules: rulesOf(type, fieldName),
+      grants: new Map<string, boolean>(),
+    }));
     if (caller.mode === COGNITO) {
       return rules.every(
         ({ cognito, groups }) => cognito && (groups?.some((group) => caller.groups.includes(group)) ?? true),
@@ -47,14 +55,14 @@ export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiPropert
     }
     return (
       rules.every((rule) => rule.iam) &&
-      remember(grants, `${caller.roleArn} ${field}`, () =>
-        iam.allows(caller.roleArn, "appsync:GraphQL", `${apiArn}/${field}`),
+      remember(grants, caller.roleArn, () =>
+        iam.allows(caller.roleArn, "appsync:GraphQL", `${apiArn}/types/${type.name}/fields/${fieldName}`),
       )
     );
   };
 }
 
-function remember<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
+function remember<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
   let value = known.get(key);
   if (value === undefined) known.set(key, (value = compute()));
   return value;

@@ -4,6 +4,8 @@ export function build(output: string): Promise<void> {
   return bundle(output, {
     entryPoints: ["cli/main.ts"],
     splitting: true,
+    // Otherwise graphql-js looks for a second copy of itself at every type check, and a bundle has none.
+    define: { "process.env.NODE_ENV": '"production"' },
     external: INSTALLED,
     banner: WITH_REQUIRE,
   });

@@ -29,10 +29,9 @@ export interface Runtime extends Pick<Realm, "adopt"> {
   call(bundle: Bundle, handler: keyof Handlers, context: object, effects: Effects): Returned;
 }
 
-class EarlyReturn extends Error {
-  constructor(readonly returned: Returned) {
-    super();
-  }
+/** Not an `Error`, whose stack trace would cost more than the handler that it ends. */
+class EarlyReturn {
+  constructor(readonly returned: Returned) {}
 }
 
 export function createRuntime(log: FieldLog): Runtime {
@@ -71,6 +70,7 @@ export function createRuntime(log: FieldLog): Runtime {
       earlyReturn: (value: unknown, options: unknown): never => {
         const skipTo = own(options, "skipTo") ?? "NEXT";
         if (skipTo !== "NEXT" && skipTo !== "END") unsupported("A skipTo other than NEXT or END");
+        // eslint-disable-next-line @typescript-eslint/only-throw-error
         throw new EarlyReturn({ value: release(value), skipTo });
       },
     }),
