@@ -1,0 +1,38 @@
+import { randomUUID } from "node:crypto";
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { DynamoDBDocumentClient } from "@aws-sdk/lib-dynamodb";
+import { DynamoDbChatStorage } from "agent-squad";
+import { DEFAULT_CONFIG } from "agent-squad/dist/orchestrator.js";
+import { clientConfig, createTable, type Store } from "../stores/store.js";
+import type { Turn } from "../turns.js";
+
+const TTL_SECONDS = 3600;
+
+export async function agentSquad(endpoint: string): Promise<Store> {
+  const table = await createTable(endpoint, "agent-squad", ["PK", "SK"]);
+  const config = clientConfig(endpoint);
+  const storage = new DynamoDbChatStorage(table, config.region, "ttl", TTL_SECONDS);
+  // It takes no endpoint, so it gets the client that it would make, pointed at ours.
+  Object.assign(storage, { docClient: DynamoDBDocumentClient.from(new DynamoDBClient(config)) });
+  return {
+    name: "Agent Squad",
+    table,
+    async open() {
+      const key = [randomUUID(), randomUUID(), "assistant"] as const;
+      // The limit that its orchestrator passes.
+      const kept = DEFAULT_CONFIG.MAX_MESSAGE_PAIRS_PER_AGENT;
+      const append = ({ role, text }: Turn) =>
+        storage.saveChatMessage(...key, { role, content: [{ text }] }, kept);
+      const load = () => storage.fetchChat(...key);
+      return {
+        append,
+        load,
+        async exchange(question, answer) {
+          await load();
+          await append(question);
+          await append(answer);
+        },
+      };
+    },
+  };
+}
