@@ -38,7 +38,13 @@ async function append({ session, turn }: QueuedTurn): Promise<Outcome> {
   return "stored";
 }
 
-/** For a session that is not there yet, or is still a guest's. */
+/** The session is not there yet or is still a guest's, or the id is that of an expired one. */
+function needsStart({ expiresAt }: QueuedTurn, error: unknown): boolean {
+  // A chat that never saw the session would have started a new one under its id.
+  if (isMemoryError(error, "SessionExpired")) return expiresAt === undefined;
+  return isMemoryError(error, "SessionNotFound", "SessionIdConflict");
+}
+
 async function startAndAppend(message: QueuedTurn, since: number): Promise<Outcome> {
   const { session, turn } = message;
   const { sessionId, customerId } = session;
@@ -73,7 +79,7 @@ export async function replay(message: QueuedTurn, queuedAt: number): Promise<Out
   if (await wasErased(message, since)) return "erased";
   return append(message)
     .catch((error: unknown) => {
-      if (!isMemoryError(error, "SessionNotFound", "SessionIdConflict")) throw error;
+      if (!needsStart(message, error)) throw error;
       return startAndAppend(message, since);
     })
     .catch(reasonToDrop);

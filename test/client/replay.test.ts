@@ -138,6 +138,17 @@ test.each([
   expect(await storedTexts(stack, ids.sessionId)).toEqual([]);
 });
 
+test("an id that had expired before the outage starts a new session, as it would have without one", async () => {
+  const { memory, another, start, deliver } = await outage();
+  const ids = newIds();
+  await converse(memory, ids, 1);
+  await stack.table.expire(ids.sessionId);
+  start();
+  await converse(another(), ids, 2);
+  expect(await deliver()).toEqual({ dropped: 0, replayed: 2, dead: 0 });
+  expect(await storedTexts(stack, ids.sessionId)).toEqual(["q2", "a2"]);
+});
+
 test("a session started late expires when it would have, and is not started after that", async () => {
   const { memory, held, start, deliver } = await outage();
   const ids = { ...newIds(), tier: "PREMIUM", pageContext: { page: 1 } };
