@@ -1,9 +1,11 @@
 // Follows a session. An event only says when to read: it can be lost, repeated, reordered or partial.
 
-import type { Turn, TurnEvent } from "../model/api.js";
+import type { Session, Turn, TurnEvent } from "../model/api.js";
+import { SESSION_EXPIRED } from "../model/errors.js";
 import { MAX_PAGE_SIZE } from "../model/limits.js";
 import { listen, reconnecting, STILL_CONNECTED, SUBSCRIBED } from "./api/realtime.js";
 import type { Transport } from "./api/transport.js";
+import { MemoryError } from "./errors.js";
 import type { Operations } from "./operations.js";
 import type { CallOptions } from "./options.js";
 
@@ -19,6 +21,8 @@ class Reader {
   private newest?: string;
   /** What the session's `turnCount` is, if no turn has been missed. */
   private count?: number;
+  /** As first read. Once it has expired, its id can be another customer's. */
+  private watched?: Session;
 
   constructor(
     private readonly memory: Operations,
@@ -30,7 +34,7 @@ class Reader {
 
   /** Reads the whole session if its count is off, because a late turn can be anywhere in it. */
   async *check(isInDoubt = false): Turns {
-    const { turnCount } = await this.memory.session({ sessionId: this.sessionId }, this.options);
+    const { turnCount } = await this.readSession();
     if (turnCount === this.count && !isInDoubt) return;
     yield* this.read(this.options.after);
     this.count = turnCount;
@@ -44,6 +48,18 @@ class Reader {
     }
   }
 
+  private async readSession(): Promise<Session> {
+    const session = await this.memory.session({ sessionId: this.sessionId }, this.options);
+    this.watched ??= session;
+    if (session.createdAt !== this.watched.createdAt) throw new MemoryError(SESSION_EXPIRED);
+    return session;
+  }
+
+  /** By this machine's clock or by the turn's date, since either can be behind. */
+  private isPastExpiry({ createdAt }: Turn): boolean {
+    return !this.watched || Math.max(Date.now(), Date.parse(createdAt)) >= Date.parse(this.watched.expiresAt);
+  }
+
   private isMissing(id: string | undefined): boolean {
     return !id || (!this.seen.has(id) && id > (this.options.after ?? ""));
   }
@@ -52,6 +68,7 @@ class Reader {
     const args = { sessionId: this.sessionId, after, consistent: true, limit: MAX_PAGE_SIZE };
     for await (const turn of this.memory.turns(args, this.options)) {
       if (this.seen.has(turn.id)) continue;
+      if (this.isPastExpiry(turn)) await this.readSession();
       this.seen.add(turn.id);
       this.count = (this.count ?? 0) + 1;
       if (turn.id > (this.newest ?? "")) this.newest = turn.id;
