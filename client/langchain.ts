@@ -3,7 +3,6 @@
 import { randomUUID } from "node:crypto";
 import { BaseListChatMessageHistory } from "@langchain/core/chat_history";
 import type { BaseMessage } from "@langchain/core/messages";
-import { answerIn } from "./chat/replies.js";
 import { messagesOf, turnsOfMessage } from "./formats/langchain.js";
 import { normalize } from "./formats/normalize.js";
 import { type Chat, type MemoryClient, MemoryError, type OpenInput, type TurnDraft } from "./index.js";
@@ -75,7 +74,9 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
     );
     this.#messages = undefined;
     for (const [first, ...answer] of exchangesOf(turns)) {
-      await (first.role === "USER" ? this.#addExchange(first, answer) : this.#addAlone(first));
+      const exchange = await (await this.#open()).beginWith(first);
+      const unsaved = answer.slice(exchange.answerLength);
+      if (exchange.previousReply === undefined && unsaved.length > 0) await exchange.save(unsaved);
     }
   }
 
@@ -83,17 +84,6 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
     this.#messages = undefined;
     await this.#confirmSession();
     await this.#memory.clearSession({ sessionId: this.#input.sessionId });
-  }
-
-  async #addExchange({ responseId: messageId, content }: Named, answer: TurnDraft[]): Promise<void> {
-    const exchange = await (await this.#open()).begin({ messageId, text: content ?? "" });
-    const unsaved = answer.slice(answerIn(exchange.context.turns, messageId).length);
-    if (exchange.previousReply === undefined && unsaved.length > 0) await exchange.save(unsaved);
-  }
-
-  async #addAlone(turn: Named): Promise<void> {
-    await this.#confirmSession();
-    await this.#memory.appendTurn({ ...turn, sessionId: this.#input.sessionId });
   }
 
   /** Starts the session if it is missing, and refuses another customer's. */

@@ -8,7 +8,7 @@ import { checkBegin, checkTurn } from "./checks.js";
 import { fitted, loadedFrom } from "./contexts.js";
 import type { Exchange } from "./exchange.js";
 import type { Line } from "./line.js";
-import type { BeginInput, Loaded } from "./types.js";
+import type { BeginInput, Loaded, UndatedTurn } from "./types.js";
 
 /** One session, as one customer or guest may use it. It holds no connection, and needs no closing. */
 export class Chat {
@@ -29,13 +29,16 @@ export class Chat {
   async begin(input: BeginInput, { signal }: CallOptions = {}): Promise<Exchange> {
     checkBegin(input);
     const { messageId: responseId, text: content, metadata, pageContext } = input;
-    const masked = await redacted({ content, metadata, pageContext }, this.#line.services.redact);
-    const turn = {
-      ...masked,
-      responseId,
-      role: "USER",
-      pageContext: masked.pageContext ?? this.#unsentPageContext,
-    } as const;
+    return this.beginWith({ responseId, role: "USER", content, metadata, pageContext }, signal);
+  }
+
+  /**
+   * `begin` for a turn of any role, since LangChain adds tool results and replies by themselves.
+   * @internal
+   */
+  async beginWith(draft: UndatedTurn, signal?: AbortSignal): Promise<Exchange> {
+    const masked = await redacted(draft, this.#line.services.redact);
+    const turn = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
     checkTurn(turn);
 
     const exchange = await this.#line.run("begin", signal, (job) =>

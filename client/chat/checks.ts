@@ -9,7 +9,7 @@ import {
   MAX_TURN_LENGTH,
 } from "../../model/limits.js";
 import { MemoryError } from "../errors.js";
-import type { BeginInput, DatedTurn, OpenInput } from "./types.js";
+import type { BeginInput, OpenInput, UndatedTurn } from "./types.js";
 
 const ID = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}$`, "u");
 const TIERS: unknown[] = ["GUEST", "STANDARD", "PREMIUM"];
@@ -77,12 +77,13 @@ export function checkBegin({ messageId, text, metadata, pageContext }: BeginInpu
 }
 
 /** What of a turn goes into a prompt. */
-export function promptOf({ content, toolCalls }: Pick<DatedTurn, "content" | "toolCalls">): string {
+export function promptOf({ content, toolCalls }: Pick<UndatedTurn, "content" | "toolCalls">): string {
   return [content, ...(toolCalls ?? []).map((call) => call.id + call.name + call.arguments)].join("");
 }
 
 /** For a turn as it will be sent: masking can change its length. */
-export function checkTurn(turn: Omit<DatedTurn, "createdAt">): void {
+export function checkTurn(turn: UndatedTurn): void {
+  checkId("responseId", turn.responseId);
   const calls = turn.toolCalls ?? [];
   check(calls.length <= MAX_TOOL_CALLS, "toolCalls", `may hold ${MAX_TOOL_CALLS} calls`);
   for (const call of calls) checkId("toolCalls.id", call.id);

@@ -40,7 +40,7 @@ export class Exchange implements Loaded {
   readonly #line: Line;
   readonly #opening: Opening;
   #context: ChatContext;
-  #length: number;
+  #answerLength: number;
   /** Once one turn is queued the rest follow it, so that none is stored while its question is dropped. */
   #isQueueing: boolean;
   #lastSave: Promise<unknown> = Promise.resolve();
@@ -54,13 +54,21 @@ export class Exchange implements Loaded {
     this.#line = line;
     this.#opening = opening;
     this.#context = context;
-    this.#length = answer.length;
+    this.#answerLength = answer.length;
     this.#isQueueing = !appended;
   }
 
   /** It ends with the message, and grows with each `save`. */
   get context(): ChatContext {
     return this.#context;
+  }
+
+  /**
+   * How many turns of the answer are saved, by any process.
+   * @internal
+   */
+  get answerLength(): number {
+    return this.#answerLength;
   }
 
   toConverse<Tools extends ConverseToolConfig = never>(
@@ -84,7 +92,7 @@ export class Exchange implements Loaded {
     const { services, session } = this.#line;
     const turns = await Promise.all(
       drafts.map(({ role, content, toolCalls, toolCallId, isError, author }, index) => {
-        const responseId = replyId(this.#opening.messageId, this.#length + index + 1);
+        const responseId = replyId(this.#opening.messageId, this.#answerLength + index + 1);
         return redacted(
           { responseId, role, content, toolCalls, toolCallId, isError, author },
           services.redact,
@@ -94,7 +102,7 @@ export class Exchange implements Loaded {
     turns.forEach(checkTurn);
 
     for (const turn of turns) await this.#saveOne({ ...turn, createdAt: timeAfter(this.#context) }, signal);
-    this.#length += turns.length;
+    this.#answerLength += turns.length;
     await services.cache.write(session, { context: this.#context, loadedAt: this.#opening.loadedAt });
     return this.#isQueueing ? "queued" : "stored";
   }

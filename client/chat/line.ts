@@ -12,7 +12,7 @@ import { EMPTY_CONTEXT } from "./contexts.js";
 import type { Metrics } from "./metrics.js";
 import type { QueuedTurn, WriteBehindQueue } from "./queue.js";
 import { type Progress, SessionApi } from "./session-api.js";
-import type { ContextSource, DatedTurn, SessionStart, Window } from "./types.js";
+import type { ContextSource, DatedTurn, SessionStart, UndatedTurn, Window } from "./types.js";
 
 /** What all the chats of a client share. */
 export interface Services {
@@ -39,7 +39,7 @@ export interface Load extends Snapshot {
 
 type Attempt<Result> = (deadline: AbortSignal, isRetry: boolean) => Promise<Result>;
 
-function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): DatedTurn | typeof turn {
+function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): UndatedTurn {
   return isRetry ? { ...turn, createdAt } : turn;
 }
 

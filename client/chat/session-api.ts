@@ -8,10 +8,10 @@ import type { Step } from "../api/wire.js";
 import { isMemoryError, MemoryError } from "../errors.js";
 import type { TurnResult } from "../operations.js";
 import { withTurn } from "./contexts.js";
-import type { DatedTurn, SessionStart, Window } from "./types.js";
+import type { SessionStart, UndatedTurn, Window } from "./types.js";
 
 /** A turn is sent undated at first, so that the server's clock orders it. */
-type Outgoing = Omit<DatedTurn, "createdAt"> & { readonly createdAt?: string };
+type Outgoing = UndatedTurn & { readonly createdAt?: string };
 
 /** What the attempts so far have achieved. */
 export interface Progress {

@@ -61,9 +61,10 @@ export interface SessionStart {
   readonly pageContext?: unknown;
 }
 
-/** A redacted turn, and the time noted before its first attempt. */
-export type DatedTurn = TurnDraft &
-  Pick<AppendTurnInput, "responseId" | "metadata" | "pageContext"> & { readonly createdAt: string };
+export type UndatedTurn = TurnDraft & Pick<AppendTurnInput, "responseId" | "metadata" | "pageContext">;
+
+/** A masked turn, and the time noted before its first attempt. */
+export type DatedTurn = UndatedTurn & { readonly createdAt: string };
 
 export interface Window {
   readonly maxTurns: number;

@@ -45,6 +45,7 @@ function emitDeclarations(): void {
     noEmit: false,
     incremental: false,
     declaration: true,
+    stripInternal: true,
     rootDir: ".",
     outDir: DECLARATIONS,
   });

@@ -10,11 +10,10 @@ import {
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { RunnableWithMessageHistory } from "@langchain/core/runnables";
 import { FakeListChatModel } from "@langchain/core/utils/testing";
-import { isMemoryError } from "manga-memory/client";
 import { MemoryChatHistory } from "manga-memory/langchain";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withMemory } from "../../examples/langchain.js";
-import { all, down, rig } from "../client/support.js";
+import { all, down, drained, rig } from "../client/support.js";
 import { claimed } from "../handoffs/helpers.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, transcript } from "./support.js";
@@ -123,6 +122,16 @@ test.for([1, 2, 3, 4])("an add that is retried after %i of its 4 messages double
   expect(await stored()).toEqual(TOOL_TRANSCRIPT);
 });
 
+test("a retry doubles nothing of an unfinished answer that has left the window", async () => {
+  const sessionId = uniqueId();
+  const history = new MemoryChatHistory(clientOf(stack), { sessionId, maxTurns: 1 });
+  const messages = toolExchange();
+  await history.addMessages(messages.slice(0, 2));
+  await history.addMessage(new SystemMessage("Later."));
+  await history.addMessages(messages);
+  expect(await transcript(stack, sessionId)).toEqual(TOOL_TRANSCRIPT.toSpliced(2, 0, "SYSTEM Later."));
+});
+
 test("messages added one by one, each twice, are stored once", async () => {
   const { history, stored } = session();
   const retrying = history();
@@ -162,15 +171,23 @@ test("a call that never got its result stops blocking the conversation", async (
 
 test("in an outage the chain answers, and the exchange arrives through the queue", async () => {
   const { memory, api } = await rig(stack);
-  const { config, stored, history } = session(memory as never);
+  const { config, stored } = session();
   api.fault = down;
   expect(
     (await withMemory(new ScriptedModel(), memory as never).invoke([new HumanMessage("Hi")], config)).text,
   ).toBe("ok");
   await expect.poll(() => stored().catch(() => [])).toEqual(["USER Hi", "ASSISTANT ok"]);
-  await expect(history().addAIMessage("Alone")).rejects.toSatisfy((error) =>
-    isMemoryError(error, "Unavailable"),
-  );
+});
+
+test("in an outage a tool's result from a later invoke is queued too, and keeps its place", async () => {
+  const { memory, api } = await rig(stack);
+  const { config, stored } = session();
+  const chain = withMemory(new ScriptedModel([calling(), new AIMessage("Sold out.")]), memory as never);
+  await chain.invoke([new HumanMessage("Volume 3?")], config);
+  api.fault = down;
+  await chain.invoke([result()], config);
+  await drained(stack);
+  expect(await stored()).toEqual(TOOL_TRANSCRIPT);
 });
 
 test("RunnableWithMessageHistory only warns when a save is refused", async () => {
