@@ -12,6 +12,11 @@ const MAX_EVENT_BYTES = 256 * 1024;
 const EVENT_RETRY_DELAYS_MS = [500, 1000];
 /** Fewer than a pool holds, so that a backlog of events never keeps a caller waiting. */
 const CONCURRENT_EVENTS = 2;
+/**
+ * Well inside AppSync's 30 seconds. If calls ran after their callers had given up, the callers' retries
+ * would keep the backlog growing, and no call would be answered in time again.
+ */
+const CALLER_WAIT_MS = 15_000;
 
 type Lambda = Resource<FunctionProperties>;
 
@@ -42,13 +47,14 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
     return pool;
   }
 
-  async function run(lambda: Lambda, payload: string): Promise<Outcome<unknown>> {
+  async function run(lambda: Lambda, payload: string, maxWaitMs?: number): Promise<Outcome<unknown>> {
     const unhandled = (name: string, message: string): Outcome<never> => {
       if (!background.signal.aborted) log(lambda.logicalId, `Invoke Error ${name}: ${message}`);
       return { ok: false, type: "Unhandled", message };
     };
     try {
-      const reply = await poolOf(lambda).invoke(payload);
+      const reply = await poolOf(lambda).invoke(payload, maxWaitMs);
+      if (!reply) return { ok: false, type: "TooManyRequestsException", message: "Rate Exceeded." };
       if (reply.kind === "error") return unhandled(reply.name, reply.message);
       const result = reply.kind === "result" ? reply.payload : "null";
       if (Buffer.byteLength(result) <= MAX_PAYLOAD_BYTES) return { ok: true, value: JSON.parse(result) };
@@ -82,7 +88,7 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
         message: `Request must be smaller than ${limit} bytes.`,
       };
     }
-    if (!asEvent) return run(lambda, payload);
+    if (!asEvent) return run(lambda, payload, CALLER_WAIT_MS);
     background.run(lambda.logicalId, () => runEvent(lambda, payload));
     return { ok: true, value: null };
   }

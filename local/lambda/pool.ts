@@ -19,9 +19,12 @@ export class Pool {
     this.#start = () => new Instance(definition, log);
   }
 
-  invoke(payload: string): Promise<RuntimeMessage> {
+  /** Gives undefined, without running the call, if no instance was free within `maxWaitMs`. */
+  invoke(payload: string, maxWaitMs = Infinity): Promise<RuntimeMessage | undefined> {
+    const latestStart = Date.now() + maxWaitMs;
     return this.#slots.run(async () => {
       if (this.#stopped) throw new Error("The local stack has stopped.");
+      if (Date.now() > latestStart) return undefined;
       const instance = this.#takeWarm() ?? this.#start();
       this.#busy.add(instance);
       const message = await instance.invoke(payload);

@@ -1,4 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Pool } from "../../local/lambda/pool.js";
+import { temporaryFolder } from "../support/index.js";
 import { startFixture } from "./fixture/stack.js";
 
 process.env.AWS_PROFILE = "the-users-own";
@@ -40,6 +44,23 @@ describe("a function", () => {
     const replies = await Promise.all(Array.from({ length: 20 }, () => invoke("overlap")));
     expect(replies.map(({ result }) => result.atOnce)).toEqual(Array(20).fill(1));
     expect(new Set(replies.map(({ result }) => result.threadId)).size).toBeLessThanOrEqual(4);
+  });
+
+  test("throttles a call that has waited so long that its caller may be gone", async () => {
+    const gate = join(await temporaryFolder(), "open");
+    const arrivals = vi.spyOn(Pool.prototype, "invoke");
+    onTestFinished(() => void vi.restoreAllMocks());
+    const calls = Array.from({ length: 6 }, () => invoke("waitFor", gate));
+    await expect.poll(() => arrivals.mock.calls).toHaveLength(6);
+    vi.spyOn(Date, "now").mockReturnValue(Date.now() + 15_001);
+    await writeFile(gate, "");
+
+    const outcomes = (await Promise.all(calls)).map(({ result, error }) => result ?? error.type);
+    expect(outcomes.sort()).toEqual([
+      ...Array(2).fill("Lambda:TooManyRequestsException"),
+      ...Array(4).fill("ran"),
+    ]);
+    expect((await invoke("echo", 1)).result).toBe(1);
   });
 
   test("cannot be called by a role without the grant", async () => {
