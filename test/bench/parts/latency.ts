@@ -7,7 +7,8 @@ import { converse, type Store } from "../stores/store.js";
 import { millisecondsOf, race, type Trial } from "../timing.js";
 import { LENGTHS } from "../turns.js";
 
-const ROUNDS = 300;
+const ROUNDS = 200;
+const WARM_UP_LOADS = 20;
 
 export function measureLatency() {
   return withSeparateEngine(async (outputs): Promise<Latency[]> => {
@@ -35,7 +36,7 @@ async function trialsAt(store: Store, turns: number) {
     const conversation = await converse(store);
     if (!(await conversation.growTo(turns - span / 2))) return undefined;
     // So that no store's first loads run on code that has yet to be compiled.
-    for (let count = 0; count < span; count++) await conversation.load();
+    for (let count = 0; count < WARM_UP_LOADS; count++) await conversation.load();
     conversations.push(conversation);
   }
   const inRound = (round: number) => conversations[Math.floor(round / span)];

@@ -10,6 +10,7 @@ const OUR_PARTS = [
   { part: "appSync", label: "AppSync", fill: "#4c9be8" },
   { part: "summaries", label: "Summaries", fill: "#e08a00" },
 ] as const;
+const OTHERS = { part: "table", label: "Others: DynamoDB alone", fill: "#9aa4af" } as const;
 
 const text = (x: number, y: number, words: string, style = "") =>
   `<text x="${x.toFixed(1)}" y="${y + BAR - 3}"${style && ` ${style}`}>${words}</text>`;
@@ -18,7 +19,7 @@ const box = (x: number, y: number, width: number, fill: string) =>
 
 function bar(cost: Cost, y: number, pixelsPerDollar: number) {
   const dollars = dollarsOf(cost);
-  const parts = cost.store === OURS ? OUR_PARTS : [{ part: "table", fill: "#9aa4af" } as const];
+  const parts = cost.store === OURS ? OUR_PARTS : [OTHERS];
   let x = LEFT;
   const boxes = parts.map(({ part, fill }) => {
     const width = dollars[part] * pixelsPerDollar;
@@ -42,7 +43,7 @@ export function drawChart(costs: Cost[]) {
       ];
     }),
   ]);
-  const legend = OUR_PARTS.flatMap(({ label, fill }, at) => [
+  const legend = [...OUR_PARTS, OTHERS].flatMap(({ label, fill }, at) => [
     box(LEFT + at * 110, 44, BAR, fill),
     text(LEFT + at * 110 + BAR + 6, 44, label),
   ]);

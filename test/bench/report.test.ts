@@ -1,0 +1,70 @@
+// The benchmark's arithmetic and its page. Nothing here is timed, and the peers are not needed.
+
+import { readFile } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { drawChart } from "./report/chart.js";
+import { dollarsOf } from "./report/dollars.js";
+import { fill, readResults, renderFiles } from "./report/files.js";
+import { startupTargets } from "./report/targets.js";
+import { median, race } from "./timing.js";
+import { newScript, TURN_BYTES } from "./turns.js";
+
+const results = await readResults();
+
+test("the page and its chart show the recorded results", async () => {
+  for (const [path, text] of Object.entries(await renderFiles(results))) {
+    expect(await readFile(path, "utf8"), path).toBe(text);
+  }
+});
+
+test("a table replaces the old one and nothing else, and needs a place", () => {
+  const page = "A<!-- a -->old<!-- end -->B<!-- b -->old<!-- end -->";
+  expect(fill(page, "a", "$&")).toBe("A<!-- a -->\n\n$&\n\n<!-- end -->B<!-- b -->old<!-- end -->");
+  expect(() => fill(page, "c", "")).toThrow('"c"');
+});
+
+test("a bill adds AppSync and a share of a summary to the table's units", () => {
+  const dollars = dollarsOf({
+    exchange: { writeUnits: 8, readUnits: 8, appSyncRequests: 2 },
+    summary: { writeUnits: 8, readUnits: 0, everyTurns: 4 },
+  });
+  expect(dollars.table).toBeCloseTo(5 + 1);
+  expect(dollars.appSync).toBeCloseTo(8);
+  expect(dollars.summaries).toBeCloseTo((5 + 0.2 + 0.667) / 2);
+  expect(dollars.total).toBeCloseTo(16.93);
+});
+
+test("bars are in proportion to the bills, and a store that fails has none", () => {
+  const cost = (turns, writeUnits) => ({
+    store: "A",
+    turns,
+    exchange: { writeUnits, readUnits: 0, appSyncRequests: 0 },
+  });
+  const chart = drawChart([cost(10, 8), cost(200, 32)]);
+  const widths = [...chart.matchAll(/width="([\d.]+)" height="16" fill="#9aa4af"/g)].map(([, w]) =>
+    Number(w),
+  );
+  // The first is the legend's.
+  expect(widths.slice(1)).toEqual([120, 480]);
+  expect(chart).toMatch(/\$5\.00.*\$20\.00.*fails/s);
+});
+
+test("a target is judged before its ratio is rounded", () => {
+  const startup = { start: 499, synth: 1000, clientImport: 150.1, sdkImport: 100 };
+  expect(startupTargets({ startup }).map((row) => row.at(-1))).toEqual(["Met", "**Missed**"]);
+});
+
+test("a race runs every trial once a round, and gives medians", async () => {
+  const order = [];
+  const trial = (times) => async (round) => (order.push(round), times[round]);
+  expect(await race(3, { a: trial([9, 100, 10]), b: trial([3, 2, 1]) })).toEqual({ a: 10, b: 2 });
+  expect(order).toEqual([0, 0, 1, 1, 2, 2]);
+  expect(median([4, 1, 3, 2])).toBe(2.5);
+});
+
+test("turns are all one size, and a script finds each copy of its own", () => {
+  const [script, other] = [newScript(), newScript()];
+  const [first, second] = [script.next(), script.next()];
+  expect([first, second].map(({ text }) => Buffer.byteLength(text))).toEqual([TURN_BYTES, TURN_BYTES]);
+  expect(script.foundIn([second, other.next(), first, second])).toEqual([2, 1, 2]);
+});
