@@ -6,6 +6,9 @@ declare module "dynalite" {
 
 declare module "dynalite/db/index.js" {
   const db: {
+    create: (options: object) => {
+      db: Record<"keys" | "values", (options: object) => { close(): Promise<void> }>;
+    };
     getIndexActions(
       indexes: readonly object[],
       oldItem: null,

@@ -7,6 +7,7 @@ import type { DataFolder } from "../data-folder.js";
 import { LocalStackError, codeOf, messageOf } from "../errors.js";
 import { listen, type Listener } from "../http/listener.js";
 import type { Log } from "../types.js";
+import { loadDynalite } from "./iterators.js";
 import { recover } from "./recovery.js";
 
 const CALL_TIMEOUT_MS = 30_000;
@@ -46,8 +47,8 @@ function toReply(status: number, payload = ""): Reply {
 /** dynalite on disk. Its handler is taken off its server, so that nothing reaches it unguarded. */
 export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engine> {
   const path = folder.subfolder("dynamodb");
-  const [{ default: dynalite }, noteCleanStop] = await Promise.all([import("dynalite"), recover(path)]);
-  const server = dynalite({ path, createTableMs: 0 });
+  const [startDynalite, noteCleanStop] = await Promise.all([loadDynalite(), recover(path)]);
+  const server = startDynalite(path);
   const [handle] = server.listeners("request") as [(request: object, response: object) => void];
   server.removeAllListeners("request");
   const listener = await listen({ server, port: folder.ports.dynamodb, orAnyPort: true, log });

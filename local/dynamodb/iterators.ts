@@ -1,0 +1,43 @@
+/**
+ * dynalite ends a query by calling its iterator's `return`, if it has one. LevelDB's has `close` instead,
+ * so each query would hold an iterator, with its cache and snapshot, for the life of the process.
+ */
+import type { Server } from "node:http";
+
+interface LevelIterator {
+  close(): Promise<void>;
+}
+
+type Level = Record<"keys" | "values", (options: object) => LevelIterator>;
+
+function closeOnReturn(db: Level): void {
+  for (const method of ["keys", "values"] as const) {
+    const open = db[method].bind(db);
+    db[method] = (options) => {
+      const iterator = open(options);
+      return Object.assign(iterator, { return: () => iterator.close() });
+    };
+  }
+}
+
+/** Gives a function that starts dynalite on the files in `path`, mended. */
+export async function loadDynalite(): Promise<(path: string) => Server> {
+  const [{ default: dynalite }, { default: stores }] = await Promise.all([
+    import("dynalite"),
+    import("dynalite/db/index.js"),
+  ]);
+  return (path) => {
+    // dynalite keeps its store to itself, so this is the one chance to reach it.
+    const { create } = stores;
+    stores.create = (options) => {
+      const store = create(options);
+      closeOnReturn(store.db);
+      return store;
+    };
+    try {
+      return dynalite({ path, createTableMs: 0 });
+    } finally {
+      stores.create = create;
+    }
+  };
+}
