@@ -6,7 +6,7 @@ import { SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import type { Construct } from "constructs";
 import { grantKeyUse } from "./encryption.js";
 import type { Functions } from "./functions.js";
-import { grantFields } from "./grants.js";
+import { grantFields } from "./api/grants.js";
 import type { Privacy } from "./privacy.js";
 import { WorkQueue } from "./queues.js";
 import { MAX_LAMBDA_TIMEOUT } from "./settings.js";

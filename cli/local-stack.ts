@@ -32,7 +32,7 @@ const ASSEMBLY = join(packageRoot, "dist/assembly");
 /** On one machine no index lags and, short of overload, no write stays in flight for long. */
 const SETTLE_SECONDS = 3;
 
-/** cdk/console.ts leaves them in the metadata of its bucket. */
+/** cdk/console/index.ts leaves them in the metadata of its bucket. */
 function cannedReplies(): unknown {
   const resources = Object.values(readAssembly(ASSEMBLY).source.Resources);
   return resources.flatMap(({ Metadata }) => Metadata?.CannedReplies ?? []);

@@ -7,7 +7,7 @@ import { Breaker } from "./breaker.js";
 import { ContextCache } from "./cache/context-cache.js";
 import { Chat } from "./chat/chat.js";
 import { checkOpen } from "./chat/checks.js";
-import { Line, type Services } from "./chat/line.js";
+import { SessionGateway, type Services } from "./chat/gateway.js";
 import { Metrics } from "./chat/metrics.js";
 import { WriteBehindQueue } from "./chat/queue.js";
 import type { OpenInput } from "./chat/types.js";
@@ -67,10 +67,12 @@ export class MemoryClient extends Operations {
       pageContext,
     };
     const window = { maxTurns: maxTurns ?? DEFAULT_MAX_TURNS, maxTokens };
-    const line = new Line(this.#services, await redacted(start, this.#services.redact), window);
+    const gateway = new SessionGateway(this.#services, await redacted(start, this.#services.redact), window);
     if (!sessionId)
-      await line.run("start", signal, (job) => line.tryTo(job, (deadline) => line.api.start(deadline)));
-    return new Chat(this, line);
+      await gateway.run("start", signal, (job) =>
+        gateway.askUnlessDown(job, (deadline) => gateway.api.start(deadline)),
+      );
+    return new Chat(this, gateway);
   }
 
   /** Each of a session's turns once, then each new one, across reconnects. A late turn comes when it lands. */

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import type { Credentials } from "./api/signer.js";
 import { kindOf } from "./errors.js";
-import { isRecord, parseObject } from "./formats/json.js";
+import { isRecord, parseObject } from "./json.js";
 
 export type Caller = "orchestrator" | "privacy";
 

@@ -1,7 +1,7 @@
 // Applies the caller's `redact` hook to every field that can hold what someone wrote.
 
 import type { ToolCallInput } from "../model/api.js";
-import { type Json, parseObject } from "./formats/json.js";
+import { type Json, parseObject } from "./json.js";
 
 export type Redact = (text: string) => string | Promise<string>;
 

@@ -6,7 +6,7 @@ import type { Subject } from "../../model/erasure.js";
 import { ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
 import type { ChatContext, SessionStart } from "../chat/types.js";
 import { MemoryError } from "../errors.js";
-import { parseObject } from "../formats/json.js";
+import { parseObject } from "../json.js";
 import { wholeNumber } from "../whole-number.js";
 import { type RedisClient, RedisStore } from "./redis.js";
 

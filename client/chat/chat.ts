@@ -7,22 +7,22 @@ import { begin } from "./begin.js";
 import { checkBegin, checkTurn } from "./checks.js";
 import { fitted, loadedFrom } from "./contexts.js";
 import type { Exchange } from "./exchange.js";
-import type { Line } from "./line.js";
+import type { SessionGateway } from "./gateway.js";
 import type { BeginInput, Loaded, UndatedTurn } from "./types.js";
 
 /** One session, as one customer or guest may use it. It holds no connection, and needs no closing. */
 export class Chat {
   readonly sessionId: string;
   readonly #memory: MemoryClient;
-  readonly #line: Line;
+  readonly #gateway: SessionGateway;
   /** The page context from `open`, until something has carried it to the session. */
   #unsentPageContext: unknown;
 
-  constructor(memory: MemoryClient, line: Line) {
-    this.sessionId = line.session.sessionId;
+  constructor(memory: MemoryClient, gateway: SessionGateway) {
+    this.sessionId = gateway.session.sessionId;
     this.#memory = memory;
-    this.#line = line;
-    this.#unsentPageContext = line.session.pageContext;
+    this.#gateway = gateway;
+    this.#unsentPageContext = gateway.session.pageContext;
   }
 
   /** Saves the customer's message and loads the context, in one request. It survives an outage. */
@@ -37,12 +37,12 @@ export class Chat {
    * @internal
    */
   async beginWith(draft: UndatedTurn, signal?: AbortSignal): Promise<Exchange> {
-    const masked = await redacted(draft, this.#line.services.redact);
+    const masked = await redacted(draft, this.#gateway.services.redact);
     const turn = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
     checkTurn(turn);
 
-    const exchange = await this.#line.run("begin", signal, (job) =>
-      begin(this.#line, job, { ...turn, createdAt: new Date(job.startedAt).toISOString() }),
+    const exchange = await this.#gateway.run("begin", signal, (job) =>
+      begin(this.#gateway, job, { ...turn, createdAt: new Date(job.startedAt).toISOString() }),
     );
     this.#unsentPageContext = undefined;
     return exchange;
@@ -50,11 +50,11 @@ export class Chat {
 
   /** The context with no new message, as for a reconnect. It falls back as `begin` does. */
   load({ signal }: CallOptions = {}): Promise<Loaded> {
-    const line = this.#line;
-    return line.run("load", signal, async (job) => {
-      const load = await line.load(job);
-      if (load.source !== "api") return loadedFrom(load.source, fitted(load.context, line.window));
-      await line.services.cache.write(line.session, load);
+    const gateway = this.#gateway;
+    return gateway.run("load", signal, async (job) => {
+      const load = await gateway.load(job);
+      if (load.source !== "api") return loadedFrom(load.source, fitted(load.context, gateway.window));
+      await gateway.services.cache.write(gateway.session, load);
       return loadedFrom(load.source, load.context);
     });
   }
@@ -82,7 +82,7 @@ export class Chat {
   }
 
   #start({ signal }: CallOptions): Promise<void> {
-    const line = this.#line;
-    return line.run("start", signal, (job) => line.ask(job, (deadline) => line.api.start(deadline)));
+    const gateway = this.#gateway;
+    return gateway.run("start", signal, (job) => gateway.ask(job, (deadline) => gateway.api.start(deadline)));
   }
 }

@@ -14,7 +14,7 @@ import type { CallOptions } from "../options.js";
 import { redacted } from "../redact.js";
 import { checkTurn } from "./checks.js";
 import { loadedFrom, timeAfter, withTurn } from "./contexts.js";
-import type { Line, Load } from "./line.js";
+import type { SessionGateway, Load } from "./gateway.js";
 import { type Answer, finalReplyOf, replyId } from "./replies.js";
 import type { ChatContext, ContextSource, DatedTurn, Loaded, Saved } from "./types.js";
 
@@ -37,7 +37,7 @@ export class Exchange implements Loaded {
   readonly previousReply?: string;
 
   // Private to the language, so that logging an exchange prints neither the context nor credentials.
-  readonly #line: Line;
+  readonly #gateway: SessionGateway;
   readonly #opening: Opening;
   #context: ChatContext;
   #answerLength: number;
@@ -45,13 +45,13 @@ export class Exchange implements Loaded {
   #isQueueing: boolean;
   #lastSave: Promise<unknown> = Promise.resolve();
 
-  constructor(line: Line, opening: Opening) {
+  constructor(gateway: SessionGateway, opening: Opening) {
     const { source, context, appended, answer } = opening;
     ({ source: this.source, degraded: this.degraded, notice: this.notice } = loadedFrom(source, context));
     this.saved = appended ? "stored" : "queued";
     this.withAgent = (appended ?? context.session)?.status === "CLAIMED";
     this.previousReply = finalReplyOf(answer);
-    this.#line = line;
+    this.#gateway = gateway;
     this.#opening = opening;
     this.#context = context;
     this.#answerLength = answer.length;
@@ -89,7 +89,7 @@ export class Exchange implements Loaded {
   }
 
   async #saveAll(drafts: TurnDraft[], signal?: AbortSignal): Promise<Saved> {
-    const { services, session } = this.#line;
+    const { services, session } = this.#gateway;
     const turns = await Promise.all(
       drafts.map(({ role, content, toolCalls, toolCallId, isError, author }, index) => {
         const responseId = replyId(this.#opening.messageId, this.#answerLength + index + 1);
@@ -108,10 +108,10 @@ export class Exchange implements Loaded {
   }
 
   #saveOne(turn: DatedTurn, signal?: AbortSignal): Promise<void> {
-    return this.#line.run("save", signal, async (job) => {
+    return this.#gateway.run("save", signal, async (job) => {
       const message = { turn, begunAt: this.#opening.begunAt, expiresAt: this.#context.session?.expiresAt };
-      const direct = this.#isQueueing ? undefined : await this.#line.append(job, turn);
-      const stored = direct ?? (await this.#line.enqueue(job, message));
+      const direct = this.#isQueueing ? undefined : await this.#gateway.append(job, turn);
+      const stored = direct ?? (await this.#gateway.enqueue(job, message));
       this.#isQueueing ||= !stored;
       this.#context = withTurn(this.#context, stored?.turn ?? turn);
     });

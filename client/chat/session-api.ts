@@ -10,7 +10,6 @@ import type { TurnResult } from "../operations.js";
 import { withTurn } from "./contexts.js";
 import type { SessionStart, UndatedTurn, Window } from "./types.js";
 
-/** A turn is sent undated at first, so that the server's clock orders it. */
 type Outgoing = UndatedTurn & { readonly createdAt?: string };
 
 /** What the attempts so far have achieved. */

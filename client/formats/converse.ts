@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../json.js";
 import { normalize, type Step, toolRecord } from "./normalize.js";
 import { type Call, resultText } from "./tool-calls.js";
 import type { PromptOptions, PromptSource } from "./types.js";

@@ -9,7 +9,7 @@ import {
   textDraft,
   turnsOfParts,
 } from "./drafts.js";
-import { isRecord } from "./json.js";
+import { isRecord } from "../json.js";
 import type { TurnDraft } from "./types.js";
 
 type OneReply =

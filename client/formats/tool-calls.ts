@@ -1,7 +1,7 @@
 // Pairs tool calls with their results, and puts both in a form that every model's API takes.
 
 import type { ToolCall } from "../../model/api.js";
-import { type JsonObject, parseObject } from "./json.js";
+import { type JsonObject, parseObject } from "../json.js";
 import type { PromptTurn } from "./types.js";
 import { isBlank, STAND_INS, wellFormed } from "./wording.js";
 

@@ -36,7 +36,7 @@ export function parse<Fields>(shape: z.ZodType<Fields>, value: unknown): Fields 
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  // Another site's page cannot send this type without leave, which this server never gives.
+  // Another site's page cannot send this type without a CORS grant, which this server never gives.
   if (!/^application\/json\b/i.test(request.headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send the header Content-Type: application/json.");
   }

@@ -10,7 +10,7 @@ import { kindOf, logger } from "../shared/telemetry.js";
 
 const processor = new BatchProcessor(EventType.SQS);
 
-/** `HandedOff` is not: the turn can be stored once the person lets go. */
+/** Whether no retry can succeed. After `HandedOff` one can, once the agent releases the session. */
 function isHopeless(error: unknown): boolean {
   return (
     error instanceof UnreadableMessage ||

@@ -1,6 +1,6 @@
 import { isId } from "../../client/chat/checks.js";
 import { QUEUE_VERSION, type QueuedTurn } from "../../client/chat/queue.js";
-import { isRecord, parseObject } from "../../client/formats/json.js";
+import { isRecord, parseObject } from "../../client/json.js";
 
 export class UnreadableMessage extends Error {
   override readonly name = "UnreadableMessage";

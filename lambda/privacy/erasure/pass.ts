@@ -21,7 +21,7 @@ export interface Outcome {
   readonly nextPassAt: number;
 }
 
-/** Of every request for the subject: this one must not complete while another's sessions hold data. */
+/** The notes of every request for the subject, since none may complete while another's sessions hold data. */
 function subjectsNotes(record: ErasureRecord): AsyncGenerator<ErasureNote> {
   return itemsUnder(record.pk, NOTE_PREFIX);
 }

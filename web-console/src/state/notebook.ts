@@ -1,3 +1,5 @@
+import { tryStorage } from "./storage.js";
+
 export interface UnsentReply {
   /** Chosen once, so that no retry can store the reply twice. */
   readonly responseId: string;
@@ -24,12 +26,14 @@ export class Notebook {
   }
 
   sessionIds(): string[] {
-    const keys = attempt(() => Object.keys(localStorage)) ?? [];
+    const keys = tryStorage(() => Object.keys(localStorage)) ?? [];
     return keys.filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
   }
 
   read(sessionId: string): Notes {
-    const stored = attempt(() => JSON.parse(localStorage.getItem(this.prefix + sessionId) ?? "{}") as Notes);
+    const stored = tryStorage(
+      () => JSON.parse(localStorage.getItem(this.prefix + sessionId) ?? "{}") as Notes,
+    );
     return { ...BLANK, ...stored };
   }
 
@@ -37,25 +41,16 @@ export class Notebook {
   update(sessionId: string, change: Partial<Notes>): void {
     if (this.isDestroyed) return;
     const notes = JSON.stringify({ ...this.read(sessionId), ...change });
-    attempt(() => localStorage.setItem(this.prefix + sessionId, notes));
+    tryStorage(() => localStorage.setItem(this.prefix + sessionId, notes));
   }
 
   drop(sessionId: string): void {
-    attempt(() => localStorage.removeItem(this.prefix + sessionId));
+    tryStorage(() => localStorage.removeItem(this.prefix + sessionId));
   }
 
   /** Drops every note, and takes no more: a reply may still be in flight. */
   destroy(): void {
     this.isDestroyed = true;
     for (const sessionId of this.sessionIds()) this.drop(sessionId);
-  }
-}
-
-/** Browser storage throws when it is full or turned off. */
-export function attempt<Result>(access: () => Result): Result | undefined {
-  try {
-    return access();
-  } catch {
-    return undefined;
   }
 }

@@ -1,13 +1,13 @@
 import { Moon, Sun } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { attempt } from "../state/notebook.js";
+import { tryStorage } from "../state/storage.js";
 import { IconButton } from "./parts.js";
 
 const KEY = "manga-memory:theme:v1";
 
 /** Until the agent chooses one, the theme is the system's. */
 export function restoreTheme(): void {
-  document.documentElement.dataset.theme = attempt(() => localStorage.getItem(KEY)) ?? "";
+  document.documentElement.dataset.theme = tryStorage(() => localStorage.getItem(KEY)) ?? "";
 }
 
 function isDarkNow(): boolean {
@@ -20,7 +20,7 @@ export function ThemeButton(): ReactNode {
   const other = isDark ? "light" : "dark";
   const toggle = (): void => {
     document.documentElement.dataset.theme = other;
-    attempt(() => localStorage.setItem(KEY, other));
+    tryStorage(() => localStorage.setItem(KEY, other));
     setDark(!isDark);
   };
   return <IconButton icon={isDark ? Sun : Moon} label={`Switch to the ${other} theme`} onClick={toggle} />;

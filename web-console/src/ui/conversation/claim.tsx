@@ -13,7 +13,7 @@ interface ClaimProps {
   readonly session: Session;
 }
 
-/** The composer for the claim's holder. For anyone else, the way to become that. */
+/** The composer for the agent who holds the claim, and for anyone else a button to claim or take over. */
 export function ClaimOrReply({ conversation, session: { status, handoff } }: ClaimProps): ReactNode {
   const desk = useDesk();
   const { run, isBusy, error } = useAction();

@@ -8,11 +8,11 @@ import { useDesk, useStore } from "../hooks.js";
 import { Problem } from "../parts.js";
 import { CANNED_LIST_ID, CannedList, cannedMatches, cannedOptionId } from "./canned.js";
 
-/** Safari ends the composition before the Enter that confirms it, which then has only this to show. */
+/** Safari ends a composition before the Enter that confirms it, and marks that Enter with this code. */
 const IME_KEY_CODE = 229;
 
 function isComposing({ nativeEvent }: KeyboardEvent): boolean {
-  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Safari gives no other sign
   return nativeEvent.isComposing || nativeEvent.keyCode === IME_KEY_CODE;
 }
 

@@ -1,24 +1,12 @@
 import { Keyboard, LogOut, Search } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { useBrowser, useDesk, useStore } from "../hooks.js";
+import { Connection } from "../connection.js";
+import { useDesk } from "../hooks.js";
 import { Avatar, IconButton } from "../parts.js";
 import { ShortcutsDialog } from "../shortcuts.js";
 import { FindDialog } from "../supervisor/find.js";
 import { ThemeButton } from "../theme.js";
 import { QueueLists } from "./lists.js";
-
-const NETWORK_EVENTS = ["online", "offline"];
-const CONNECTION = { connecting: "Connecting…", live: "Live", down: "Reconnecting…", offline: "Offline" };
-
-export function Connection(): ReactNode {
-  const { feed } = useStore(useDesk().queue);
-  const state = useBrowser(NETWORK_EVENTS, () => navigator.onLine) ? feed : "offline";
-  return (
-    <span className="connection" data-state={state} role="status" aria-label="Connection">
-      {CONNECTION[state]}
-    </span>
-  );
-}
 
 export function Sidebar({ onSignOut, children }: { onSignOut: () => void; children?: ReactNode }): ReactNode {
   const { agent } = useDesk();

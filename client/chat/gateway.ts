@@ -1,5 +1,3 @@
-// One session's way to the memory, with the fallbacks for an outage.
-
 import { MEMORY_LOAD_FAILURE, SAVES_FAILED, SAVES_QUEUED } from "../../model/metrics.js";
 import type { Transport } from "../api/transport.js";
 import type { Breaker } from "../breaker.js";
@@ -39,6 +37,7 @@ export interface Load extends Snapshot {
 
 type Attempt<Result> = (deadline: AbortSignal, isRetry: boolean) => Promise<Result>;
 
+/** A first attempt is undated, so that the server's clock orders it. */
 function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): UndatedTurn {
   return isRetry ? { ...turn, createdAt } : turn;
 }
@@ -47,7 +46,8 @@ function ignoreOutage(error: unknown): undefined {
   if (!isMemoryError(error, "Unavailable")) throw error;
 }
 
-export class Line {
+/** One session's requests, with what gets them through an outage: retries, the cache and the queue. */
+export class SessionGateway {
   readonly api: SessionApi;
 
   constructor(
@@ -81,13 +81,13 @@ export class Line {
   }
 
   /** Like `ask`, but gives undefined in an outage, and at once if the breaker is open. */
-  async tryTo<Result>(job: Job, attempt: Attempt<Result>): Promise<Result | undefined> {
+  async askUnlessDown<Result>(job: Job, attempt: Attempt<Result>): Promise<Result | undefined> {
     job.signal?.throwIfAborted();
     return this.services.breaker.isClosed ? this.ask(job, attempt).catch(ignoreOutage) : undefined;
   }
 
   append(job: Job, turn: DatedTurn): Promise<TurnResult | undefined> {
-    return this.tryTo(job, (deadline, isRetry) => this.api.append(outgoing(turn, isRetry), deadline));
+    return this.askUnlessDown(job, (deadline, isRetry) => this.api.append(outgoing(turn, isRetry), deadline));
   }
 
   async load(job: Job, message?: DatedTurn): Promise<Load> {
@@ -115,7 +115,7 @@ export class Line {
     return { ...fallback, appended };
   }
 
-  /** If the queue fails, the API gets a last try, since it may have been skipped. Gives that try's result. */
+  /** Gives nothing once the turn is queued. If the queue fails, the API, which may have been skipped, is tried. */
   async enqueue(job: Job, message: Omit<QueuedTurn, "v" | "session">): Promise<TurnResult | undefined> {
     const { queue, metrics } = this.services;
     try {

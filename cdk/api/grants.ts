@@ -4,7 +4,7 @@ import { Names } from "aws-cdk-lib";
 import type { GraphqlApi } from "aws-cdk-lib/aws-appsync";
 import { Grant, Policy, type IGrantable, type IIdentity, type IPrincipal } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
-import { acknowledge } from "./acknowledge.js";
+import { acknowledge } from "../acknowledge.js";
 
 type FieldsByType = Readonly<Record<string, readonly string[]>>;
 

@@ -1,7 +1,7 @@
 import { Token } from "aws-cdk-lib";
-import type { CannedReply } from "../model/console.js";
-import { MAX_TURN_LENGTH } from "../model/limits.js";
-import type { ConversationMemoryProps } from "./props.js";
+import type { CannedReply } from "../../model/console.js";
+import { MAX_TURN_LENGTH } from "../../model/limits.js";
+import type { ConversationMemoryProps } from "../props.js";
 
 const DEFAULT_REPLIES: readonly CannedReply[] = [
   { title: "Greeting", text: "Hello! I have read your conversation so far, and I'll take it from here." },

@@ -4,7 +4,7 @@ import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
 import { SingletonFunction } from "aws-cdk-lib/aws-lambda";
 import type { Bucket } from "aws-cdk-lib/aws-s3";
 import type { BucketDeployment } from "aws-cdk-lib/aws-s3-deployment";
-import { acknowledge } from "./acknowledge.js";
+import { acknowledge } from "../acknowledge.js";
 
 interface Hosting {
   readonly bucket: Bucket;

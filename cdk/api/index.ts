@@ -17,9 +17,9 @@ import {
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import { CfnWebACLAssociation } from "aws-cdk-lib/aws-wafv2";
 import type { Construct } from "constructs";
-import { acknowledge } from "./acknowledge.js";
-import type { Logs } from "./logs.js";
-import { packageFile } from "./package-files.js";
+import { acknowledge } from "../acknowledge.js";
+import type { Logs } from "../logs.js";
+import { packageFile } from "../package-files.js";
 import { addApiRole } from "./sources.js";
 
 /** A file of resolvers/, without its extension, and the data source that it talks to. */
@@ -89,7 +89,7 @@ export class MemoryApi extends GraphqlApi {
     this.addField(field, { ...bundleOf(file), pipelineConfig });
   }
 
-  /** Not through `logConfig`, whose custom resource makes a group that cannot take a key. */
+  /** Avoids the CDK's `logConfig` prop, whose custom resource makes a log group that cannot take a key. */
   private logErrors(logs: Logs): void {
     const role = addApiRole(this, "Logs");
     logs.add(this, "Logs", role, `/aws/appsync/apis/${this.apiId}`);

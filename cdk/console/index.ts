@@ -7,13 +7,13 @@ import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { BlockPublicAccess, Bucket, type CfnBucket } from "aws-cdk-lib/aws-s3";
 import { BucketDeployment, CacheControl, Source } from "aws-cdk-lib/aws-s3-deployment";
 import { Construct } from "constructs";
-import type { ConsoleConfig } from "../model/console.js";
-import { acknowledgeConsoleFindings } from "./console-findings.js";
-import { securityHeaders } from "./console-headers.js";
-import { cannedRepliesOf, signInUrlOf } from "./console-props.js";
-import type { Logs } from "./logs.js";
-import { packageFile } from "./package-files.js";
-import type { ConversationMemoryProps } from "./props.js";
+import type { ConsoleConfig } from "../../model/console.js";
+import { acknowledgeConsoleFindings } from "./findings.js";
+import { securityHeaders } from "./headers.js";
+import { cannedRepliesOf, signInUrlOf } from "./props.js";
+import type { Logs } from "../logs.js";
+import { packageFile } from "../package-files.js";
+import type { ConversationMemoryProps } from "../props.js";
 
 export interface AgentConsoleProps extends Pick<ConversationMemoryProps, "cannedReplies" | "signInUrl"> {
   readonly api: GraphqlApi;

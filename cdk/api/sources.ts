@@ -9,9 +9,9 @@ import {
 import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
 import { Grant, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
-import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../../model/keys.js";
 import type { Sources } from "./pipelines.js";
-import { grantTable } from "./tables.js";
+import { grantTable } from "../tables.js";
 
 const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:Query"];
 

@@ -1,7 +1,7 @@
 // Which steps of resolvers/ serve each field, in order.
 
 import type { BaseDataSource } from "aws-cdk-lib/aws-appsync";
-import type { MemoryApi, Step } from "./api.js";
+import type { MemoryApi, Step } from "./index.js";
 
 export interface Sources {
   readonly table: BaseDataSource;
