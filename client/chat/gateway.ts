@@ -9,8 +9,8 @@ import type { Redact } from "../redact.js";
 import { EMPTY_CONTEXT } from "./contexts.js";
 import type { Metrics } from "./metrics.js";
 import type { QueuedTurn, WriteBehindQueue } from "./queue.js";
-import { type Progress, SessionApi } from "./session-api.js";
-import type { ContextSource, DatedTurn, SessionStart, UndatedTurn, Window } from "./types.js";
+import { type Outgoing, type Progress, SessionApi } from "./session-api.js";
+import type { ContextSource, DatedTurn, SessionStart, Window } from "./types.js";
 
 /** What all the chats of a client share. */
 export interface Services {
@@ -38,7 +38,7 @@ export interface Load extends Snapshot {
 type Attempt<Result> = (deadline: AbortSignal, isRetry: boolean) => Promise<Result>;
 
 /** A first attempt is undated, so that the server's clock orders it. */
-function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): UndatedTurn {
+function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): Outgoing {
   return isRetry ? { ...turn, createdAt } : turn;
 }
 

@@ -10,7 +10,7 @@ import type { TurnResult } from "../operations.js";
 import { withTurn } from "./contexts.js";
 import type { SessionStart, UndatedTurn, Window } from "./types.js";
 
-type Outgoing = UndatedTurn & { readonly createdAt?: string };
+export type Outgoing = UndatedTurn & { readonly createdAt?: string };
 
 /** What the attempts so far have achieved. */
 export interface Progress {
