@@ -1,4 +1,5 @@
 import { Duration } from "aws-cdk-lib";
+import { DEFAULT_GZIP_ABOVE_BYTES } from "../model/limits.js";
 import type { ConversationMemoryProps } from "./props.js";
 
 /** No function of ours runs longer. */
@@ -30,7 +31,7 @@ export function settingsOf(props: ConversationMemoryProps): Record<string, strin
       (premium ?? Duration.hours(72)).toSeconds(),
       1,
     ),
-    GZIP_ABOVE_BYTES: wholeNumber("gzipAboveBytes", props.gzipAboveBytes ?? 4096, 0),
+    GZIP_ABOVE_BYTES: wholeNumber("gzipAboveBytes", props.gzipAboveBytes ?? DEFAULT_GZIP_ABOVE_BYTES, 0),
     CLAIM_IDLE_SECONDS: wholeNumber("claimIdleMinutes", props.claimIdleMinutes ?? 15, 1) * 60,
     SETTLE_SECONDS: SETTLE_TIME.toSeconds(),
   };

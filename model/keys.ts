@@ -40,7 +40,7 @@ export function turnIdOf(turn: Key): string {
 }
 
 /** Flips each hex digit, which reverses the order of strings of one width. Its own inverse. */
-export function countingDown(digits: string): string {
+function countingDown(digits: string): string {
   return digits
     .split("")
     .map((digit) => (digit === "-" ? digit : "fedcba9876543210".charAt("0123456789abcdef".indexOf(digit))))

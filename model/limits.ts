@@ -9,9 +9,11 @@ export const MAX_REASON_LENGTH = 4096;
 export const MAX_PRIORITY = 9;
 export const MAX_PAGE_SIZE = 100;
 export const MAX_TURNS_PER_SESSION = 10000;
+export const MAX_GRAPHQL_INT = 2147483647;
 export const MAX_CLOCK_SKEW_MS = 300000;
 
 /** The turns in one reply, leaving room for a summary inside AppSync's 5 MB. */
 export const MAX_REPLY_BYTES = 3500000;
 
 export const DEFAULT_MAX_TURNS = 10;
+export const DEFAULT_GZIP_ABOVE_BYTES = 4096;

@@ -2,7 +2,7 @@
 
 /** The newest turns stay out of the summary: the window always shows them. */
 export const UNSUMMARIZED_TURNS = 3;
-const TURNS_PER_SUMMARY = 5;
+export const TURNS_PER_SUMMARY = 5;
 
 export const MIN_SUMMARY_BYTES = 512;
 export const MAX_SUMMARY_BYTES = 2048;

@@ -1,9 +1,7 @@
 import type { Command } from "commander";
-import { MAX_PAGE_SIZE } from "../../model/limits.js";
+import { MAX_GRAPHQL_INT, MAX_PAGE_SIZE } from "../../model/limits.js";
 import type { ContextFlags } from "../actions/context.js";
 import { apiCommand, onlyOne, wholeNumber } from "../flags.js";
-
-const MAX_GRAPHQL_INT = 2 ** 31 - 1;
 
 export function contextCommand(): Command {
   return apiCommand("context", "Print the summary and turns that the next prompt would get.")

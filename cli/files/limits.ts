@@ -1,5 +1,6 @@
 // The API's limits, checked ahead of it so that no record is left half written.
 
+import { isId } from "../../client/chat/checks.js";
 import {
   MAX_CLOCK_SKEW_MS,
   MAX_ID_LENGTH,
@@ -8,12 +9,11 @@ import {
   MAX_TURN_LENGTH,
   MAX_TURNS_PER_SESSION,
 } from "../../model/limits.js";
+import { promptOf } from "../../model/tokens.js";
 import { BadRecord, type Conversation, type FileTurn } from "./conversation.js";
 
-const VALID_ID = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}$`, "u");
-
 function checkId(name: string, id: string | null | undefined): void {
-  if (typeof id === "string" && !VALID_ID.test(id)) {
+  if (typeof id === "string" && !isId(id)) {
     throw new BadRecord(`${name} must be 1 to ${MAX_ID_LENGTH} characters, none a control character.`);
   }
 }
@@ -33,8 +33,7 @@ function checkTurn(name: string, turn: FileTurn): void {
   for (const id of [turn.toolCallId, ...calls.map((call) => call.id)]) checkId(`${name}'s tool call id`, id);
   checkSize(name, calls.length, MAX_TOOL_CALLS, "tool calls");
 
-  const texts = [turn.content, asJson(turn.metadata), ...calls.flatMap((c) => [c.id, c.name, c.arguments])];
-  checkSize(name, texts.join("").length, MAX_TURN_LENGTH);
+  checkSize(name, promptOf(turn.content, calls).length + asJson(turn.metadata).length, MAX_TURN_LENGTH);
 
   const time = turn.createdAt ? Date.parse(turn.createdAt) : 0;
   if (time < 0 || time > Date.now() + MAX_CLOCK_SKEW_MS) {

@@ -1,3 +1,5 @@
+import { DEFAULT_GZIP_ABOVE_BYTES } from "../../model/limits.js";
+import { TURNS_PER_SUMMARY } from "../../model/summary.js";
 import { itemBytes, unitsOf, type Operation, type Units } from "./units.js";
 
 export interface Traffic {
@@ -19,8 +21,6 @@ export interface Rates extends Units {
   readonly storedBytes: number;
 }
 
-const TURNS_PER_SUMMARY = 5;
-const DEFAULT_GZIP_ABOVE_BYTES = 4096;
 const DEDUP_ITEM_BYTES = 160;
 
 export function ratesOf(traffic: Traffic): Rates {

@@ -1,5 +1,8 @@
 // What each operation costs in DynamoDB's units, for a turn of a given size.
 
+import { DEFAULT_MAX_TURNS } from "../../model/limits.js";
+import { MAX_SUMMARY_BYTES, TURNS_PER_SUMMARY, UNSUMMARIZED_TURNS } from "../../model/summary.js";
+
 export interface Units {
   readonly tableWrites: number;
   readonly indexWrites: number;
@@ -18,11 +21,8 @@ export type Operation = "start" | "append" | "load" | "summary";
 /** Keys, attribute names and bookkeeping, with UUIDs for ids. */
 const OVERHEAD_BYTES = { meta: 420, turn: 200, summary: 330 };
 
-/** A long session's summary fills its budget. */
-const SUMMARY_TEXT_BYTES = 2048;
-const WINDOW_TURNS = 10;
-/** A summariser lists the eight turns outside the summary, then reads the five that it folds in. */
-const SUMMARIZER_TURN_READS = [8, 5];
+/** A summariser lists the turns outside the summary, then reads those that it folds in. */
+const SUMMARIZER_TURN_READS = [TURNS_PER_SUMMARY + UNSUMMARIZED_TURNS, TURNS_PER_SUMMARY];
 
 const writeUnits = (bytes: number): number => Math.ceil(bytes / 1024);
 const readUnits = (bytes: number): number => Math.ceil(bytes / 4096);
@@ -31,7 +31,8 @@ export function itemBytes(shape: Shape): Record<keyof typeof OVERHEAD_BYTES, num
   return {
     meta: OVERHEAD_BYTES.meta + shape.pageContextBytes,
     turn: OVERHEAD_BYTES.turn + shape.turnBytes,
-    summary: OVERHEAD_BYTES.summary + SUMMARY_TEXT_BYTES,
+    // A long session's summary fills its budget.
+    summary: OVERHEAD_BYTES.summary + MAX_SUMMARY_BYTES,
   };
 }
 
@@ -51,7 +52,7 @@ export function unitsOf(shape: Shape): Record<Operation, Units> {
     load: {
       tableWrites: 0,
       indexWrites: 0,
-      reads: readUnits(meta + summary) + readUnits(WINDOW_TURNS * turn),
+      reads: readUnits(meta + summary) + readUnits(DEFAULT_MAX_TURNS * turn),
     },
     // META and the summaries are each read before the write and after it.
     summary: {

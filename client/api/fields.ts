@@ -1,18 +1,18 @@
-// Every field that an IAM caller can reach. Each selects everything, since subscribers get no more.
+// Every field that an IAM caller can reach.
 
+import {
+  CONTEXT,
+  ERASURE,
+  EXPORT,
+  HANDOFF,
+  pageOf,
+  SESSION,
+  SESSION_REF,
+  SUMMARY,
+  TURN,
+  TURN_EVENT,
+} from "../../model/selections.js";
 import type { Caller } from "../outputs.js";
-
-const HANDOFF = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt outcome expiresAt }`;
-const SESSION = `{ sessionId customerId tier status pageContext turnCount createdAt updatedAt expiresAt handoff ${HANDOFF} }`;
-const SESSION_REF = `{ sessionId turnCount updatedAt expiresAt }`;
-const TURN = `{ id responseId role content toolCalls { id name arguments } toolCallId isError author metadata redacted createdAt }`;
-const TURN_EVENT = `{ sessionId turn ${TURN} turnCount status duplicate }`;
-const SUMMARY = `{ text throughTurnId turnCount createdAt }`;
-const CONTEXT = `{ session ${SESSION} summary ${SUMMARY} turns ${TURN} omittedTurns estimatedTokens }`;
-const ERASURE = `{ erasureId status sessionsErased itemsErased requestedBy requestedAt completedAt }`;
-const EXPORT = `{ session ${SESSION} turns ${TURN} summaries ${SUMMARY} }`;
-
-const pageOf = (item: string): string => `{ items ${item} nextToken }`;
 
 const SESSION_ID = { sessionId: "ID!" };
 const CUSTOMER_ID = { customerId: "ID!" };

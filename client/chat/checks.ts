@@ -2,18 +2,19 @@
 
 import { invalidInput } from "../../model/errors.js";
 import {
+  MAX_GRAPHQL_INT,
   MAX_ID_LENGTH,
   MAX_PAGE_CONTEXT_LENGTH,
   MAX_PAGE_SIZE,
   MAX_TOOL_CALLS,
   MAX_TURN_LENGTH,
 } from "../../model/limits.js";
+import { promptOf } from "../../model/tokens.js";
 import { MemoryError } from "../errors.js";
 import type { BeginInput, OpenInput, UndatedTurn } from "./types.js";
 
 const ID = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${MAX_ID_LENGTH}}$`, "u");
 const TIERS: unknown[] = ["GUEST", "STANDARD", "PREMIUM"];
-const MAX_INT = 2 ** 31 - 1;
 
 function check(holds: boolean, field: string, rule: string): void {
   if (!holds) throw new MemoryError(invalidInput(field, rule));
@@ -63,9 +64,9 @@ function checkPageContext(pageContext: unknown): void {
 export function checkOpen(input: OpenInput): void {
   checkOptionalIds({ sessionId: input.sessionId, customerId: input.customerId });
   check(isAbsent(input.tier) || TIERS.includes(input.tier), "tier", `must be one of ${TIERS.join(", ")}`);
-  checkCount("ttlSeconds", input.ttlSeconds, MAX_INT);
+  checkCount("ttlSeconds", input.ttlSeconds, MAX_GRAPHQL_INT);
   checkCount("maxTurns", input.maxTurns, MAX_PAGE_SIZE);
-  checkCount("maxTokens", input.maxTokens, MAX_INT);
+  checkCount("maxTokens", input.maxTokens, MAX_GRAPHQL_INT);
   checkPageContext(input.pageContext);
 }
 
@@ -74,11 +75,6 @@ export function checkBegin({ messageId, text, metadata, pageContext }: BeginInpu
   check(typeof text === "string", "text", "must be a string");
   jsonLength("metadata", metadata);
   jsonLength("pageContext", pageContext);
-}
-
-/** What of a turn goes into a prompt. */
-export function promptOf({ content, toolCalls }: Pick<UndatedTurn, "content" | "toolCalls">): string {
-  return [content, ...(toolCalls ?? []).map((call) => call.id + call.name + call.arguments)].join("");
 }
 
 /** For a turn as it will be sent: masking can change its length. */
@@ -90,6 +86,6 @@ export function checkTurn(turn: UndatedTurn): void {
   check(typeof (turn.content ?? "") === "string", "content", "must be a string");
   checkOptionalIds({ toolCallId: turn.toolCallId, author: turn.author });
   checkPageContext(turn.pageContext);
-  const length = promptOf(turn).length + jsonLength("metadata", turn.metadata);
+  const length = promptOf(turn.content, calls).length + jsonLength("metadata", turn.metadata);
   checkLength("content, toolCalls and metadata together", length, MAX_TURN_LENGTH);
 }

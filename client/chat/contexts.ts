@@ -1,7 +1,6 @@
 // Keeps a context up to date without asking the API.
 
-import { estimateTokens } from "../../model/tokens.js";
-import { promptOf } from "./checks.js";
+import { estimateTokens, promptOf } from "../../model/tokens.js";
 import type { ChatContext, ContextSource, Loaded, Window } from "./types.js";
 
 export const EMPTY_CONTEXT: ChatContext = { session: null, summary: null, turns: [], omittedTurns: 0 };
@@ -28,7 +27,9 @@ function tokensOf(text: string): number {
 
 /** Spends `maxTokens` as the API does: on the newest turn, which always stays, the summary, then the rest. */
 export function fitted(context: ChatContext, { maxTurns, maxTokens = Infinity }: Window): ChatContext {
-  const costs = context.turns.slice(-maxTurns).map((turn) => tokensOf(promptOf(turn)));
+  const costs = context.turns
+    .slice(-maxTurns)
+    .map((turn) => tokensOf(promptOf(turn.content, turn.toolCalls)));
   let spent = costs.pop() ?? 0;
   const summaryCost = context.summary ? tokensOf(context.summary.text) : 0;
   const keepsSummary = spent + summaryCost <= maxTokens;

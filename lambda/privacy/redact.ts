@@ -6,7 +6,7 @@ import { invalidInput } from "../../model/errors.js";
 import type { MetaItem, SummaryItem, TurnBody, TurnItem } from "../../model/items.js";
 import { END, metaKey, summaryPrefix, turnKey } from "../../model/keys.js";
 import type { PrivacyActions } from "../../model/lambda-calls.js";
-import { estimateTokens } from "../../model/tokens.js";
+import { estimateTokens, promptOf } from "../../model/tokens.js";
 import { unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
 import { dynamodb, itemsIn, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
@@ -31,7 +31,7 @@ async function readTurn({ sessionId, generation, turnId }: RedactionJob): Promis
 function blank(turn: TurnItem): Promise<TurnItem | undefined> {
   const calls = unpackItem(turn).tool_calls?.map(({ id, name }) => ({ id, name, arguments: "{}" }));
   const body: TurnBody = { tool_calls: calls };
-  const prompt = (calls ?? []).map((call) => `${call.id}${call.name}${call.arguments}`).join("");
+  const prompt = promptOf(undefined, calls);
   return updateIf(SESSIONS_TABLE, turn, {
     update:
       `SET redacted = :true, bytes = :bytes, tokens = :tokens${calls ? ", tool_calls = :calls" : ""} ` +

@@ -1,6 +1,7 @@
-import { SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
+import { SendMessageCommand } from "@aws-sdk/client-sqs";
 import type { Subject } from "../../model/erasure.js";
 import { setting } from "../shared/settings.js";
+import { sqs } from "../shared/sqs.js";
 import { kindOf, logger } from "../shared/telemetry.js";
 
 const MESSAGE_VERSION = 1;
@@ -31,8 +32,6 @@ export type Job = ErasureJob | PurgeJob | RedactionJob;
 class UnknownMessageVersion extends Error {
   override readonly name = "UnknownMessageVersion";
 }
-
-const sqs = new SQSClient({ useQueueUrlAsEndpoint: false });
 
 export async function enqueue(job: Job, delayMs: number): Promise<void> {
   await sqs.send(

@@ -1,10 +1,9 @@
-import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
+import { ChangeMessageVisibilityCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
 import type { SQSRecord } from "aws-lambda";
 import { setting } from "../shared/settings.js";
+import { sqs } from "../shared/sqs.js";
 
 const MAX_RETRY_SECONDS = 360;
-
-const sqs = new SQSClient({ useQueueUrlAsEndpoint: false });
 
 /** At once: the redrive policy would take hours over a message that can never succeed. */
 export async function deadLetter({ body }: SQSRecord, cause: string): Promise<void> {

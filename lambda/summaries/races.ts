@@ -8,7 +8,7 @@ import { readMeta } from "../shared/sessions-table.js";
 import { deleteSummary, summariesOf, turnsBetween, writeSummary } from "./store.js";
 
 /** A redaction or a clear came between a run's reading and its writing. */
-export class Overtaken extends Error {
+class Overtaken extends Error {
   override readonly name = "Overtaken";
 }
 

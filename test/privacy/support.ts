@@ -50,7 +50,7 @@ export const sortKeysOf = async (memory: TestStack, sessionId: string) =>
 
 export const mentions = (text: string) => (call: Call) => JSON.stringify(call.request).includes(text);
 
-export async function* pagesOf(read: (nextToken?: string | null) => Promise<ExportPage>) {
+async function* pagesOf(read: (nextToken?: string | null) => Promise<ExportPage>) {
   let page = await read();
   yield page;
   while (page.nextToken) yield (page = await read(page.nextToken));

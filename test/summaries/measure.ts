@@ -33,7 +33,7 @@ export function rollingSummaries(messages: Message[]) {
 }
 
 /** The facts that have left the window by the conversation's end, and whether the summary has each. */
-export function factsOf(conversation: Conversation) {
+function factsOf(conversation: Conversation) {
   const text = rollingSummaries(messagesOf(conversation)).at(-1)?.text ?? "";
   return (conversation.facts ?? [])
     .filter(({ turn }) => turn < conversation.messages.length - DEFAULT_MAX_TURNS)

@@ -1,6 +1,7 @@
 import type { Role, Session, TurnEvent } from "../../model/api.js";
+import { HANDOFF, TURN_EVENT } from "../../model/selections.js";
 import { request } from "../src/api/amplify.js";
-import { operation, selections } from "../src/api/documents.js";
+import { operation } from "../src/api/documents.js";
 import { sessionSource } from "../src/api/sessions.js";
 import { LiveSession } from "../src/state/live-session.js";
 import { Store } from "../src/state/store.js";
@@ -13,13 +14,8 @@ const NEW_SESSION = {
 };
 
 const START = operation("mutation", "startSession", { input: "StartSessionInput!" }, "{ sessionId }");
-const APPEND = operation("mutation", "appendTurn", { input: "AppendTurnInput!" }, selections.TURN_EVENT);
-const HAND_OFF = operation(
-  "mutation",
-  "requestHandoff",
-  { sessionId: "ID!", reason: "String!" },
-  selections.HANDOFF,
-);
+const APPEND = operation("mutation", "appendTurn", { input: "AppendTurnInput!" }, TURN_EVENT);
+const HAND_OFF = operation("mutation", "requestHandoff", { sessionId: "ID!", reason: "String!" }, HANDOFF);
 
 interface Chat {
   readonly sessionId: string;

@@ -1,16 +1,15 @@
 import type { Handoff, HandoffOutcome, HandoffPage } from "../../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
+import { HANDOFF, pageOf } from "../../../model/selections.js";
 import { request } from "./amplify.js";
-import { operation, selections } from "./documents.js";
+import { operation } from "./documents.js";
 import { openFeed, type FeedListener } from "./feed.js";
-
-const { HANDOFF } = selections;
 
 const LIST = operation(
   "query",
   "handoffs",
   { status: "HandoffStatus", limit: "Int", nextToken: "String" },
-  `{ items ${HANDOFF} nextToken }`,
+  pageOf(HANDOFF),
 );
 const CLAIM = operation("mutation", "claimHandoff", { sessionId: "ID!" }, HANDOFF);
 const RELEASE = operation(

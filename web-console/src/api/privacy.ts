@@ -1,23 +1,18 @@
 // What only supervisors may call.
 
 import type { Erasure, ExportPage, SessionPage, TurnEvent } from "../../../model/api.js";
+import type { Subject } from "../../../model/erasure.js";
+import { ERASURE, EXPORT, pageOf, SESSION_REF, TURN_EVENT } from "../../../model/selections.js";
 import { request } from "./amplify.js";
-import { operation, selections } from "./documents.js";
+import { operation } from "./documents.js";
 
-/** Whose data is exported or erased. */
-export interface Subject {
-  readonly kind: "customer" | "session";
-  readonly id: string;
-}
-
-const { ERASURE, EXPORT, TURN_EVENT } = selections;
 const FIELD_SUFFIX = { customer: "Customer", session: "Session" };
 
 const SESSIONS = operation(
   "query",
   "customerSessions",
   { customerId: "ID!", nextToken: "String" },
-  "{ items { sessionId turnCount updatedAt expiresAt } nextToken }",
+  pageOf(SESSION_REF),
 );
 const REDACT = operation("mutation", "redactTurn", { sessionId: "ID!", turnId: "ID!" }, TURN_EVENT);
 const ONE_ERASURE = operation("query", "erasure", { erasureId: "ID!" }, ERASURE);
@@ -33,7 +28,7 @@ export function redactTurn(sessionId: string, turnId: string): Promise<TurnEvent
 
 export function exportPage({ kind, id }: Subject, nextToken: string | null): Promise<ExportPage> {
   const types = { [`${kind}Id`]: "ID!", nextToken: "String" };
-  return request(operation("query", `export${FIELD_SUFFIX[kind]}`, types, EXPORT), {
+  return request(operation("query", `export${FIELD_SUFFIX[kind]}`, types, pageOf(EXPORT)), {
     [`${kind}Id`]: id,
     nextToken,
   });

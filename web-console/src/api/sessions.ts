@@ -1,6 +1,7 @@
 import type { Context, TurnEvent, TurnPage } from "../../../model/api.js";
+import { pageOf, SESSION, SUMMARY, TURN, TURN_EVENT } from "../../../model/selections.js";
 import { request, type AuthMode } from "./amplify.js";
-import { operation, selections } from "./documents.js";
+import { operation } from "./documents.js";
 import { openFeed, type FeedListener } from "./feed.js";
 
 export type Overview = Pick<Context, "session" | "summary">;
@@ -14,7 +15,6 @@ export interface SessionSource {
 }
 
 const PAGE_SIZE = 50;
-const { SESSION, SUMMARY, TURN, TURN_EVENT } = selections;
 
 const CONTEXT = operation(
   "query",
@@ -26,7 +26,7 @@ const TURNS = operation(
   "query",
   "turns",
   { sessionId: "ID!", newestFirst: "Boolean", consistent: "Boolean", limit: "Int", nextToken: "String" },
-  `{ items ${TURN} nextToken }`,
+  pageOf(TURN),
 );
 const ON_TURN = operation("subscription", "onTurn", { sessionId: "ID!" }, TURN_EVENT);
 const REPLY = operation("mutation", "reply", { input: "ReplyInput!" }, TURN_EVENT);

@@ -1,6 +1,6 @@
 import { Inbox, MessagesSquare } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import type { Subject } from "../api/privacy.js";
+import type { Subject } from "../../../model/erasure.js";
 import { linkTo } from "../state/route.js";
 import { ConversationPane } from "./conversation/pane.js";
 import { useDesk, useStore } from "./hooks.js";

@@ -1,8 +1,9 @@
 import { CircleCheck } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import type { Erasure } from "../../../../model/api.js";
+import type { Subject } from "../../../../model/erasure.js";
 import { messageOf } from "../../api/errors.js";
-import { erase, readErasure, type Subject } from "../../api/privacy.js";
+import { erase, readErasure } from "../../api/privacy.js";
 import { Confirm, Dialog } from "../dialog.js";
 import { counted, momentOf } from "../format.js";
 import { useDesk } from "../hooks.js";

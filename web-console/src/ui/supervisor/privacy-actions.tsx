@@ -1,8 +1,9 @@
 import { Download, Trash2 } from "lucide-react";
 import { createContext, use, type ReactNode } from "react";
 import type { ExportPage, SessionExport } from "../../../../model/api.js";
+import type { Subject } from "../../../../model/erasure.js";
 import { exportFile } from "../../../../model/export-file.js";
-import { exportPage, type Subject } from "../../api/privacy.js";
+import { exportPage } from "../../api/privacy.js";
 import { useAction } from "../hooks.js";
 import { Problem } from "../parts.js";
 
