@@ -7,7 +7,7 @@ import { grantKeyUse } from "./encryption.js";
 import { MAX_LAMBDA_TIMEOUT } from "./settings.js";
 
 export interface WorkQueueProps {
-  /** How long a message is kept, in the queue and among its dead letters together. */
+  /** How long a message is kept, counted from when it was sent. Running out of deliveries does not renew it. */
   readonly retention: Duration;
   /** How many deliveries make a message a dead letter. */
   readonly maxDeliveries: number;

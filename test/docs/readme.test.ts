@@ -1,16 +1,13 @@
 // Runs the README's own text.
 
 import { exec } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http2";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";
 import { expect, onTestFinished, test } from "vitest";
 import { MemoryClient } from "../../client/index.js";
+import { says, startBedrock } from "../support/bedrock.js";
 import { allTurns, contentsOf, projectPath, startLocalCli, temporaryFolder } from "../support/index.js";
 
 const blocks = [...readFileSync(projectPath("README.md"), "utf8").matchAll(/```(\w+)\n([^]*?)```/g)];
@@ -26,15 +23,10 @@ async function npmStart() {
 
 /** A Bedrock client whose model counts the messages that it is sent. */
 async function countingModel() {
-  const server = createServer(async (request, response) => {
-    const { messages } = (await json(request)) as { messages: unknown[] };
-    const content = [{ text: `I see ${messages.length}.` }];
-    response.end(JSON.stringify({ output: { message: { role: "assistant", content } } }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
+  const { endpoint, stop } = await startBedrock(({ messages }) => says(`I see ${messages.length}.`));
+  onTestFinished(stop);
   return new BedrockRuntimeClient({
-    endpoint: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    endpoint,
     region: "us-east-1",
     credentials: { accessKeyId: "local", secretAccessKey: "local" },
   });

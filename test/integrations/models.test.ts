@@ -11,8 +11,9 @@ import { answerWithAiSdk } from "../../examples/ai-sdk.js";
 import { answerWithBedrock } from "../../examples/converse.js";
 import { answerWithOpenAI } from "../../examples/openai.js";
 import { bot, calls, result, user } from "../formats/support.js";
+import { says, startBedrock } from "../support/bedrock.js";
 import { listen, uniqueId, useStack } from "../support/index.js";
-import { clientOf, fakeBedrock, transcript } from "./support.js";
+import { clientOf, transcript } from "./support.js";
 
 const stack = useStack();
 const SYSTEM = "You help the customers of a manga shop.";
@@ -115,14 +116,17 @@ test("a file in an AI SDK message is refused by its type", () => {
 
 test("Bedrock's own client sends the context, and its reply is stored", async () => {
   const { say, stored } = await newChat();
-  const { endpoint, requests } = await fakeBedrock(() => "Hello");
+  const { endpoint, requests, stop } = await startBedrock(() => says("Hello"));
+  onTestFinished(stop);
   const credentials = { accessKeyId: "test", secretAccessKey: "test" };
   await answerWithBedrock(
     await say("Hi"),
     new BedrockRuntimeClient({ endpoint, credentials, region: "us-east-1" }),
     "m",
   );
-  expect(requests).toMatchObject([{ system: [{ text: SYSTEM }], messages: [{ content: [{ text: "Hi" }] }] }]);
+  expect(requests).toMatchObject([
+    { body: { system: [{ text: SYSTEM }], messages: [{ content: [{ text: "Hi" }] }] } },
+  ]);
   expect(await stored()).toEqual(["USER Hi", "ASSISTANT Hello"]);
 });
 

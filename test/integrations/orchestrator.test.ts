@@ -1,8 +1,9 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { refuses, says, startBedrock } from "../support/bedrock.js";
 import { projectPath, spawnNode, uniqueId, useStack } from "../support/index.js";
-import { fakeBedrock, transcript } from "./support.js";
+import { transcript } from "./support.js";
 
 const stack = useStack();
 let origin: string;
@@ -132,15 +133,16 @@ test("it refuses a form, an unknown route, a reused message id and another custo
 test("with a model id it asks Bedrock, survives its failure, and yields to an agent who steps in", async () => {
   const ids = { sessionId: uniqueId() };
   const replies = [
-    () => Promise.reject(new Error("It quotes the customer")),
-    async () => "Hello",
+    () => refuses(400, "ValidationException", "It quotes the customer"),
+    () => says("Hello"),
     async () => {
       await stack.orchestrator.requestHandoff({ ...ids, reason: "Refund" });
       await stack.agent.claimHandoff(ids);
-      return "Too late";
+      return says("Too late");
     },
   ];
-  const bedrock = await fakeBedrock(() => replies.shift()!());
+  const bedrock = await startBedrock(() => replies.shift()!());
+  onTestFinished(bedrock.stop);
   const example = await startExample({
     BEDROCK_MODEL_ID: "a-model",
     AWS_ENDPOINT_URL_BEDROCK_RUNTIME: bedrock.endpoint,
@@ -157,7 +159,7 @@ test("with a model id it asks Bedrock, survives its failure, and yields to an ag
   });
   expect((await say(ids, "Hi", "m1", example.origin)).reply).toBe("Hello");
   expect((await say(ids, "Well?", "m2", example.origin)).withAgent).toBe(true);
-  expect(bedrock.requests[1]).toMatchObject({ path: "/model/a-model/converse", toolConfig: {} });
+  expect(bedrock.requests[1]).toMatchObject({ path: "/model/a-model/converse", body: { toolConfig: {} } });
   expect(await transcript(stack, ids.sessionId)).toEqual(["USER Hi", "ASSISTANT Hello", "USER Well?"]);
 });
 

@@ -1,9 +1,5 @@
 // A marker goes into every piece of text, and every stand-in that fails quotes the request that it got.
 
-import { createServer } from "node:http2";
-import { once } from "node:events";
-import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { SQS } from "@aws-sdk/client-sqs";
 import {
@@ -13,6 +9,7 @@ import {
 } from "@opentelemetry/sdk-trace-base";
 import { afterAll, afterEach, expect, test } from "vitest";
 import { down, rig } from "../client/support.js";
+import { refuses, startBedrock } from "../support/bedrock.js";
 import { operations, uniqueId, useStack } from "../support/index.js";
 import { everyOperation, MARKER } from "./marked-operations.js";
 import { startReceiver } from "./receiver.js";
@@ -23,14 +20,12 @@ const quoting = (request: string) => ({
 });
 
 const receiver = await startReceiver();
-const model = createServer(async (request, response) => {
-  const body = JSON.stringify(quoting(await text(request)));
-  response.writeHead(400, { "x-amzn-errortype": "ValidationException" }).end(body);
-});
-await once(model.listen(0, "127.0.0.1"), "listening");
+const model = await startBedrock((body) =>
+  refuses(400, "ValidationException", quoting(JSON.stringify(body)).message),
+);
 afterAll(() => {
   receiver.stop();
-  model.close();
+  model.stop();
 });
 
 const stack = useStack({
@@ -38,7 +33,7 @@ const stack = useStack({
   environment: {
     ...receiver.environment(),
     SUMMARY_MODEL_ID: "amazon.nova-lite-v1:0",
-    AWS_ENDPOINT_URL_BEDROCK_RUNTIME: `http://127.0.0.1:${(model.address() as AddressInfo).port}`,
+    AWS_ENDPOINT_URL_BEDROCK_RUNTIME: model.endpoint,
   },
 });
 

@@ -1,41 +1,24 @@
-import { once } from "node:events";
-import { createServer, type Http2ServerResponse } from "node:http2";
-import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
 import { App } from "aws-cdk-lib";
 import { Template } from "aws-cdk-lib/assertions";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { MemoryStack } from "../../cdk/stack.js";
+import { type BedrockAnswer, refuses, says, startBedrock } from "../support/bedrock.js";
 import { appendAll, newSession, useStack } from "../support/index.js";
 import { converse, orderTurns, summaryOf } from "./support.js";
 
 const MODEL_ID = "us.amazon.nova-lite-v1:0";
 
-type Answer = (response: Http2ServerResponse) => void;
+const QUOTING = "Could not read ORD-1001";
 
-const json =
-  (status: number, body: object, headers = {}): Answer =>
-  (response) =>
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
-const says = (summary: string, stopReason = "end_turn") =>
-  json(200, { output: { message: { role: "assistant", content: [{ text: summary }] } }, stopReason });
-const refuses = (status: number, type: string) =>
-  json(status, { message: "Could not read ORD-1001" }, { "x-amzn-errortype": type });
-
-let answer: Answer;
-const requests: { path: string; body: ReturnType<typeof JSON.parse> }[] = [];
-const bedrock = createServer(async (request, response) => {
-  requests.push({ path: decodeURIComponent(request.url), body: JSON.parse(await text(request)) });
-  answer(response);
-});
-await once(bedrock.listen(0, "127.0.0.1"), "listening");
-afterAll(() => void bedrock.close());
+let answer: BedrockAnswer;
+const { requests, endpoint, stop } = await startBedrock(() => answer);
+afterAll(stop);
 
 describe("with a model", () => {
   const memory = useStack({
     environment: {
       SUMMARY_MODEL_ID: MODEL_ID,
-      AWS_ENDPOINT_URL_BEDROCK_RUNTIME: `http://127.0.0.1:${(bedrock.address() as AddressInfo).port}`,
+      AWS_ENDPOINT_URL_BEDROCK_RUNTIME: endpoint,
     },
   });
   beforeEach(() => void (requests.length = 0));
@@ -60,9 +43,9 @@ describe("with a model", () => {
     expect(requests[1].body.messages).toHaveLength(1);
   });
 
-  test.each<[string, Answer]>([
-    ["is throttled", refuses(429, "ThrottlingException")],
-    ["is not allowed", refuses(403, "AccessDeniedException")],
+  test.each<[string, BedrockAnswer]>([
+    ["is throttled", refuses(429, "ThrottlingException", QUOTING)],
+    ["is not allowed", refuses(403, "AccessDeniedException", QUOTING)],
     ["drops the connection", (response) => response.stream.session?.destroy()],
     ["never answers", () => undefined],
     ["sends nonsense", (response) => response.end("<html>")],
