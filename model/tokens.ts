@@ -15,5 +15,7 @@ export function promptOf(
   content: string | null | undefined,
   calls: readonly ToolCall[] | null | undefined,
 ): string {
-  return `${content ?? ""}${(calls ?? []).map((call) => `${call.id}${call.name}${call.arguments}`).join("")}`;
+  let prompt = content ?? "";
+  for (const call of calls ?? []) prompt += `${call.id}${call.name}${call.arguments}`;
+  return prompt;
 }
