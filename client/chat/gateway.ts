@@ -42,6 +42,11 @@ function outgoing({ createdAt, ...turn }: DatedTurn, isRetry: boolean): Outgoing
   return isRetry ? { ...turn, createdAt } : turn;
 }
 
+/** A session that seems missing or someone else's may only be waiting for the replay to start it. */
+function isFinalRefusal(error: unknown): boolean {
+  return isMemoryError(error, "HandedOff", "ResponseIdConflict", "InvalidInput");
+}
+
 function ignoreOutage(error: unknown): undefined {
   if (!isMemoryError(error, "Unavailable")) throw error;
 }
@@ -122,14 +127,16 @@ export class SessionGateway {
       const stored = await within(this.timeLeft(job, 1), job.signal, (deadline) =>
         queue.send({ session: this.session, ...message }, deadline).then(
           () => undefined,
-          (error: unknown) =>
-            this.api.append(message.turn, deadline).catch(() => Promise.reject(error as Error)),
+          (queueError: unknown) =>
+            this.api.append(message.turn, deadline).catch((error: unknown) => {
+              throw isFinalRefusal(error) ? error : queueError;
+            }),
         ),
       );
       if (!stored) metrics.count(SAVES_QUEUED);
       return stored;
     } catch (error) {
-      if (isMemoryError(error)) metrics.count(SAVES_FAILED);
+      if (isMemoryError(error, "Unavailable")) metrics.count(SAVES_FAILED);
       throw error;
     }
   }

@@ -105,6 +105,21 @@ test("when the queue fails too the caller is told, and can make the same call ag
   await expectStoredOnce(chat.sessionId, transcript([1]));
 });
 
+test("when the queue fails and the API's last try is refused, the caller gets the refusal", async () => {
+  const { memory, api, sqs, recordsOf } = await rig(stack);
+  const chat = await memory.open(newIds());
+  const turn = await chat.begin({ messageId: "m1", text: "q1" });
+  await chat.requestHandoff({ reason: "Asked for a person" });
+  const { claimedAt } = await stack.agent.claimHandoff({ sessionId: chat.sessionId });
+  await expect.poll(() => Date.now()).toBeGreaterThan(Date.parse(claimedAt!));
+
+  api.fault = down;
+  sqs.fault = () => (api.fault = undefined);
+
+  await expect(turn.save("a1")).rejects.toMatchObject({ errorType: "HandedOff" });
+  expect(recordsOf("saves_failed")).toEqual([]);
+});
+
 test("whichever requests are refused or lose their reply, a conversation is stored once, in order", async () => {
   const parts = await rig(stack);
   const faults = fc.array(fc.constantFrom(undefined, down, losingReplies), { minLength: 14, maxLength: 14 });
