@@ -3,7 +3,8 @@ import type { Definition } from "./definition.js";
 import { Instance } from "./instance.js";
 import type { RuntimeMessage } from "./runtime.js";
 
-const MAX_INSTANCES = 4;
+/** Far more than the cores, because a function mostly waits for DynamoDB. */
+export const MAX_INSTANCES = 16;
 const IDLE_MS = 60_000;
 
 /** The instances of one function: started on demand, reused while warm, stopped when idle. */

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Pool } from "../../local/lambda/pool.js";
+import { MAX_INSTANCES, Pool } from "../../local/lambda/pool.js";
 import { temporaryFolder } from "../support/index.js";
 import { startFixture } from "./fixture/stack.js";
 
@@ -40,25 +40,25 @@ describe("a function", () => {
     expect((await invoke("echo", 1, field)).result).toBe(1);
   });
 
-  test("runs on at most four instances, one call at a time on each", async () => {
-    const replies = await Promise.all(Array.from({ length: 20 }, () => invoke("overlap")));
-    expect(replies.map(({ result }) => result.atOnce)).toEqual(Array(20).fill(1));
-    expect(new Set(replies.map(({ result }) => result.threadId)).size).toBeLessThanOrEqual(4);
+  test("runs on a bounded number of instances, one call at a time on each", async () => {
+    const replies = await Promise.all(Array.from({ length: 40 }, () => invoke("overlap")));
+    expect(replies.map(({ result }) => result.atOnce)).toEqual(Array(40).fill(1));
+    expect(new Set(replies.map(({ result }) => result.threadId)).size).toBeLessThanOrEqual(MAX_INSTANCES);
   });
 
   test("throttles a call that has waited so long that its caller may be gone", async () => {
     const gate = join(await temporaryFolder(), "open");
     const arrivals = vi.spyOn(Pool.prototype, "invoke");
     onTestFinished(() => void vi.restoreAllMocks());
-    const calls = Array.from({ length: 6 }, () => invoke("waitFor", gate));
-    await expect.poll(() => arrivals.mock.calls).toHaveLength(6);
+    const calls = Array.from({ length: MAX_INSTANCES + 2 }, () => invoke("waitFor", gate));
+    await expect.poll(() => arrivals.mock.calls).toHaveLength(MAX_INSTANCES + 2);
     vi.spyOn(Date, "now").mockReturnValue(Date.now() + 15_001);
     await writeFile(gate, "");
 
     const outcomes = (await Promise.all(calls)).map(({ result, error }) => result ?? error.type);
     expect(outcomes.sort()).toEqual([
       ...Array(2).fill("Lambda:TooManyRequestsException"),
-      ...Array(4).fill("ran"),
+      ...Array(MAX_INSTANCES).fill("ran"),
     ]);
     expect((await invoke("echo", 1)).result).toBe(1);
   });
