@@ -17,7 +17,7 @@ describe("the local credentials", () => {
   test("go to the stack's own pages", async () => {
     const { body, headers } = await getConfig({ "sec-fetch-site": "same-origin" });
 
-    expect(JSON.parse(body)).toEqual(memory.outputs);
+    expect(JSON.parse(body)).toEqual({ ...memory.outputs, cannedReplies: expect.any(Array) });
     expect(headers["access-control-allow-origin"]).toBeUndefined();
   });
 
