@@ -1,10 +1,10 @@
 import type { StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
-import { requireLive } from "../../shared/access.js";
+import { stashLiveMeta } from "../../shared/access.js";
 import { callerOf } from "../../shared/caller.js";
 import type { Done, SessionStash, Step } from "../../shared/context.js";
 import { getItem, type GetItem } from "../../shared/dynamodb.js";
-import { fail, failIfUnavailable } from "../../shared/fail.js";
+import { fail } from "../../shared/fail.js";
 import { handoffConflict } from "../rules.js";
 
 type Ctx = Step<SessionStash, StoredMeta | null>;
@@ -14,8 +14,7 @@ export function request(ctx: Ctx): GetItem {
 }
 
 export function response(ctx: Ctx): Done {
-  failIfUnavailable(ctx);
-  ctx.stash.meta = requireLive(ctx.result);
+  stashLiveMeta(ctx);
   const handoff = ctx.stash.meta.handoff;
   if (handoff?.status !== "CLAIMED" || handoff.agent_id !== callerOf(ctx).id) {
     fail(handoffConflict("Only the agent who holds the claim can reply. Claim the conversation first."));

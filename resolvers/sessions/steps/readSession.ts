@@ -1,9 +1,8 @@
 import type { StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
-import { requireLive, requireReadable } from "../../shared/access.js";
+import { requireReadable, stashLiveMeta } from "../../shared/access.js";
 import type { Done, SessionStash, Step } from "../../shared/context.js";
 import { getItem, type GetItem } from "../../shared/dynamodb.js";
-import { failIfUnavailable } from "../../shared/fail.js";
 
 type Ctx = Step<SessionStash, StoredMeta | null>;
 
@@ -12,8 +11,7 @@ export function request(ctx: Ctx): GetItem {
 }
 
 export function response(ctx: Ctx): Done {
-  failIfUnavailable(ctx);
-  ctx.stash.meta = requireLive(ctx.result);
+  stashLiveMeta(ctx);
   // An agent's mutations answer to the rules of the handoff instead.
   if (ctx.info.parentTypeName !== "Mutation") requireReadable(ctx, ctx.stash.meta);
   return {};

@@ -3,10 +3,9 @@
 import { runtime } from "@aws-appsync/utils";
 import type { StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
-import { requireLive } from "../../shared/access.js";
+import { stashLiveMeta } from "../../shared/access.js";
 import type { Done, SessionStash, Step } from "../../shared/context.js";
 import { getItem, type GetItem } from "../../shared/dynamodb.js";
-import { failIfUnavailable } from "../../shared/fail.js";
 
 type Ctx = Step<SessionStash, StoredMeta | null>;
 
@@ -16,7 +15,6 @@ export function request(ctx: Ctx): GetItem {
 }
 
 export function response(ctx: Ctx): Done {
-  failIfUnavailable(ctx);
-  ctx.stash.meta = requireLive(ctx.result);
+  stashLiveMeta(ctx);
   return {};
 }
