@@ -3,7 +3,7 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { DynamoDBDocumentClient } from "@aws-sdk/lib-dynamodb";
 import { DynamoDbChatStorage } from "agent-squad";
 import { DEFAULT_CONFIG } from "agent-squad/dist/orchestrator.js";
-import { clientConfig, createTable, type Store } from "../stores/store.js";
+import { clientConfig, createTable, type Store, turnByTurn } from "../stores/store.js";
 import type { Turn } from "../turns.js";
 
 const TTL_SECONDS = 3600;
@@ -24,15 +24,7 @@ export async function agentSquad(endpoint: string): Promise<Store> {
       const append = ({ role, text }: Turn) =>
         storage.saveChatMessage(...key, { role, content: [{ text }] }, kept);
       const load = () => storage.fetchChat(...key);
-      return {
-        append,
-        load,
-        async exchange(question, answer) {
-          await load();
-          await append(question);
-          await append(answer);
-        },
-      };
+      return turnByTurn({ append, load });
     },
   };
 }

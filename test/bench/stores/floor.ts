@@ -3,7 +3,7 @@ import { PutItemCommand, QueryCommand } from "@aws-sdk/client-dynamodb";
 import { dynamoDbClient } from "../../support/dynamodb/engine.js";
 import { FLOOR } from "../results.js";
 import { type Turn, WINDOW } from "../turns.js";
-import { createTable, type Store } from "./store.js";
+import { createTable, type Store, turnByTurn } from "./store.js";
 
 /** The least that any store could do: one PutItem to append, and one Query to load. */
 export async function floor(endpoint: string): Promise<Store> {
@@ -28,15 +28,7 @@ export async function floor(endpoint: string): Promise<Store> {
         Limit: WINDOW,
       };
       const load = async () => (await client.send(new QueryCommand(newest))).Items;
-      return {
-        append,
-        load,
-        async exchange(question, answer) {
-          await load();
-          await append(question);
-          await append(answer);
-        },
-      };
+      return turnByTurn({ append, load });
     },
   };
 }

@@ -17,6 +17,17 @@ export interface Store {
   open(): Promise<Conversation>;
 }
 
+/** For a store that cannot save two turns in one call. */
+export const turnByTurn = ({ append, load }: Pick<Conversation, "append" | "load">): Conversation => ({
+  append,
+  load,
+  async exchange(question, answer) {
+    await load();
+    await append(question);
+    await append(answer);
+  },
+});
+
 export const clientConfig = (endpoint: string) => ({
   endpoint,
   region: "us-east-1",
