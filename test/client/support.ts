@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer, request } from "node:http";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { MemoryClient, type MemoryClientOptions, type MetricRecord } from "../../client/index.js";
 import { allTurns, contentsOf, listen, type TestStack, uniqueId } from "../support/index.js";
+import { portOf, relayRequest, type Reply } from "../support/relay.js";
 
 /** Long enough that a busy machine never passes for an outage. */
 export const PATIENT = 60_000;
@@ -21,7 +22,6 @@ export const storedTexts = (stack: TestStack, sessionId: string) =>
 
 export const textsOf = ({ context }) => context.turns.map(({ content }) => content);
 
-type Reply = { status: number; body: string };
 /** Answers in the service's place. With no reply, the connection is cut. */
 type Fault = (forward: () => Promise<Reply>, body: string) => Promise<Reply | undefined> | Reply | undefined;
 
@@ -32,28 +32,18 @@ export const hanging: Fault = () => new Promise(() => undefined);
 /** A loopback relay to one of the stack's services, for the running test. Set `fault` to break it. */
 export async function relayTo(target: string) {
   const relay = { url: "", bodies: [] as string[], fault: undefined as Fault | undefined };
-  const { hostname, port, pathname } = new URL(target);
   const server = await listen(
     createServer({ keepAliveTimeout: 0 }, async (incoming, outgoing) => {
       const body = await text(incoming).catch(() => "");
       relay.bodies.push(body);
-      // The Host header goes on as it came, since the signature covers it.
-      const { method, headers, url: path } = incoming;
-      const forward = () =>
-        new Promise<Reply>((resolve, reject) => {
-          request({ hostname, port, path, method, headers, agent: false }, (reply) =>
-            resolve(text(reply).then((answer) => ({ status: reply.statusCode!, body: answer }))),
-          )
-            .on("error", reject)
-            .end(body);
-        });
+      const forward = () => relayRequest(portOf(target), incoming, body);
       const reply = await (relay.fault ? relay.fault(forward, body) : forward());
       if (!reply) return outgoing.destroy();
       return outgoing.writeHead(reply.status, { "content-type": "application/json" }).end(reply.body);
     }),
   );
   onTestFinished(async () => void (await server.stop()));
-  relay.url = server.endpoint + pathname.replace(/\/$/, "");
+  relay.url = server.endpoint + new URL(target).pathname.replace(/\/$/, "");
   return relay;
 }
 

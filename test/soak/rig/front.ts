@@ -1,6 +1,7 @@
 import { Agent, createServer, request } from "node:http";
-import { connect, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import { listen } from "../../support/listen.js";
+import { portOf, relayUpgrade } from "../../support/relay.js";
 
 /** Each is asked once for every chance to strike. */
 export interface FrontFaults {
@@ -15,7 +16,7 @@ export interface FrontFaults {
 /** An unreliable network: one loopback address that stays the same while its target restarts. */
 export async function startFront(target: () => string, faults: FrontFaults) {
   const agent = new Agent({ keepAlive: true });
-  const portNow = () => Number(new URL(target()).port);
+  const portNow = () => portOf(target());
 
   const server = createServer({ keepAliveTimeout: 0 }, (incoming, outgoing) => {
     const cut = () => void outgoing.destroy();
@@ -30,11 +31,9 @@ export async function startFront(target: () => string, faults: FrontFaults) {
   });
 
   server.on("upgrade", (incoming, socket: Socket) => {
-    const onward = connect(portNow(), "127.0.0.1");
+    const onward = relayUpgrade(portNow(), incoming);
     const cut = () => [socket, onward].forEach((end) => end.destroy());
     for (const end of [socket, onward]) end.on("error", cut).on("close", cut);
-    const headers = Object.entries(incoming.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    onward.write(`GET ${incoming.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
     socket.pipe(onward).on("data", (data) => (faults.dropsWebSocket?.() ? cut() : socket.write(data)));
   });
 
