@@ -62,7 +62,7 @@ export {
   toOpenAI,
   toResponses,
   type TurnDraft,
-} from "./formats/index.js";
+} from "./prompt/index.js";
 export { MemoryClient } from "./memory-client.js";
 export type { CallOptions, MemoryClientOptions } from "./options.js";
 export { type RecallTool, recallTool } from "./recall-tool.js";

@@ -6,7 +6,7 @@ import type { Chat } from "./chat/chat.js";
 import type { RecallOptions } from "./chat/types.js";
 import { checkRecallTokens } from "./checks.js";
 import { isMemoryError } from "./errors.js";
-import { tagged } from "./formats/wording.js";
+import { tagged } from "./prompt/wording.js";
 import { isRecord, parseObject } from "./json.js";
 import type { CallOptions } from "./options.js";
 

@@ -6,7 +6,7 @@ import { type Failure, HANDED_OFF } from "../../model/errors.js";
 import { withBytesFrom } from "../attachments/held.js";
 import { checkTurn } from "../checks.js";
 import { isMemoryError, MemoryError } from "../errors.js";
-import type { TurnDraft } from "../formats/types.js";
+import type { TurnDraft } from "../prompt/types.js";
 import type { CallOptions } from "../options.js";
 import { jsonBytes } from "../sizes.js";
 import { asChatTurn, timeAfter, withBlocked, withTurns } from "./contexts.js";

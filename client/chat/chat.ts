@@ -13,7 +13,7 @@ import {
   checkTurn,
 } from "../checks.js";
 import { MemoryError } from "../errors.js";
-import { storable } from "../formats/index.js";
+import { storable } from "../prompt/index.js";
 import type { Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { type Redact, redacted } from "../redact.js";

@@ -22,11 +22,11 @@ import {
   toResponses,
   type TurnDraft,
   turnsOfReply,
-} from "../formats/index.js";
-import { hasReasoning, isCutOff } from "../formats/native.js";
-import { unmatchedOpening } from "../formats/opening.js";
-import { Repeats } from "../formats/repeats.js";
-import { isKeptWhole } from "../formats/seen.js";
+} from "../prompt/index.js";
+import { hasReasoning, isCutOff } from "../prompt/native.js";
+import { unmatchedOpening } from "../prompt/opening.js";
+import { Repeats } from "../prompt/repeats.js";
+import { isKeptWhole } from "../prompt/seen.js";
 import type { CallOptions } from "../options.js";
 import type { Redact } from "../redact.js";
 import { AnswerWriter } from "./answer.js";

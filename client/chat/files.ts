@@ -4,7 +4,7 @@ import type { AttachmentInput } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
 import { bytesOf, filesOf, withBytes, withEachFile } from "../attachments/held.js";
 import type { AttachmentStore, ChatFileOptions } from "../attachments/index.js";
-import { filesToShow } from "../formats/file-choice.js";
+import { filesToShow } from "../prompt/file-choice.js";
 import { owned } from "./requests.js";
 import type { ChatContext, ChatTurn, OutgoingTurn, SessionStart } from "./types.js";
 

@@ -1,7 +1,7 @@
 // A reply's response id comes from its message's id and its position, so any process arrives at the same.
 
 import { createHash } from "node:crypto";
-import type { TurnDraft } from "../formats/types.js";
+import type { TurnDraft } from "../prompt/types.js";
 import { isId } from "../rules.js";
 import type { ChatTurn, DatedTurn } from "./types.js";
 

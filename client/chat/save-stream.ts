@@ -1,6 +1,6 @@
-import { StreamedMessage } from "../formats/converse-stream.js";
-import type { Fields } from "../formats/native-json.js";
-import { type Reply, turnsOfReply } from "../formats/reply.js";
+import { StreamedMessage } from "../prompt/converse-stream.js";
+import type { Fields } from "../prompt/native-json.js";
+import { type Reply, turnsOfReply } from "../prompt/reply.js";
 import { isRecord } from "../json.js";
 
 /** What `ConverseStreamCommand` gives, or its `stream`. */

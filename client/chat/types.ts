@@ -1,6 +1,6 @@
 import type { AppendTurnInput, QueryContextArgs, Session, Summary, Tier, Turn } from "../../model/api.js";
 import type { NewFile } from "../attachments/types.js";
-import type { TurnDraft } from "../formats/types.js";
+import type { TurnDraft } from "../prompt/types.js";
 import type { CallOptions } from "../options.js";
 
 export interface OpenInput {

@@ -7,7 +7,7 @@ import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { lowestLike } from "../../model/turn-id.js";
 import { countShown } from "../../model/window.js";
 import type { TurnResult } from "../api/wire.js";
-import { openingOf, readOpening } from "../formats/opening.js";
+import { openingOf, readOpening } from "../prompt/opening.js";
 import { allTurnsOf, fitted, paired, withExchange, withTurns } from "./contexts.js";
 import type { Job } from "./job.js";
 import { answerIn, isFinal, missingFrom } from "./replies.js";

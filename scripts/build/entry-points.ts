@@ -2,10 +2,10 @@
 export const ENTRY_POINTS = {
   client: "client/index.ts",
   cdk: "cdk/index.ts",
-  langchain: "client/langchain.ts",
-  ai: "client/ai.ts",
-  "langchain-agent": "client/langchain-agent.ts",
-  "openai-agents": "client/openai-agents.ts",
+  langchain: "client/frameworks/langchain.ts",
+  ai: "client/frameworks/ai.ts",
+  "langchain-agent": "client/frameworks/langchain-agent.ts",
+  "openai-agents": "client/frameworks/openai-agents.ts",
   testing: "testing/index.ts",
 };
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { toConverse } from "../../client/index.js";
 import { MAX_FILE_BYTES } from "../../model/attachments.js";
 import { all, down, newIds, rig, swallowing } from "../client/support.js";
-import { stringsIn, toolConfig } from "../formats/support.js";
+import { stringsIn, toolConfig } from "../prompt/support.js";
 import { useStack } from "../support/index.js";
 import { jpeg, pdf, png } from "./samples.js";
 import { clientOf, declared, interceptS3, objectsOf, put, sha256 } from "./support.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { toModelPrompt } from "../../client/ai.js";
+import { toModelPrompt } from "../../client/frameworks/ai.js";
 import { Pool } from "../../local/lambda/pool.js";
 import { turnsToFold, turnsToFoldNow } from "../../model/stable-window.js";
 import { useStack } from "../support/index.js";

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { BedrockRuntimeClient, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import { expect, onTestFinished, test } from "vitest";
 import { streamWithBedrock } from "../../examples/converse-stream.js";
-import { toolConfig } from "../formats/support.js";
+import { toolConfig } from "../prompt/support.js";
 import { startBedrock } from "../support/bedrock.js";
 import { allTurns, useStack } from "../support/index.js";
 import { clientOf } from "./support.js";

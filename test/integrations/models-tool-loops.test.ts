@@ -3,7 +3,7 @@ import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { answerWithAnthropic } from "../../examples/anthropic.js";
 import { answerWithResponses } from "../../examples/responses.js";
-import { anthropicFaults, responsesFaults } from "../formats/rules.js";
+import { anthropicFaults, responsesFaults } from "../prompt/rules.js";
 import { newSession, useStack } from "../support/index.js";
 import { clientOf, signatureOf, startModel, transcript } from "./support.js";
 

@@ -8,7 +8,7 @@ import { z } from "zod";
 import { answerWithAiSdk } from "../../examples/ai-sdk.js";
 import { answerWithBedrock } from "../../examples/converse.js";
 import { answerWithOpenAI } from "../../examples/openai.js";
-import { bot, calls, result, user } from "../formats/support.js";
+import { bot, calls, result, user } from "../prompt/support.js";
 import { says, startBedrock } from "../support/bedrock.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, startModel, transcript } from "./support.js";

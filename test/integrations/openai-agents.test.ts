@@ -5,7 +5,7 @@ import OpenAI from "openai";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { answerWithAgent } from "../../examples/openai-agents.js";
-import { responsesFaults } from "../formats/rules.js";
+import { responsesFaults } from "../prompt/rules.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, startModel, transcript } from "./support.js";
 

@@ -2,8 +2,8 @@
 // messages of all before it. Version 7 lists only its own, and the results of approved calls with none.
 
 import { isDeepStrictEqual } from "node:util";
-import { partsOf } from "../formats/drafts.js";
-import type { Fields } from "../formats/native-json.js";
+import { partsOf } from "../../prompt/drafts.js";
+import type { Fields } from "../../prompt/native-json.js";
 import { resultsIn, type StreamPart, withOutputs, withSources } from "./step-messages.js";
 
 export class StepReader {

@@ -1,10 +1,10 @@
 // Saves the answer of `streamText` as it goes: each step when it ends, and what there is of one that is cut off.
 
 import type { StepResult, TextStreamPart, ToolSet } from "ai";
-import { isToolWork } from "../chat/replies.js";
-import { turnsOfModelMessage } from "../formats/ai-sdk-reply.js";
-import { blockedIf, textDraft } from "../formats/drafts.js";
-import type { Exchange, TurnDraft } from "../index.js";
+import { isToolWork } from "../../chat/replies.js";
+import { turnsOfModelMessage } from "../../prompt/ai-sdk-reply.js";
+import { blockedIf, textDraft } from "../../prompt/drafts.js";
+import type { Exchange, TurnDraft } from "../../index.js";
 import { cutOffMessages, type StreamPart } from "./step-messages.js";
 import { StepReader } from "./step-reader.js";
 

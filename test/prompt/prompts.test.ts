@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type PromptTurn, toConverse, toOpenAI } from "../../client/formats/index.js";
+import { type PromptTurn, toConverse, toOpenAI } from "../../client/prompt/index.js";
 import { converseFaults } from "./rules.js";
 import { bot, calls, result, stringsIn, toolConfig, user } from "./support.js";
 

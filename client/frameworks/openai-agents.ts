@@ -2,15 +2,15 @@
 
 import { randomUUID } from "node:crypto";
 import type { AgentInputItem, Session } from "@openai/agents";
-import { HANDED_OFF } from "../model/errors.js";
-import { answerIn, isFinal, isToolWork } from "./chat/replies.js";
-import type { ChatTurn } from "./chat/types.js";
-import { agentItemsOf, isInputItem, lastAgentItemsOf, turnsOfAgentItems } from "./formats/agents.js";
-import { withStorableIds } from "./formats/fit.js";
-import { hasReasoning, isReasoningPart } from "./formats/native.js";
-import { identityOf, Repeats } from "./formats/repeats.js";
-import { Seen } from "./formats/seen.js";
-import { windowOf } from "./formats/shown.js";
+import { HANDED_OFF } from "../../model/errors.js";
+import { answerIn, isFinal, isToolWork } from "../chat/replies.js";
+import type { ChatTurn } from "../chat/types.js";
+import { agentItemsOf, isInputItem, lastAgentItemsOf, turnsOfAgentItems } from "../prompt/agents.js";
+import { withStorableIds } from "../prompt/fit.js";
+import { hasReasoning, isReasoningPart } from "../prompt/native.js";
+import { identityOf, Repeats } from "../prompt/repeats.js";
+import { Seen } from "../prompt/seen.js";
+import { windowOf } from "../prompt/shown.js";
 import {
   type Chat,
   type ChatContext,
@@ -19,7 +19,7 @@ import {
   MemoryError,
   type OpenInput,
   type TurnDraft,
-} from "./index.js";
+} from "../index.js";
 import { withinLimit } from "./langchain-agent/question.js";
 
 type Items = [AgentInputItem, ...AgentInputItem[]];

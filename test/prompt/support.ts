@@ -1,5 +1,5 @@
 import { checkTurn } from "../../client/checks.js";
-import { type PromptTurn, storable, type TurnDraft } from "../../client/formats/index.js";
+import { type PromptTurn, storable, type TurnDraft } from "../../client/prompt/index.js";
 import type { Redact } from "../../client/redact.js";
 
 export const toolConfig = {

@@ -1,10 +1,10 @@
 // A session's turns as the messages that `useChat` shows.
 
 import type { ToolSet, UIMessage } from "ai";
-import { filesOf } from "../attachments/held.js";
-import { prefixIn, prefixOf } from "../chat/replies.js";
-import type { ChatTurn } from "../chat/types.js";
-import type { Chat, MemoryClient } from "../index.js";
+import { filesOf } from "../../attachments/held.js";
+import { prefixIn, prefixOf } from "../../chat/replies.js";
+import type { ChatTurn } from "../../chat/types.js";
+import type { Chat, MemoryClient } from "../../index.js";
 import { filePart, newestFiles } from "./files.js";
 import { defined, partsOfAnswer, textOf } from "./parts.js";
 

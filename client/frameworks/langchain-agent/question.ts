@@ -1,6 +1,6 @@
-import { MAX_NATIVE_BYTES } from "../../model/limits.js";
-import type { TurnDraft } from "../formats/types.js";
-import { jsonBytes } from "../sizes.js";
+import { MAX_NATIVE_BYTES } from "../../../model/limits.js";
+import type { TurnDraft } from "../../prompt/types.js";
+import { jsonBytes } from "../../sizes.js";
 
 /** Of a question whose parts are too large to store, the text and the files are kept. */
 export function withinLimit<Turn extends TurnDraft>(turn: Turn): Turn {

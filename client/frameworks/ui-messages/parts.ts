@@ -1,14 +1,14 @@
 // The turns of one answer as the parts of a `useChat` message.
 
 import type { ToolSet } from "ai";
-import { bytesOf, filesOf } from "../attachments/held.js";
-import { toolCallsIn } from "../formats/ai-sdk-reply.js";
-import { partsOf } from "../formats/drafts.js";
-import { type Fields, restored } from "../formats/native-json.js";
-import { asNative } from "../formats/native.js";
-import type { PromptTurn } from "../formats/types.js";
-import { STAND_INS } from "../formats/wording.js";
-import { isRecord, parseObject } from "../json.js";
+import { bytesOf, filesOf } from "../../attachments/held.js";
+import { toolCallsIn } from "../../prompt/ai-sdk-reply.js";
+import { partsOf } from "../../prompt/drafts.js";
+import { type Fields, restored } from "../../prompt/native-json.js";
+import { asNative } from "../../prompt/native.js";
+import type { PromptTurn } from "../../prompt/types.js";
+import { STAND_INS } from "../../prompt/wording.js";
+import { isRecord, parseObject } from "../../json.js";
 import { filePart } from "./files.js";
 
 /** JSON has no undefined, so a part is the same before and after it is sent. */

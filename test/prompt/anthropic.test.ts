@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toAnthropic, toConverse, turnsOfReply } from "../../client/formats/index.js";
+import { toAnthropic, toConverse, turnsOfReply } from "../../client/prompt/index.js";
 import { anthropicFaults } from "./rules.js";
 import { bot, Transcript, user } from "./support.js";
 

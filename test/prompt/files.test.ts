@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fromModelMessages, toModelPrompt } from "../../client/ai.js";
+import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
 import { type NewFile, readyFile } from "../../client/attachments/files.js";
 import { bytesOf, withBytes } from "../../client/attachments/held.js";
-import { agentItemsOf, turnsOfAgentItems } from "../../client/formats/agents.js";
-import { chooseFiles } from "../../client/formats/file-choice.js";
-import { PROMPT_FILE_BYTES } from "../../client/formats/file-limits.js";
+import { agentItemsOf, turnsOfAgentItems } from "../../client/prompt/agents.js";
+import { chooseFiles } from "../../client/prompt/file-choice.js";
+import { PROMPT_FILE_BYTES } from "../../client/prompt/file-limits.js";
 import {
   type PromptTurn,
   toAnthropic,
@@ -13,8 +13,8 @@ import {
   toOpenAI,
   toResponses,
   turnsOfReply,
-} from "../../client/formats/index.js";
-import { shownOf } from "../../client/formats/shown.js";
+} from "../../client/prompt/index.js";
+import { shownOf } from "../../client/prompt/shown.js";
 import {
   base64,
   dataUrl,

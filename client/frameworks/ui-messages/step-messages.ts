@@ -1,10 +1,10 @@
 // What the AI SDK leaves out of a step's messages: its sources, its tools' own outputs, and all of a step that was cut off.
 
 import type { TextStreamPart, ToolSet } from "ai";
-import { MAX_NATIVE_BYTES } from "../../model/limits.js";
-import { partsOf } from "../formats/drafts.js";
-import { type Fields, jsonText } from "../formats/native-json.js";
-import { isRecord } from "../json.js";
+import { MAX_NATIVE_BYTES } from "../../../model/limits.js";
+import { partsOf } from "../../prompt/drafts.js";
+import { type Fields, jsonText } from "../../prompt/native-json.js";
+import { isRecord } from "../../json.js";
 
 export type StreamPart = TextStreamPart<ToolSet>;
 

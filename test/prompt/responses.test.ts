@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toResponses, turnsOfReply } from "../../client/formats/index.js";
+import { toResponses, turnsOfReply } from "../../client/prompt/index.js";
 import { responsesFaults } from "./rules.js";
 import { Transcript, user } from "./support.js";
 

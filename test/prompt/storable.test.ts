@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fromModelMessages, toModelPrompt } from "../../client/ai.js";
+import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
 import {
   openingOf,
   type PromptSource,
@@ -9,7 +9,7 @@ import {
   toOpenAI,
   turnsOfReply,
   withoutReasoning,
-} from "../../client/formats/index.js";
+} from "../../client/prompt/index.js";
 import { redacted } from "../../client/redact.js";
 import { DIALECTS } from "./dialects.js";
 import { converseFaults } from "./rules.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type Reply, turnsOfReply } from "../../client/formats/index.js";
+import { type Reply, turnsOfReply } from "../../client/prompt/index.js";
 
 const toolCalls = [{ id: "a", name: "stock", arguments: '{"volume":3}' }];
 const asking = [{ role: "ASSISTANT", content: "Checking.", toolCalls }];

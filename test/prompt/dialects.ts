@@ -2,8 +2,8 @@
 
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
 import { modelMessageSchema } from "ai";
-import { fromModelMessages, toModelPrompt } from "../../client/ai.js";
-import { agentItemsOf, turnsOfAgentItems } from "../../client/formats/agents.js";
+import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
+import { agentItemsOf, turnsOfAgentItems } from "../../client/prompt/agents.js";
 import {
   type PromptSource,
   toAnthropic,
@@ -12,10 +12,10 @@ import {
   toResponses,
   type TurnDraft,
   turnsOfReply,
-} from "../../client/formats/index.js";
-import { turnsOfMessage } from "../../client/formats/langchain-reply.js";
-import { messagesOf } from "../../client/formats/langchain.js";
-import { normalize } from "../../client/formats/normalize.js";
+} from "../../client/prompt/index.js";
+import { turnsOfMessage } from "../../client/prompt/langchain-reply.js";
+import { messagesOf } from "../../client/prompt/langchain.js";
+import { normalize } from "../../client/prompt/normalize.js";
 import { anthropicFaults, converseFaults, openAIFaults, responsesFaults } from "./rules.js";
 import { toolConfig } from "./support.js";
 

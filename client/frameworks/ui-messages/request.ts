@@ -1,13 +1,13 @@
 // Reads what `useChat` posts. Only its last message counts, and of a reply only what the customer has decided.
 
 import type { ToolSet } from "ai";
-import { invalidInput } from "../../model/errors.js";
-import type { NewFile } from "../attachments/files.js";
-import { inputText, partsOf } from "../formats/drafts.js";
-import { inlineFileIn } from "../formats/inline-files.js";
-import type { Fields } from "../formats/native-json.js";
-import { MemoryError } from "../index.js";
-import { isRecord } from "../json.js";
+import { invalidInput } from "../../../model/errors.js";
+import type { NewFile } from "../../attachments/files.js";
+import { inputText, partsOf } from "../../prompt/drafts.js";
+import { inlineFileIn } from "../../prompt/inline-files.js";
+import type { Fields } from "../../prompt/native-json.js";
+import { MemoryError } from "../../index.js";
+import { isRecord } from "../../json.js";
 
 export type UIRequest =
   | {

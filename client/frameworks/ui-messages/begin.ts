@@ -1,14 +1,14 @@
 // Begins the exchange that a request of `useChat` asks for: a new message, an edit, a regeneration or an approval.
 
 import type { UIMessage, UIMessageChunk, UIMessageStreamOptions } from "ai";
-import { HANDED_OFF } from "../../model/errors.js";
-import { checkFiles } from "../attachments/files.js";
-import { filesOf, unstored, withBytes } from "../attachments/held.js";
-import { answerIn, replyId } from "../chat/replies.js";
-import type { UndatedTurn } from "../chat/types.js";
-import { checkTurn } from "../checks.js";
-import { turnsOfModelMessage } from "../formats/ai-sdk-reply.js";
-import type { Fields } from "../formats/native-json.js";
+import { HANDED_OFF } from "../../../model/errors.js";
+import { checkFiles } from "../../attachments/files.js";
+import { filesOf, unstored, withBytes } from "../../attachments/held.js";
+import { answerIn, replyId } from "../../chat/replies.js";
+import type { UndatedTurn } from "../../chat/types.js";
+import { checkTurn } from "../../checks.js";
+import { turnsOfModelMessage } from "../../prompt/ai-sdk-reply.js";
+import type { Fields } from "../../prompt/native-json.js";
 import {
   type Chat,
   type Exchange,
@@ -16,7 +16,7 @@ import {
   type MemoryClient,
   MemoryError,
   type Turn,
-} from "../index.js";
+} from "../../index.js";
 import type { UIMetadata, UIOptions } from "./messages.js";
 import { partsOfAnswer } from "./parts.js";
 import { decisionsIn, readRequest, refuse, type UIRequest } from "./request.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { toModelPrompt } from "../../client/ai.js";
+import { toModelPrompt } from "../../client/frameworks/ai.js";
 import { toConverse, toOpenAI } from "../../client/index.js";
 
 const POINT = { cachePoint: { type: "default" } };

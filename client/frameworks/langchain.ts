@@ -3,14 +3,14 @@
 import { randomUUID } from "node:crypto";
 import { BaseListChatMessageHistory } from "@langchain/core/chat_history";
 import type { BaseMessage } from "@langchain/core/messages";
-import { HANDED_OFF } from "../model/errors.js";
-import { isFinal, isToolWork } from "./chat/replies.js";
-import { turnsOfMessage } from "./formats/langchain-reply.js";
-import { messagesOf } from "./formats/langchain.js";
-import { hasReasoning } from "./formats/native.js";
-import { normalize } from "./formats/normalize.js";
-import { Seen } from "./formats/seen.js";
-import { windowOf } from "./formats/shown.js";
+import { HANDED_OFF } from "../../model/errors.js";
+import { isFinal, isToolWork } from "../chat/replies.js";
+import { turnsOfMessage } from "../prompt/langchain-reply.js";
+import { messagesOf } from "../prompt/langchain.js";
+import { hasReasoning } from "../prompt/native.js";
+import { normalize } from "../prompt/normalize.js";
+import { Seen } from "../prompt/seen.js";
+import { windowOf } from "../prompt/shown.js";
 import {
   type Chat,
   type ChatContext,
@@ -18,7 +18,7 @@ import {
   MemoryError,
   type OpenInput,
   type TurnDraft,
-} from "./index.js";
+} from "../index.js";
 import { withinLimit } from "./langchain-agent/question.js";
 
 export interface MemoryChatHistoryInput extends OpenInput {

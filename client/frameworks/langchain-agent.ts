@@ -2,7 +2,7 @@
 
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { AgentMiddleware, Runtime } from "langchain";
-import type { MemoryClient, OpenInput } from "./index.js";
+import type { MemoryClient, OpenInput } from "../index.js";
 import { AgentRun, lastExchangeIn } from "./langchain-agent/run.js";
 
 export interface MemoryMiddlewareOptions extends Omit<OpenInput, "sessionId" | "customerId" | "pageContext"> {

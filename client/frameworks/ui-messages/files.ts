@@ -1,12 +1,12 @@
 // A turn's files as the parts of a `useChat` message.
 
-import type { AttachmentInput } from "../../model/api.js";
-import { IMAGE_TYPES, UNKNOWN_TYPE } from "../../model/attachments.js";
-import { PDF } from "../attachments/endings.js";
-import { bytesOf, filesOf } from "../attachments/held.js";
-import { dataUrlOf, type Fields } from "../formats/native-json.js";
-import type { PromptTurn } from "../formats/types.js";
-import { fileLine } from "../formats/wording.js";
+import type { AttachmentInput } from "../../../model/api.js";
+import { IMAGE_TYPES, UNKNOWN_TYPE } from "../../../model/attachments.js";
+import { PDF } from "../../attachments/endings.js";
+import { bytesOf, filesOf } from "../../attachments/held.js";
+import { dataUrlOf, type Fields } from "../../prompt/native-json.js";
+import type { PromptTurn } from "../../prompt/types.js";
+import { fileLine } from "../../prompt/wording.js";
 
 /** They all travel in one response. */
 const MAX_LOADED_BYTES = 32_000_000;

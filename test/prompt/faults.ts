@@ -5,7 +5,7 @@ import {
   toConverse,
   toOpenAI,
   toResponses,
-} from "../../client/formats/index.js";
+} from "../../client/prompt/index.js";
 import { type Conversation, turnsOf } from "../support/conversations.js";
 import { anthropicFaults, converseFaults, openAIFaults, responsesFaults } from "./rules.js";
 import { stringsIn, toolConfig } from "./support.js";

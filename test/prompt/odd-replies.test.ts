@@ -1,11 +1,11 @@
 import { AIMessage } from "@langchain/core/messages";
 import { expect, test } from "vitest";
 import { replyId } from "../../client/chat/replies.js";
-import { toOpenAI, turnsOfReply } from "../../client/formats/index.js";
-import { turnsOfMessage } from "../../client/formats/langchain-reply.js";
-import { messagesOf } from "../../client/formats/langchain.js";
-import { normalize } from "../../client/formats/normalize.js";
-import { answerOf, shownOf } from "../../client/formats/shown.js";
+import { toOpenAI, turnsOfReply } from "../../client/prompt/index.js";
+import { turnsOfMessage } from "../../client/prompt/langchain-reply.js";
+import { messagesOf } from "../../client/prompt/langchain.js";
+import { normalize } from "../../client/prompt/normalize.js";
+import { answerOf, shownOf } from "../../client/prompt/shown.js";
 import { bot, Transcript, user } from "./support.js";
 
 const asking = {

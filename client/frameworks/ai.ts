@@ -1,24 +1,24 @@
 // `manga-memory/ai`: to and from the messages of Vercel's AI SDK.
 
 import type { ModelMessage, SystemModelMessage } from "ai";
-import { toolCallsIn, turnsOfModelMessage } from "./formats/ai-sdk-reply.js";
-import { requestsIn, responsesIn } from "./formats/approvals.js";
-import { NO_MARKERS, placeMarkers } from "./formats/cache-markers.js";
-import { blockedIf, partsOf, textDraft } from "./formats/drafts.js";
-import type { Fields } from "./formats/native-json.js";
-import { normalize } from "./formats/normalize.js";
-import { madeFrom } from "./formats/repeats.js";
-import { type AssistantStep, atLeastOne, type PromptStep, textOrParts } from "./formats/steps.js";
-import { type Instruction, optionsOf, textsOf } from "./formats/system.js";
-import type { Call } from "./formats/tool-calls.js";
+import { toolCallsIn, turnsOfModelMessage } from "../prompt/ai-sdk-reply.js";
+import { requestsIn, responsesIn } from "../prompt/approvals.js";
+import { NO_MARKERS, placeMarkers } from "../prompt/cache-markers.js";
+import { blockedIf, partsOf, textDraft } from "../prompt/drafts.js";
+import type { Fields } from "../prompt/native-json.js";
+import { normalize } from "../prompt/normalize.js";
+import { madeFrom } from "../prompt/repeats.js";
+import { type AssistantStep, atLeastOne, type PromptStep, textOrParts } from "../prompt/steps.js";
+import { type Instruction, optionsOf, textsOf } from "../prompt/system.js";
+import type { Call } from "../prompt/tool-calls.js";
 import type {
   CacheMarkerOptions,
   PromptFile,
   PromptOptions,
   PromptSource,
   TurnDraft,
-} from "./formats/types.js";
-import { isRecord } from "./json.js";
+} from "../prompt/types.js";
+import { isRecord } from "../json.js";
 import { isSource } from "./ui-messages/step-messages.js";
 
 export { beginUIAnswer, type UIAnswer } from "./ui-messages/begin.js";

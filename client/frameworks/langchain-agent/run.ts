@@ -2,12 +2,12 @@
 
 import { randomUUID } from "node:crypto";
 import { AIMessage, type BaseMessage, type SystemMessage, ToolMessage } from "@langchain/core/messages";
-import { textDraft } from "../formats/drafts.js";
-import { turnsOfMessage } from "../formats/langchain-reply.js";
-import { messagesOf } from "../formats/langchain.js";
-import { normalize } from "../formats/normalize.js";
-import { textsOf } from "../formats/system.js";
-import type { Chat, Exchange, TurnDraft } from "../index.js";
+import { textDraft } from "../../prompt/drafts.js";
+import { turnsOfMessage } from "../../prompt/langchain-reply.js";
+import { messagesOf } from "../../prompt/langchain.js";
+import { normalize } from "../../prompt/normalize.js";
+import { textsOf } from "../../prompt/system.js";
+import type { Chat, Exchange, TurnDraft } from "../../index.js";
 import { withinLimit } from "./question.js";
 
 /** In a reply's `response_metadata.memory`. */
