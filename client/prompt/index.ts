@@ -12,3 +12,22 @@ export type { PromptOptions, PromptSource, PromptTurn, TurnDraft } from "./types
 export { withoutReasoning } from "./native.js";
 export { type Opening, openingOf, readOpening } from "./opening.js";
 export { type Storable, storable } from "./storable.js";
+export {
+  EMPTY_MEMO,
+  messageOf,
+  type PreparedReply,
+  prepareReply,
+  type ReplyMemo,
+  withHeld,
+  withOpenings,
+} from "./saving.js";
+export { StreamedMessage } from "./converse-stream.js";
+export { filesToShow } from "./file-choice.js";
+export { blockedIf, inputText, partsOf, textDraft } from "./drafts.js";
+export { withStorableIds } from "./fit.js";
+export { inlineFileIn } from "./inline-files.js";
+export { dataUrlOf, type Fields, jsonText } from "./native-json.js";
+export { type Format, hasReasoning } from "./native.js";
+export { Repeats } from "./repeats.js";
+export { windowOf } from "./shown.js";
+export { fileLine, STAND_INS, tagged } from "./wording.js";

@@ -1,7 +1,7 @@
 // Tells which items of a list were saved before. Frameworks pass growing lists: the AI SDK gives every message
 // so far at each step, as the same objects in `streamText` and as clones in `generateText`.
 
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { isRecord } from "../json.js";
 import { jsonText } from "./native-json.js";
 
@@ -30,29 +30,51 @@ export function identityOf(item: unknown): Identity {
   };
 }
 
-export class Repeats {
-  readonly #saved: Identity[] = [];
+/** What is remembered of an item that was saved. It is plain JSON, and holds no text. */
+export interface SavedItem {
+  /** Stands for the object itself, within this process. */
+  readonly token?: string;
+  readonly digest: string;
+  readonly hasId: boolean;
+}
 
-  /** An item is a repeat if it is the same object, unchanged, or if its list starts with a copy of what was saved last. */
+const tokens = new WeakMap<object, string>();
+
+export function savedItemOf(item: unknown): SavedItem {
+  const { origin, ...identity } = identityOf(item);
+  if (!origin) return identity;
+  if (!tokens.has(origin)) tokens.set(origin, randomUUID());
+  return { ...identity, token: tokens.get(origin) };
+}
+
+/** A copy must hold an id, since the same words can be said twice. An id alone is too little: some models reuse them. */
+function countCopied(items: readonly SavedItem[], saved: readonly SavedItem[]): number {
+  for (let count = Math.min(items.length, saved.length); count > 0; count--) {
+    const last = saved.slice(-count);
+    const isCopy = last.every(({ digest }, at) => digest === items[at]?.digest);
+    if (isCopy && last.some(({ hasId }) => hasId)) return count;
+  }
+  return 0;
+}
+
+/** An item is a repeat if it is the same object, unchanged, or if its list starts with a copy of what was saved last. */
+export function withoutRepeats<Item>(items: readonly Item[], saved: readonly SavedItem[]): Item[] {
+  const given = items.map(savedItemOf);
+  const copied = countCopied(given, saved);
+  const isSameObject = ({ token, digest }: SavedItem): boolean =>
+    saved.some((each) => token && each.token === token && each.digest === digest);
+  return items.filter((_, at) => at >= copied && !isSameObject(given[at] as SavedItem));
+}
+
+/** For an adapter that reads a framework's items before it saves them. */
+export class Repeats {
+  readonly #saved: SavedItem[] = [];
+
   without<Item>(items: readonly Item[]): Item[] {
-    const identities = items.map(identityOf);
-    const copied = this.#countCopied(identities);
-    const isSameObject = ({ origin, digest }: Identity): boolean =>
-      this.#saved.some((saved) => origin && saved.origin === origin && saved.digest === digest);
-    return items.filter((_, at) => at >= copied && !isSameObject(identities[at] as Identity));
+    return withoutRepeats(items, this.#saved);
   }
 
   remember(items: readonly unknown[]): void {
-    this.#saved.push(...items.map(identityOf));
-  }
-
-  /** A copy must hold an id, since the same words can be said twice. An id alone is too little: some models reuse them. */
-  #countCopied(identities: Identity[]): number {
-    for (let count = Math.min(identities.length, this.#saved.length); count > 0; count--) {
-      const last = this.#saved.slice(-count);
-      const isCopy = last.every(({ digest }, at) => digest === identities[at]?.digest);
-      if (isCopy && last.some(({ hasId }) => hasId)) return count;
-    }
-    return 0;
+    this.#saved.push(...items.map(savedItemOf));
   }
 }

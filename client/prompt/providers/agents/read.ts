@@ -1,0 +1,1 @@
+export { isInputItem, turnsOfAgentItems } from "../../agents.js";

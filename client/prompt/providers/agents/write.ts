@@ -1,0 +1,1 @@
+export { agentItemsOf } from "../../agents.js";

@@ -1,0 +1,1 @@
+export { turnsOfMessage } from "../../langchain-reply.js";
