@@ -33,7 +33,7 @@ export type Tier = "GUEST" | "STANDARD" | "PREMIUM";
 export type SessionStatus = "BOT" | "WAITING" | "CLAIMED";
 
 export type WindowKind =
-  /** The newest `maxTurns` turns, within `maxTokens`. */
+  /** The newest summary and the latest `maxTurns` turns, 10 by default, within `maxTokens`. */
   | "SLIDING"
   /** The newest summary and every turn after it. `maxTurns` and `maxTokens` do not apply. */
   | "STABLE";
@@ -472,7 +472,10 @@ export type PutSummaryInput = {
 export type Query = {
   /** `customerId` or `asGuest` refuses another customer's session as SessionIdConflict. */
   readonly session: Maybe<Session>;
-  /** The latest turns and summary. With `customerId`, another customer's session is SessionIdConflict. */
+  /**
+   * The summary and turns for a prompt. With no `window`, it is the session's own, or SLIDING if `maxTurns`
+   * or `maxTokens` is given. With `customerId`, another customer's session is SessionIdConflict.
+   */
   readonly context: Maybe<Context>;
   /**
    * `after` is a position in the conversation, not a sync cursor: a late turn can land behind it.
@@ -495,7 +498,7 @@ export type Query = {
   readonly summary: Maybe<Summary>;
   /** Live sessions, the most recently active first. */
   readonly customerSessions: Maybe<SessionPage>;
-  /** The context of the customer's most recently active session. Null if none is live. */
+  /** The `context` of the customer's most recently active session. Null if none is live. */
   readonly resume: Maybe<Context>;
   /**
    * Open handoffs, in the order that they should be served. CLOSED is for supervisors, and gives each

@@ -210,6 +210,8 @@ export interface SummaryItem extends Item, Partial<Packed> {
   readonly shortfall: number;
   /** META's `redactions` when it was written. */
   readonly redactions: number;
+  /** Written for a stable window, which then starts right after it. */
+  readonly is_step?: true;
 }
 
 /** Every kind of item in a session's partition. keys.ts gives each its place. */

@@ -2,7 +2,7 @@
 // A stable window is the newest summary and every turn after it. It grows to a high mark, and then the
 // summary steps forward, between two exchanges, until a quarter of that is left.
 
-import type { QueryContextArgs } from "./api.js";
+import type { QueryContextArgs, WindowKind } from "./api.js";
 import { isFinal } from "./final-reply.js";
 import type { HighMark, MetaItem, TurnBody, TurnItem, TurnLabels } from "./items.js";
 import { DEFAULT_MAX_TURNS } from "./limits.js";
@@ -68,8 +68,16 @@ export interface WindowLimits {
   readonly maxTokens: number | undefined;
 }
 
-export function limitsOf(args: Pick<QueryContextArgs, "window" | "maxTurns" | "maxTokens">): WindowLimits {
-  if (args.window === "STABLE") return { isStable: true, maxTurns: MAX_STABLE_TURNS, maxTokens: undefined };
+export type WindowArgs = Pick<QueryContextArgs, "window" | "maxTurns" | "maxTokens">;
+
+export function windowKindOf(meta: MetaItem): WindowKind {
+  return meta.stable_window ? "STABLE" : "SLIDING";
+}
+
+/** A reader that names a size gets the latest turns. One that names nothing gets the session's `own` window. */
+export function limitsOf(args: WindowArgs, own?: WindowKind | null): WindowLimits {
+  const kind = args.window ?? (args.maxTurns || args.maxTokens ? "SLIDING" : own);
+  if (kind === "STABLE") return { isStable: true, maxTurns: MAX_STABLE_TURNS, maxTokens: undefined };
   return {
     isStable: false,
     maxTurns: args.maxTurns ?? DEFAULT_MAX_TURNS,

@@ -14,9 +14,11 @@ export interface ContextFlags extends ApiFlags {
   readonly format?: Format;
 }
 
+const WINDOW_KINDS = { sliding: "SLIDING", stable: "STABLE" } as const;
+
 async function load(sessionId: string | undefined, flags: ContextFlags): Promise<Context> {
   const { customer: customerId, maxTurns, maxTokens } = flags;
-  const window = { window: flags.window === "stable" ? "STABLE" : undefined, maxTurns, maxTokens } as const;
+  const window = { window: flags.window && WINDOW_KINDS[flags.window], maxTurns, maxTokens };
   if (sessionId !== undefined) {
     return connect(flags).context({ sessionId, customerId, ...window, consistent: true });
   }

@@ -19,13 +19,18 @@ export function contextCommand(): Command {
   return apiCommand("context", "Print the summary and turns that the next prompt would get.")
     .argument("[session]", "a session's id")
     .option("--customer <id>", "the session's owner; alone, their latest session", onlyOne)
+    .option("--max-turns <n>", "only the latest n turns", wholeNumber(1, MAX_PAGE_SIZE))
     .option(
-      "--max-turns <n>",
-      "at most this many turns (default: 10, or 40 if stable)",
-      wholeNumber(1, MAX_PAGE_SIZE),
+      "--max-tokens <n>",
+      "only the latest turns within n estimated tokens",
+      wholeNumber(1, MAX_GRAPHQL_INT),
     )
-    .option("--max-tokens <n>", "at most this many estimated tokens", wholeNumber(1, MAX_GRAPHQL_INT))
-    .addOption(new Option("--window <kind>", "the window that the chat opens with").choices(WINDOWS))
+    .addOption(
+      new Option(
+        "--window <kind>",
+        "the window (default: the session's own, or sliding with a size)",
+      ).choices(WINDOWS),
+    )
     .addOption(new Option("--format <api>", "print the prompt as this API would get it").choices(FORMATS))
     .action(async (session: string | undefined, flags: ContextFlags) =>
       (await import("../actions/context.js")).run(session, flags),

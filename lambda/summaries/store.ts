@@ -51,6 +51,7 @@ export function summaryFrom(meta: MetaItem, draft: Draft): SummaryItem {
     tokens: tokensOf(draft.text),
     redactions: meta.redactions ?? 0,
     created_at: Date.now(),
+    ...(meta.stable_window && { is_step: true }),
   };
 }
 

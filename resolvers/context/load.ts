@@ -4,7 +4,7 @@ import type { Context, QueryContextArgs } from "../../model/api.js";
 import type { MetaItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
 import { idRule, windowRules } from "../../model/rules.js";
-import { limitsOf } from "../../model/stable-window.js";
+import { limitsOf, windowKindOf, type WindowLimits } from "../../model/stable-window.js";
 import { countShown, countTokens, isForModels, pairedUp } from "../../model/window.js";
 import { enforce } from "../shared/input.js";
 import { toSession, toSummary, toTurn } from "../shared/views.js";
@@ -15,9 +15,13 @@ export function checkLoad(args: Omit<QueryContextArgs, "sessionId">, consistent:
   enforce(windowRules(args).concat([idRule("customerId", args.customerId)]));
   return {
     customerId: args.customerId ?? undefined,
-    ...limitsOf(args),
+    asked: { window: args.window, maxTurns: args.maxTurns, maxTokens: args.maxTokens },
     consistent,
   };
+}
+
+export function limitsFor(meta: MetaItem, load: Load): WindowLimits {
+  return limitsOf(load.asked, windowKindOf(meta));
 }
 
 export function toContext(meta: MetaItem, texts: Texts & Load): Context {
@@ -25,7 +29,9 @@ export function toContext(meta: MetaItem, texts: Texts & Load): Context {
   const turns = paired.turns;
   const summary = texts.summary ? toSummary(texts.summary) : null;
   // A stable window never cuts a turn off. In a sliding one, a result without its call counts as omitted.
-  const shown = texts.isStable ? texts.turns : turns.concat(texts.turns.filter((turn) => !isForModels(turn)));
+  const shown = limitsFor(meta, texts).isStable
+    ? texts.turns
+    : turns.concat(texts.turns.filter((turn) => !isForModels(turn)));
   const ids = shown.map((turn) => turnIdOf(turn));
   return {
     session: toSession(meta),

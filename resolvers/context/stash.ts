@@ -1,6 +1,6 @@
 import type { Failure } from "../../model/errors.js";
 import type { MetaItem, SummaryItem } from "../../model/items.js";
-import type { WindowLimits } from "../../model/stable-window.js";
+import type { WindowArgs } from "../../model/stable-window.js";
 
 /** One try at reading a session's META and newest summary. */
 export interface HeadRead {
@@ -8,7 +8,8 @@ export interface HeadRead {
   readonly consistent: boolean;
 }
 
-export interface Load extends WindowLimits {
+export interface Load {
+  readonly asked: WindowArgs;
   readonly customerId: string | undefined;
   readonly consistent: boolean;
 }

@@ -27,6 +27,48 @@ describe("context", () => {
     );
   });
 
+  test("of a stable session is its own window, unless the reader names a window or a size", async () => {
+    const turns = numberedTurns(31).map((turn) => ({ ...turn, stableWindow: {} }));
+    const customerId = "stable-reader";
+    const sessionId = await newSession(memory.orchestrator, { customerId, turns });
+    const readers = [
+      (args) => memory.orchestrator.context({ sessionId, ...args }),
+      (args) => memory.orchestrator.loadContext({ sessionId, ...args }),
+      (args) => memory.orchestrator.resume({ customerId, ...args }),
+    ];
+
+    for (const read of readers) {
+      expect(await read({})).toMatchObject({ turns: numberedTurns(31), omittedTurns: 0 });
+      for (const args of [{ maxTurns: 10 }, { maxTokens: 5000 }, { window: "SLIDING" }]) {
+        expect(await read(args)).toMatchObject({ turns: numberedTurns(10, 22), omittedTurns: 21 });
+      }
+    }
+  });
+
+  test("of a sliding session that becomes stable keeps the turns that it showed, until its first step", async () => {
+    const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(18) });
+    await memory.stack.idle();
+    const { turnCount: covered } = await memory.orchestrator.summarizeSession({ sessionId });
+    const append = async (number) => {
+      const [turn] = numberedTurns(1, number);
+      await memory.orchestrator.appendTurn({ ...turn, sessionId, stableWindow: { maxTurns: 8 } });
+      await memory.stack.idle();
+      return memory.orchestrator.context({ sessionId });
+    };
+
+    expect(covered).toBe(15);
+    expect(await append(19)).toMatchObject({ turns: numberedTurns(14, 6), omittedTurns: 0 });
+    expect(await append(20)).toMatchObject({ turns: numberedTurns(15, 6), omittedTurns: 0 });
+    await append(21);
+    await append(22);
+    const { summary, turns, omittedTurns } = await append(23);
+    expect([summary.turnCount > covered, summary.turnCount + turns.length, omittedTurns]).toEqual([
+      true,
+      23,
+      0,
+    ]);
+  });
+
   test("fits any maxTokens by dropping its oldest turns, and says how many", async () => {
     const turns = [20, 400, 3, 150, 60].flatMap((length, index) => ({
       content: (index % 2 === 0 ? "word " : "漫画").repeat(length),

@@ -34,7 +34,12 @@ describe.each(releases)("release $name", (release) => {
   test("the schema has no breaking change, and keeps its defaults", () => {
     expect(findBreakingChanges(released, current)).toEqual([]);
     const changes = findDangerousChanges(released, current);
-    expect(changes.filter(({ type }) => type === "ARG_DEFAULT_VALUE_CHANGE")).toEqual([]);
+    // A window's defaults now depend on the session, so the schema cannot state them.
+    const isOfWindow = ({ description }) =>
+      /(context|resume) arg (maxTurns|window) .* removed/i.test(description);
+    expect(
+      changes.filter((change) => change.type === "ARG_DEFAULT_VALUE_CHANGE" && !isOfWindow(change)),
+    ).toEqual([]);
   });
 
   test("every caller still reaches its fields, and every subscription hears its mutations", () => {
