@@ -1,7 +1,6 @@
 // Reads where the memory is from either kind of outputs file, or from plain settings.
 
 import { readFileSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { ENVIRONMENT, outputName } from "../model/location.js";
 import type { Credentials } from "./api/signer.js";
 import { kindOf } from "./errors.js";
@@ -35,12 +34,11 @@ function readBytes(path: string | URL): Buffer {
 }
 
 function readFields(path: string | URL): Fields {
-  // JSON never holds a raw NUL, and UTF-16 without a byte-order mark has one beside each ASCII character.
-  const fields = parseObject(legacyHookDecode(readBytes(path)).replaceAll("\0", ""));
+  const fields = parseObject(new TextDecoder().decode(readBytes(path)));
   if (fields) return fields;
   throw new Error(
-    `The outputs file ${String(path)} is not a JSON object. It may be empty or cut short, or hold a ` +
-      "comment or a stray comma.",
+    `The outputs file ${String(path)} is not a JSON object. It may be empty, cut short or not saved as ` +
+      "UTF-8, or hold a comment or a stray comma.",
   );
 }
 
@@ -73,16 +71,12 @@ function constructsIn([stackName, stack]: Candidate): Candidate[] {
   );
 }
 
-/**
- * A stack's own `GraphqlUrl` chooses among several constructs, but it may also be another API's. Without
- * a construct's outputs, as from the first release, it is all that there is.
- */
+/** A stack's own `GraphqlUrl` chooses among several constructs. It may also be another API's, and choose none. */
 function candidatesIn(stacks: Candidate[]): Candidate[] {
-  const withUrl = stacks.filter(([, stack]) => textAt(stack, "graphqlUrl"));
-  const ownUrls = withUrl.map(([, stack]) => textAt(stack, "graphqlUrl"));
+  const ownUrls = stacks.flatMap(([, stack]) => textAt(stack, "graphqlUrl") ?? []);
   const constructs = stacks.flatMap(constructsIn);
-  const chosen = constructs.filter(([, outputs]) => ownUrls.includes(textAt(outputs, "graphqlUrl")));
-  return [chosen, constructs].find((candidates) => candidates.length > 0) ?? withUrl;
+  const chosen = constructs.filter(([, outputs]) => ownUrls.includes(textAt(outputs, "graphqlUrl") ?? ""));
+  return chosen.length > 0 ? chosen : constructs;
 }
 
 /** The CDK groups outputs by stack, and a deployment in several Regions has a stack in each. */
@@ -117,7 +111,10 @@ export function readOutputs(source: string | URL | object = fromEnvironment()): 
   const fields = ofTheMemoryStack(given);
 
   const graphqlUrl = urlAt(fields, "graphqlUrl");
-  if (!graphqlUrl) throw new Error("The outputs have no graphqlUrl, and no stack with a GraphqlUrl.");
+  if (!graphqlUrl)
+    throw new Error(
+      "The outputs have no graphqlUrl, and no stack with a ConversationMemory. Deploy it, and write them again.",
+    );
   const region = textAt(fields, "region") ?? REGION_IN_HOST.exec(graphqlUrl)?.[1] ?? process.env.AWS_REGION;
   if (!region) throw new Error("The outputs have no region. Add one, or set AWS_REGION.");
   return {

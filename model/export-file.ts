@@ -6,9 +6,8 @@ import { JSON_FIELDS } from "./operations.js";
 import { fromJson } from "./values.js";
 
 export const EXPORT_FORMAT = "manga-memory-export";
-/** The newest. Only a line that holds or names a file has it, so the first release still reads an export without any. */
+/** Version 1 had no files, and is still read. */
 export const EXPORT_VERSION = 2;
-const VERSION_WITHOUT_FILES = 1;
 
 /** The largest file takes this many lines, each base64 by itself and well within what an import reads. */
 const PARTS = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -33,7 +32,7 @@ export function sessionLine(item: ExportItem, previous?: SessionLine, next?: Exp
   const sessionId = item.session.sessionId;
   return {
     format: EXPORT_FORMAT,
-    version: [...item.turns].some((turn) => !!turn.attachments) ? EXPORT_VERSION : VERSION_WITHOUT_FILES,
+    version: EXPORT_VERSION,
     part: previous?.continued ? previous.part + 1 : 0,
     continued: next?.session.sessionId === sessionId,
     ...item,
@@ -67,7 +66,7 @@ export function withFilesExported(turn: Turn, exported: readonly string[]): Turn
 
 /** Tells a whole file from one that was cut short. */
 export function endLine(lines: number): object {
-  return { format: EXPORT_FORMAT, version: VERSION_WITHOUT_FILES, end: { lines } };
+  return { format: EXPORT_FORMAT, version: EXPORT_VERSION, end: { lines } };
 }
 
 function withValues<Source extends object>(source: Source): Source {

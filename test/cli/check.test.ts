@@ -13,11 +13,7 @@ test("passes on a sound stack, named as the CDK names it, and leaves no text", a
     AWS_PROFILE: undefined,
     AWS_SESSION_TOKEN: undefined,
   };
-  const { code, stdout } = await cli(
-    { outputs: { Stack: { GraphqlUrl: graphqlUrl, Region: region } } },
-    ["check"],
-    { env },
-  );
+  const { code, stdout } = await cli({ outputs: { graphqlUrl, region } }, ["check"], { env });
 
   expect(code).toBe(0);
   expect(stdout).toMatch(

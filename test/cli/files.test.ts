@@ -218,7 +218,7 @@ test.each<[string, string | Buffer]>([
   ["two content columns", "id,role,content,Content\n"],
   ["line 2: A quote is opened", 'id,role,content\na,user,"Hi\nb,user,Bye\n'],
   ["line 2: A quote is opened", 'id,role,content\na,user,"Hi\nb,user,"Bye"\n'],
-  ["has version 3", exportFile([]).replace('"version":1', '"version":3')],
+  ["has version 3", exportFile([]).replace('"version":2', '"version":3')],
 ])("refuses a whole file, naming the cause: %s", async (cause, content) => {
   await expect(read(content)).rejects.toThrow(cause);
 });

@@ -18,13 +18,18 @@ async function fileOf(contents: string | Buffer) {
   return path;
 }
 
+/** A stack's outputs, as the CDK names those of a construct. */
+const deployed = (outputs: object) =>
+  Object.fromEntries(
+    Object.entries({ WriteBehindQueueUrl: "https://q/1", ...outputs }).map(([name, value]) => [
+      `Memory${name}0A1B2C3D`,
+      value,
+    ]),
+  );
+
 test.each([
   ["UTF-8", (json: string) => json],
   ["UTF-8 with a mark", (json: string) => `\uFEFF${json}\r\n`],
-  ["UTF-16LE with a mark", (json: string) => Buffer.from(`\uFEFF${json}`, "utf16le")],
-  ["UTF-16LE", (json: string) => Buffer.from(json, "utf16le")],
-  ["UTF-16BE with a mark", (json: string) => Buffer.from(`\uFEFF${json}`, "utf16le").swap16()],
-  ["UTF-16BE", (json: string) => Buffer.from(json, "utf16le").swap16()],
 ])("an outputs file in %s loads", async (_, encode) => {
   expect(readOutputs(await fileOf(encode(JSON.stringify(stack.outputs))))).toEqual(
     readOutputs(stack.outputs),
@@ -39,18 +44,21 @@ test("the CDK's outputs load, and an AppSync URL is enough", () => {
     tableName: "t",
     writeBehindQueueUrl: "https://q/1",
   };
-  expect(readOutputs({ Other: { Url: "x" }, Memory })).toEqual(expected);
+  expect(
+    readOutputs({ Other: { GraphqlUrl: "https://catalogue.example" }, Memory: deployed(Memory) }),
+  ).toEqual(expected);
   expect(readOutputs(Memory)).toEqual(expected);
   expect(readOutputs({ graphqlUrl: GraphqlUrl })).toEqual({ graphqlUrl: GraphqlUrl, region: "eu-west-1" });
 });
 
 test("AWS_REGION chooses among the stacks of several Regions", () => {
+  const inTokyo = GraphqlUrl.replace("eu-west-1", "ap-northeast-1");
   const outputs = {
-    Home: { GraphqlUrl, Region: "eu-west-1" },
-    Tokyo: { GraphqlUrl: GraphqlUrl.replace("eu-west-1", "ap-northeast-1"), Region: "ap-northeast-1" },
+    Home: deployed({ GraphqlUrl, Region: "eu-west-1" }),
+    Tokyo: deployed({ GraphqlUrl: inTokyo, Region: "ap-northeast-1" }),
   };
   vi.stubEnv("AWS_REGION", "ap-northeast-1");
-  expect(readOutputs(outputs)).toEqual({ graphqlUrl: outputs.Tokyo.GraphqlUrl, region: "ap-northeast-1" });
+  expect(readOutputs(outputs)).toMatchObject({ graphqlUrl: inTokyo, region: "ap-northeast-1" });
   vi.stubEnv("AWS_REGION", "us-east-1");
   expect(() => readOutputs(outputs)).toThrow("Home, Tokyo. Set AWS_REGION");
 });
@@ -64,7 +72,9 @@ test("bad settings name their cause", async () => {
     [{ outputs: 7 }, "outputs must be"],
     [{ outputs: { graphqlUrl: undefined } }, "no graphqlUrl"],
     [{ outputs: { graphqlUrl: "localhost:1" } }, "http or https URL"],
-    [{ outputs: { A: { GraphqlUrl }, B: { GraphqlUrl } } }, "A, B"],
+    [{ outputs: { A: deployed({ GraphqlUrl }), B: deployed({ GraphqlUrl }) } }, "A, B"],
+    [{ outputs: { Catalogue: { GraphqlUrl } } }, "no stack with a ConversationMemory"],
+    [{ outputs: await fileOf(Buffer.from("\uFEFF{}", "utf16le")) }, "UTF-8"],
     [{ outputs, deadlineMs: 0 }, "deadlineMs"],
     [{ outputs, cache: { ttlSeconds: 3601 } }, "cache.ttlSeconds"],
     [{ outputs, cache: { redis: "redis://" } }, "cache.redis"],
@@ -84,7 +94,7 @@ test("without credentials in the outputs, the standard chain signs", async () =>
   await expect(memory.eraseSession({ sessionId })).rejects.toMatchObject({ errorType: "Unauthorized" });
 });
 
-test("importing the client loads five packages, and no code but its own and the model's", async () => {
+test("importing the client loads four packages, and no code but its own and the model's", async () => {
   const { metafile } = await build({
     absWorkingDir: projectPath(),
     entryPoints: ["client/index.ts"],
@@ -98,13 +108,7 @@ test("importing the client loads five packages, and no code but its own and the 
   const [{ imports }] = Object.values(metafile.outputs);
   const eager = imports.filter(({ kind, path }) => kind === "import-statement" && !path.startsWith("node:"));
   expect(new Set(eager.map(({ path }) => path))).toEqual(
-    new Set([
-      "@exodus/bytes/encoding-lite.js",
-      "@smithy/hash-node",
-      "@smithy/signature-v4",
-      "cockatiel",
-      "lru-cache",
-    ]),
+    new Set(["@smithy/hash-node", "@smithy/signature-v4", "cockatiel", "lru-cache"]),
   );
   expect(new Set(Object.keys(metafile.inputs).map((file) => file.split("/")[0]))).toEqual(
     new Set(["client", "model"]),

@@ -9,7 +9,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import { toModelPrompt } from "manga-memory/ai";
 import type { Exchange } from "manga-memory/client";
 import { MemoryChatHistory } from "manga-memory/langchain";
-import { MemorySession } from "manga-memory/openai-agents";
+import { ExchangeSession } from "manga-memory/openai-agents";
 import OpenAI from "openai";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { base64, dataUrl, gif, jpeg, pdf, png, webp } from "../attachments/samples.js";
@@ -125,19 +125,16 @@ test("LangChain gets a failed tool's image after the result, which Claude takes 
   expect(messages.at(-1).content.at(-1)).toEqual(IMAGE_URLS[0]);
 });
 
-test("OpenAI's Agents SDK stores the files of its input, and sends them in the next run", async () => {
+test("OpenAI's Agents SDK sends a message's files, in its run and in the next", async () => {
   const { options, requests } = await startModel(response);
   const agent = new Agent({ name: "shop", model: new OpenAIResponsesModel(new OpenAI(options), "m") });
-  const ids = { sessionId: uniqueId() };
-  const content = [
-    { type: "input_text", text: "Look" },
-    ...images.map((image) => ({ type: "input_image", image: dataUrl(image) })),
-    { type: "input_file", file: dataUrl(invoice), filename: invoice.name },
-  ];
-  for (const input of [[{ role: "user", content }], "Well?"])
-    await run(agent, input, { session: new MemorySession(clientOf(stack), ids) });
-  expect(requests[1].input[0].content).toEqual(RESPONSES_PARTS);
-  expect((await allTurns(stack.orchestrator, ids.sessionId))[0].attachments).toHaveLength(5);
+  const chat = await clientOf(stack).open();
+  for (const message of [
+    { messageId: "m1", text: "Look", attachments: [...images, invoice] },
+    { messageId: "m2", text: "Well?" },
+  ])
+    await run(agent, [], { session: new ExchangeSession(await chat.begin(message)) });
+  expect(requests.map(({ input }) => input[0].content)).toEqual([RESPONSES_PARTS, RESPONSES_PARTS]);
 });
 
 test("useChat's photo outlasts a reload and a regeneration, and its link stays text", async () => {

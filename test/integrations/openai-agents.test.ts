@@ -1,6 +1,6 @@
 import { Agent, OpenAIResponsesModel, run, RunState, setTracingDisabled, tool } from "@openai/agents";
 import { recallTool } from "manga-memory/client";
-import { ExchangeSession, MemorySession } from "manga-memory/openai-agents";
+import { ExchangeSession } from "manga-memory/openai-agents";
 import OpenAI from "openai";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -20,21 +20,12 @@ const says = (text: string, id?: string) => ({
   status: "completed",
   content: [{ type: "output_text", text }],
 });
-const call = (callId: string) => ({ type: "function_call", callId, name: "stock", arguments: "{}" });
-const result = (callId: string) => ({
-  type: "function_call_result",
-  callId,
-  name: "stock",
-  status: "completed",
-  output: { type: "text", text: "2" },
-});
 const ANSWERED = ["ASSISTANT stock({})", "TOOL 2", "ASSISTANT Two."];
 
 function sessions() {
   const sessionId = uniqueId();
   return {
     sessionId,
-    open: () => new MemorySession(clientOf(stack), { sessionId }),
     begin: async (messageId: string, text = "Hi") =>
       (await clientOf(stack).open({ sessionId })).begin({ messageId, text }),
     stored: () => transcript(stack, sessionId),
@@ -109,8 +100,8 @@ test("a message outlives a failed run, and is answered once however often it com
 });
 
 test("after begin, the model is not asked while a person has the conversation", async () => {
-  const { sessionId, open, stored } = sessions();
-  await open().getItems();
+  const { sessionId, stored } = sessions();
+  await stack.orchestrator.startSession({ sessionId });
   await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
   await stack.agent.claimHandoff({ sessionId });
   const { agent, requests } = await agentWith(stock());
@@ -175,131 +166,33 @@ test("a message that trips an input guardrail stays out of later prompts", async
   expect(JSON.stringify(requests)).not.toContain("homework");
 });
 
-test("a second, different answer to a message is refused, and its tool work is kept", async () => {
-  const { sessionId, open } = sessions();
-  const run = (id: string, text: string) => [{ ...user("Hi"), id: "u" }, call(id), result(id), says(text)];
-  await open().addItems(run("a", "Two."));
-  await open().addItems(run("a", "Two."));
-  for (const other of [run("a", "Three."), run("b", "Two.")])
-    await expect(open().addItems(other)).rejects.toMatchObject({ errorType: "ResponseIdConflict" });
-  const { items } = await stack.orchestrator.turns({ sessionId, consistent: true });
-  const results = items.filter(({ role }) => role === "TOOL");
-  expect(results.map(({ toolCallId, superseded }) => [toolCallId, Boolean(superseded)]).sort()).toEqual([
-    ["a", false],
-    ["b", true],
-  ]);
-});
-
-test.for([
-  { stream: false, begins: false },
-  { stream: true, begins: false },
-  { stream: true, begins: true },
-])("runs are kept: %j", async ({ stream, begins }) => {
-  const { open, begin, stored } = sessions();
-  const [{ agent, requests }, whole] = [await agentWith(stock()), open()];
-  for (let n = 0; n < 2; n++) {
-    const session = begins ? new ExchangeSession(await begin(`m${n}`, "Again")) : whole;
-    await (
-      await run(agent, begins ? [] : "Again", { session, stream })
-    ).completed;
-  }
-  expect(await stored()).toEqual(
-    Array(2)
-      .fill(["USER Again", ...ANSWERED])
-      .flat(),
-  );
-  expect(requests.flatMap(({ input }) => responsesFaults(input))).toEqual([]);
-});
-
-test("the runner runs the recall tool", async () => {
-  const { sessionId, open, stored } = sessions();
-  await open().addItems([user("My order is A-7731."), says("Noted.")]);
-  const recall = recallTool(await clientOf(stack).open({ sessionId }));
-  const { agent } = await agentWith(tool(recall.agents), '{"query":"order"}');
-  await run(agent, "Which?", { session: open() });
-  expect((await stored()).at(-2)).toContain("A-7731");
-});
-
-test("a run that waits for an approval is resumed with another session object", async () => {
-  const { open, stored } = sessions();
-  const { agent } = await agentWith(stock(true));
-  const waiting = await run(agent, "Hi", { session: open() });
-  const state = await RunState.fromString(agent, waiting.state.toString());
-  state.approve(state.getInterruptions()[0]);
-  await run(agent, state, { session: open() });
+test("a streamed run is kept", async () => {
+  const { begin, stored } = sessions();
+  const { agent } = await agentWith(stock());
+  await (
+    await run(agent, [], { session: new ExchangeSession(await begin("m1")), stream: true })
+  ).completed;
   expect(await stored()).toEqual(["USER Hi", ...ANSWERED]);
 });
 
-test("a retried addItems is known by its ids or its objects, never by its text", async () => {
-  const { open, stored } = sessions();
-  const answer = (id: string) => [
-    { type: "reasoning", id: "rs", content: [] },
-    call(id),
-    result(id),
-    says("Two."),
-  ];
-  // As a plain run adds them, and as a streamed one does.
-  const batches = [[user("Hi"), ...answer("a")], [{ ...user("Hi"), id: "u" }], answer("b")];
-  for (const items of batches)
-    for (const session of [open(), open()]) await session.addItems(structuredClone(items));
-  const [session, plain] = [open(), [user("Ok"), says("Bye")]];
-  for (const items of [plain, plain, structuredClone(plain)]) await session.addItems(items);
-  const [asked, parted] = [
-    ["USER Hi", ...ANSWERED],
-    ["USER Ok", "ASSISTANT Bye"],
-  ];
-  expect(await stored()).toEqual([...asked, ...asked, ...parted, ...parted]);
+test("the runner runs the recall tool", async () => {
+  const { sessionId, begin, stored } = sessions();
+  await (await begin("m1", "My order is A-7731.")).save("Noted.");
+  const recall = recallTool(await clientOf(stack).open({ sessionId }));
+  const { agent } = await agentWith(tool(recall.agents), '{"query":"order"}');
+  await run(agent, [], { session: new ExchangeSession(await begin("m2", "Which?")) });
+  expect((await stored()).at(-2)).toContain("A-7731");
 });
-
-test("an answer that was added apart from its message keeps its reasoning while it is open", async () => {
-  const { open } = sessions();
-  const items = [{ type: "reasoning", id: "rs", content: [] }, { ...call("a"), id: "fc" }, result("a")];
-  await open().addItems([user("Hi")]);
-  await open().addItems(items);
-  expect(await open().getItems()).toEqual([user("Hi"), ...items]);
-});
-
-test("popItem takes back one item at a time, and they can be added again", async () => {
-  const { open, stored } = sessions();
-  const items = [user("Hi"), call("a"), call("b"), result("a"), result("b"), says("Two.")];
-  const session = open();
-  await session.addItems(items);
-  expect([await session.getItems(2), await session.getItems(0)]).toEqual([items.slice(-2), []]);
-  for (const at of [...items.keys()].reverse()) {
-    expect(await session.popItem()).toEqual(items[at]);
-    expect(await open().getItems()).toEqual(items.slice(0, at));
-  }
-  expect([await session.popItem(), await stored()]).toEqual([undefined, []]);
-  await session.addItems(items);
-  expect(await open().getItems()).toEqual(items);
-  await session.clearSession();
-  expect(await session.getItems()).toEqual([]);
-  await session.addItems(items);
-  expect(await open().getItems()).toEqual(items);
-});
-
-test.for([false, true])(
-  "while a person has the conversation, a run's work is stored and it throws (stream: %s)",
-  async (stream) => {
-    const { sessionId, open, stored } = sessions();
-    await open().getItems();
-    await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
-    await stack.agent.claimHandoff({ sessionId });
-    const running = run((await agentWith(stock())).agent, "Hi", { session: open(), stream });
-    await expect(running.then((ran) => ran.completed)).rejects.toMatchObject({ errorType: "HandedOff" });
-    expect(await stored()).toEqual(["USER Hi", ...ANSWERED.slice(0, 2)]);
-  },
-);
 
 test("a model's compaction removes nothing", async () => {
-  const { open, stored } = sessions();
+  const { begin, stored } = sessions();
   const { options } = await startModel(() => ({
     id: "r",
     output: [{ type: "compaction", id: "cmp", encrypted_content: "x" }, says("Two.", "m")],
   }));
-  await open().addItems([user("Hi"), says("Hello")]);
-  await run(new Agent({ name: "shop", model: new OpenAIResponsesModel(new OpenAI(options), "m") }), "More", {
-    session: open(),
+  await (await begin("m1")).save("Hello");
+  await run(new Agent({ name: "shop", model: new OpenAIResponsesModel(new OpenAI(options), "m") }), [], {
+    session: new ExchangeSession(await begin("m2", "More")),
   });
   const turns = await stored();
   expect([turns[0], turns.at(-1)]).toEqual(["USER Hi", "ASSISTANT Two."]);

@@ -13,10 +13,17 @@ export interface Identity {
   readonly token?: string;
 }
 
+/** What an IAM caller signs to open a WebSocket. */
+const HANDSHAKE = {
+  accept: "application/json, text/javascript",
+  "content-encoding": "amz-1.0",
+  "content-type": "application/json; charset=UTF-8",
+};
+
 /** The headers with which this identity posts `body` to the API, or to a path below it. */
 export async function headersFor(endpoint: Endpoint, identity: Identity, body: string, subpath = "") {
   const { protocol, hostname, host, pathname } = new URL(endpoint.graphqlUrl + subpath);
-  const headers = { host, "content-type": "application/json" };
+  const headers = { host, "content-type": "application/json", ...(subpath === "/connect" && HANDSHAKE) };
   const { credentials, token } = identity;
   if (token !== undefined) return { ...headers, authorization: token };
   if (credentials === undefined) return headers;

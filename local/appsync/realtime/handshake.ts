@@ -1,6 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { SignedRequest } from "../../types.js";
+import { refusal } from "../errors.js";
 import { isObject, parseJson } from "../json.js";
+
+/** AppSync's guide has an IAM caller sign these to connect. */
+const IAM_HEADERS = ["accept", "content-encoding", "content-type"];
 
 /** Clients sign an HTTP request that they never send, and pass its headers as JSON. This is that request. */
 export function signedRequest(url: string, headers: unknown, body: string): SignedRequest {
@@ -10,10 +14,16 @@ export function signedRequest(url: string, headers: unknown, body: string): Sign
   return { method: "POST", url, headers: Object.fromEntries(entries), body };
 }
 
-/** The headers come in a `header-…` subprotocol or, from older clients, in the query string. */
-export function connectRequest({ headers, url = "" }: IncomingMessage): SignedRequest {
-  const encoded =
-    /(?:^|,) *header-([^ ,]+)/.exec(headers["sec-websocket-protocol"] ?? "")?.[1] ??
-    new URLSearchParams(url.split("?")[1]).get("header")?.replaceAll(" ", "+");
-  return signedRequest("/graphql/connect", parseJson(Buffer.from(encoded ?? "", "base64").toString()), "{}");
+/** Its headers come in a `header-…` subprotocol. */
+export function connectRequest({ headers }: IncomingMessage): SignedRequest {
+  const encoded = /(?:^|,) *header-([^ ,]+)/.exec(headers["sec-websocket-protocol"] ?? "")?.[1] ?? "";
+  const request = signedRequest(
+    "/graphql/connect",
+    parseJson(Buffer.from(encoded, "base64").toString()),
+    "{}",
+  );
+  const missing = IAM_HEADERS.filter((name) => !request.headers[name]);
+  if (request.headers.authorization?.startsWith("AWS4-") && missing.length > 0)
+    throw refusal(401, "UnauthorizedException", `An IAM handshake must also sign ${missing.join(" and ")}.`);
+  return request;
 }

@@ -11,17 +11,12 @@ interface Message {
 }
 
 /** A raw real-time connection that lasts until the test ends. It has not sent `connection_init`. */
-export async function openSocket(
-  api: TestApi,
-  identity: Identity = api.admin,
-  form: "subprotocol" | "query" = "subprotocol",
-) {
-  const header = Buffer.from(JSON.stringify(await headersFor(api, identity, "{}", "/connect")));
-  const url = `${api.graphqlUrl.replace("http", "ws")}/realtime`;
-  const socket =
-    form === "query"
-      ? new WebSocket(`${url}?header=${header.toString("base64")}&payload=e30=`, "graphql-ws")
-      : new WebSocket(url, ["graphql-ws", `header-${header.toString("base64url")}`]);
+export async function openSocket(api: TestApi, identity: Identity = api.admin, otherHeaders = {}) {
+  const headers = { ...(await headersFor(api, identity, "{}", "/connect")), ...otherHeaders };
+  const socket = new WebSocket(`${api.graphqlUrl.replace("http", "ws")}/realtime`, [
+    "graphql-ws",
+    `header-${Buffer.from(JSON.stringify(headers)).toString("base64url")}`,
+  ]);
   onTestFinished(() => {
     socket.terminate();
   });

@@ -126,14 +126,16 @@ describe("publishing", () => {
 });
 
 describe("the protocol", () => {
-  test.each(["subprotocol", "query"] as const)("credentials in the %s are checked", async (form) => {
-    for (const identity of [api.admin, await api.user()])
-      await (await openSocket(api, identity, form)).init();
-    const stranger = await openSocket(api, { token: "forged" }, form);
+  test.each([
+    ["a forged token", { token: "forged" }, {}, /invalid/],
+    ["an IAM handshake that lacks a header", undefined, { accept: undefined }, /must also sign accept/],
+  ])("%s is refused", async (_, identity, headers, cause) => {
+    for (const known of [api.admin, await api.user()]) await (await openSocket(api, known)).init();
+    const stranger = await openSocket(api, identity, headers);
     stranger.send({ type: "connection_init" });
     expect(await stranger.next()).toMatchObject({
       type: "connection_error",
-      payload: { errors: [{ errorCode: 401 }] },
+      payload: { errors: [{ errorCode: 401, message: expect.stringMatching(cause) }] },
     });
     expect(await stranger.closed).toBe(1008);
   });
