@@ -61,10 +61,11 @@ describe("context", () => {
     expect(await append(20)).toMatchObject({ turns: numberedTurns(15, 6), omittedTurns: 0 });
     await append(21);
     await append(22);
-    const { summary, turns, omittedTurns } = await append(23);
+    await append(23);
+    const { summary, turns, omittedTurns } = await append(24);
     expect([summary.turnCount > covered, summary.turnCount + turns.length, omittedTurns]).toEqual([
       true,
-      23,
+      24,
       0,
     ]);
   });
