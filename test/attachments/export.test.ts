@@ -17,7 +17,7 @@ test("an export holds each file once, is the same from the console, and imports 
     "2 1",
     "2 0",
     "2 ",
-    "1 ",
+    "2 ",
   ]);
 
   const { items } = await stack.supervisor.exportSession({ sessionId });
