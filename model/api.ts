@@ -258,6 +258,7 @@ export type Handoff = {
 
 /** A turn as its customer may see it. */
 export type CustomerTurn = {
+  /** Sorts in conversation order. */
   readonly id: Scalars["ID"]["output"];
   readonly responseId: Scalars["ID"]["output"];
   /** USER, ASSISTANT or AGENT. */
@@ -267,15 +268,28 @@ export type CustomerTurn = {
   readonly attachments: Maybe<ReadonlyArray<Attachment>>;
   /** The agent's name. */
   readonly author: Maybe<Scalars["String"]["output"]>;
+  /** The response id of the message that a bot's turn answers. */
+  readonly replyTo: Maybe<Scalars["ID"]["output"]>;
   /** Part of an exchange that a guardrail stopped. */
   readonly blocked: Scalars["Boolean"]["output"];
+  /** A reply that was cut off. */
+  readonly partial: Scalars["Boolean"]["output"];
+  /** The `vote` in its annotations, if that is `up` or `down`. A new vote does not bring the turn again. */
+  readonly vote: Maybe<Scalars["String"]["output"]>;
   readonly createdAt: Scalars["AWSDateTime"]["output"];
 };
 
-/** What a customer's channel needs to relay a handoff. */
+/** What a customer's channel needs to show a conversation, and to relay a handoff. */
 export type Updates = {
-  /** Oldest first. After a late turn or a rewind they start again from the first, so know them by `id`. */
+  /** Oldest first. A turn can come again, as `replacesAfter` says, so know them by `id`. */
   readonly turns: ReadonlyArray<CustomerTurn>;
+  /** The turns among those whose text a redaction has removed. They have no content or files. */
+  readonly redacted: ReadonlyArray<CustomerTurn>;
+  /**
+   * Null unless turns that earlier calls gave have changed or gone. Then forget each turn whose `id` sorts after
+   * this. Those that still stand come again, from this page on.
+   */
+  readonly replacesAfter: Maybe<Scalars["ID"]["output"]>;
   /** The next call's `after`. */
   readonly cursor: Scalars["String"]["output"];
   /** There are further turns already. */
@@ -287,10 +301,26 @@ export type Updates = {
   readonly outcome: Maybe<HandoffOutcome>;
   /** While CLAIMED. */
   readonly agentName: Maybe<Scalars["String"]["output"]>;
-  /** While WAITING: 1 is next in line, and 101 is anywhere past 100. */
+  /** WAITING again, because the agent who had joined has gone. */
+  readonly requeued: Scalars["Boolean"]["output"];
+  /** While WAITING: 1 is next in line, and 101 is anywhere past 100. A few seconds old, and null when it is not known. */
   readonly position: Maybe<Scalars["Int"]["output"]>;
-  /** How many agents are available. */
-  readonly agentsOnline: Scalars["Int"]["output"];
+  /** How many agents are available. Null when it is not known. */
+  readonly agentsOnline: Maybe<Scalars["Int"]["output"]>;
+  /** When the session expires. */
+  readonly expiresAt: Scalars["AWSDateTime"]["output"];
+};
+
+/** Lets a browser read one session, as it is now. */
+export type CustomerToken = {
+  /** The whole value of the `authorization` header. */
+  readonly token: Scalars["String"]["output"];
+  readonly expiresAt: Scalars["AWSDateTime"]["output"];
+};
+
+/** AppSync gives a subscriber all that was published, whatever a field's rules say, so this holds nothing else. */
+export type Change = {
+  readonly sessionId: Scalars["ID"]["output"];
 };
 
 /** For the team alone. It is not a turn, so no prompt, summary or customer gets it. */
@@ -510,6 +540,12 @@ export type Query = {
    * `customerId` or `asGuest` refuses another customer's session as SessionIdConflict.
    */
   readonly updates: Maybe<Updates>;
+  /**
+   * A token for `updates`, `onChange` and `attachmentUrls` of this session. It lasts an hour, or until the session is
+   * erased, expires or is signed in to. It needs `customerChat`.
+   * `customerId` or `asGuest` refuses another customer's session as SessionIdConflict.
+   */
+  readonly customerToken: Maybe<CustomerToken>;
   /** Oldest first. */
   readonly notes: Maybe<ReadonlyArray<Note>>;
   /** Those with a heartbeat in the last two minutes, available or away. */
@@ -601,6 +637,12 @@ export type QueryUpdatesArgs = {
   asGuest?: InputMaybe<Scalars["Boolean"]["input"]>;
 };
 
+export type QueryCustomerTokenArgs = {
+  sessionId: Scalars["ID"]["input"];
+  customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  asGuest?: InputMaybe<Scalars["Boolean"]["input"]>;
+};
+
 export type QueryNotesArgs = {
   sessionId: Scalars["ID"]["input"];
 };
@@ -665,6 +707,8 @@ export type Mutation = {
   readonly transferHandoff: Maybe<Handoff>;
   /** For the stack's own schedule: closes a handoff as TIMED_OUT or EXPIRED, if it is due. */
   readonly closeOverdueHandoff: Maybe<Handoff>;
+  /** For the consumer of the table's stream: signals `onChange`, and writes nothing. */
+  readonly publishChange: Maybe<Change>;
   /** The caller's heartbeat. Send one every 30 seconds. */
   readonly setPresence: Maybe<Agent>;
   /** For anyone who may read the session. The same call again is safe. The call must select `sessionId`. */
@@ -762,6 +806,10 @@ export type MutationCloseOverdueHandoffArgs = {
   handoffId: Scalars["ID"]["input"];
 };
 
+export type MutationPublishChangeArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
 export type MutationSetPresenceArgs = {
   available: Scalars["Boolean"]["input"];
 };
@@ -798,6 +846,8 @@ export type MutationEraseSessionArgs = {
 /** Events are hints: they can be lost, repeated, reordered or partial. */
 export type Subscription = {
   readonly onTurn: Maybe<TurnEvent>;
+  /** For a customer's token: call `updates` after each. Away from the home Region it is refused, so poll there. */
+  readonly onChange: Maybe<Change>;
   readonly onNote: Maybe<Note>;
   /** Without `sessionId`, every session's handoffs. */
   readonly onHandoff: Maybe<Handoff>;
@@ -805,6 +855,11 @@ export type Subscription = {
 
 /** Events are hints: they can be lost, repeated, reordered or partial. */
 export type SubscriptionOnTurnArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
+/** Events are hints: they can be lost, repeated, reordered or partial. */
+export type SubscriptionOnChangeArgs = {
   sessionId: Scalars["ID"]["input"];
 };
 

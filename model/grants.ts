@@ -2,8 +2,8 @@
 
 import type { IamField } from "./operations.js";
 
-/** `replay` is the function that empties the write-behind queue, and `schedule` closes overdue handoffs. */
-export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule";
+/** `replay` empties the write-behind queue, `schedule` closes overdue handoffs, and `stream` signals changes. */
+export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule" | "stream";
 
 export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   session: ["orchestrator", "replay"],
@@ -17,6 +17,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   resume: ["orchestrator"],
   handoffs: ["orchestrator"],
   updates: ["orchestrator"],
+  customerToken: ["orchestrator"],
   exportCustomer: ["privacy"],
   exportSession: ["privacy"],
   erasure: ["privacy"],
@@ -37,6 +38,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   requestHandoff: ["orchestrator"],
   releaseHandoff: ["orchestrator"],
   closeOverdueHandoff: ["schedule"],
+  publishChange: ["stream"],
   redactNote: ["privacy"],
   redactTurn: ["privacy"],
   redactSession: ["privacy"],

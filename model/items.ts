@@ -43,6 +43,10 @@ export interface MetaItem extends Item {
   readonly state_written?: number;
   /** How many redactions, blocks and rewinds there have been, so that a summariser can tell that it raced one. */
   readonly redactions?: number;
+  /** How often a stored turn has changed in a way that a customer can see, so that `updates` gives it again. */
+  readonly edits?: number;
+  /** The id of the turn that changed last. */
+  readonly last_edited?: string;
   /** Present if the session's window is stable, as are the next two. */
   readonly stable_window?: HighMark;
   /** How many turns the newest summary covers, and the tokens of those after it. Estimates, which each run corrects. */
@@ -132,6 +136,16 @@ export interface PresenceItem extends Item {
   readonly agent_name: string;
   readonly available: boolean;
   readonly seen_at: number;
+}
+
+/** What every customer's poll needs of the queue and of the team, in one small item. See lobby.ts. */
+export interface LobbyItem extends Omit<Item, "ttl"> {
+  /** The first places in line, and when they were read. */
+  readonly places?: readonly string[];
+  readonly places_at?: number;
+  /** How many agents are available, and when they were counted. */
+  readonly agents?: number;
+  readonly agents_at?: number;
 }
 
 export interface DedupItem extends Item {

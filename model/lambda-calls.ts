@@ -1,6 +1,7 @@
 // What resolvers and Lambdas say to each other.
 
-import type { Download, FileInput, FileRefInput, PutSummaryInput, Upload } from "./api.js";
+import type { CustomerToken, Download, FileInput, FileRefInput, PutSummaryInput, Upload } from "./api.js";
+import type { TokenScope } from "./customer-token.js";
 import type { ErasureRecord, Subject } from "./erasure.js";
 import type { Failure } from "./errors.js";
 import type { MetaItem, NoteItem, Packed, SummaryItem, TurnBody, TurnItem, TurnLabels } from "./items.js";
@@ -100,7 +101,14 @@ export interface StoreRequest {
 export type AttachmentActions = {
   store: { input: StoreRequest; output: Upload[] };
   /** `meta` is the session that the caller was admitted to. `sessionId` only tags the span. */
-  urls: { input: { sessionId: string; meta: MetaItem; files: readonly FileRefInput[] }; output: Download[] };
+  urls: {
+    input: { sessionId: string; meta: MetaItem; files: readonly FileRefInput[]; forCustomer?: boolean };
+    output: Download[];
+  };
+};
+
+export type TokenActions = {
+  sign: { input: TokenScope; output: CustomerToken };
 };
 
 export type RecallActions = {

@@ -16,8 +16,9 @@ const Download = `{ responseId id url expiresAt }`;
 const SessionRef = `{ sessionId turnCount updatedAt expiresAt }`;
 const SessionPage = `{ items ${SessionRef} nextToken }`;
 const HandoffPage = `{ items ${Handoff} nextToken }`;
-const CustomerTurn = `{ id responseId role content attachments ${Attachment} author blocked createdAt }`;
-const Updates = `{ turns ${CustomerTurn} cursor more status handoffId outcome agentName position agentsOnline }`;
+const CustomerTurn = `{ id responseId role content attachments ${Attachment} author replyTo blocked partial vote createdAt }`;
+const Updates = `{ turns ${CustomerTurn} redacted ${CustomerTurn} replacesAfter cursor more status handoffId outcome agentName requeued position agentsOnline expiresAt }`;
+const CustomerToken = `{ token expiresAt }`;
 const Note = `{ sessionId noteId text authorId authorName redacted createdAt }`;
 const Agent = `{ agentId agentName available seenAt }`;
 const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} }`;
@@ -26,6 +27,7 @@ const Erasure = `{ erasureId status sessionsErased itemsErased requestedBy reque
 const TurnEvent = `{ sessionId turn ${Turn} turnCount status duplicate }`;
 const HttpHeader = `{ name value }`;
 const Upload = `{ id url headers ${HttpHeader} }`;
+const Change = `{ sessionId }`;
 
 /** `args` has each argument's GraphQL type. `types` are the object types in the result, its own first. */
 export const OPERATIONS = {
@@ -111,6 +113,12 @@ export const OPERATIONS = {
     args: { sessionId: "ID!", after: "String", customerId: "ID", asGuest: "Boolean" },
     selection: Updates,
     types: ["Updates", "CustomerTurn", "Attachment"],
+  },
+  customerToken: {
+    kind: "query",
+    args: { sessionId: "ID!", customerId: "ID", asGuest: "Boolean" },
+    selection: CustomerToken,
+    types: ["CustomerToken"],
   },
   notes: { kind: "query", args: { sessionId: "ID!" }, selection: Note, types: ["Note"] },
   agents: { kind: "query", args: {}, selection: Agent, types: ["Agent"] },
@@ -250,6 +258,7 @@ export const OPERATIONS = {
     selection: Handoff,
     types: ["Handoff"],
   },
+  publishChange: { kind: "mutation", args: { sessionId: "ID!" }, selection: Change, types: ["Change"] },
   setPresence: { kind: "mutation", args: { available: "Boolean!" }, selection: Agent, types: ["Agent"] },
   addNote: {
     kind: "mutation",
@@ -283,6 +292,7 @@ export const OPERATIONS = {
     selection: TurnEvent,
     types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
   },
+  onChange: { kind: "subscription", args: { sessionId: "ID!" }, selection: Change, types: ["Change"] },
   onNote: { kind: "subscription", args: { sessionId: "ID!" }, selection: Note, types: ["Note"] },
   onHandoff: { kind: "subscription", args: { sessionId: "ID" }, selection: Handoff, types: ["Handoff"] },
 } as const;
@@ -302,6 +312,7 @@ export interface Signatures {
   resume: { args: Api.QueryResumeArgs; result: Api.Query["resume"] };
   handoffs: { args: Api.QueryHandoffsArgs; result: NonNullable<Api.Query["handoffs"]> };
   updates: { args: Api.QueryUpdatesArgs; result: NonNullable<Api.Query["updates"]> };
+  customerToken: { args: Api.QueryCustomerTokenArgs; result: NonNullable<Api.Query["customerToken"]> };
   notes: { args: Api.QueryNotesArgs; result: NonNullable<Api.Query["notes"]> };
   agents: { args: Record<string, never>; result: NonNullable<Api.Query["agents"]> };
   exportCustomer: { args: Api.QueryExportCustomerArgs; result: NonNullable<Api.Query["exportCustomer"]> };
@@ -341,6 +352,7 @@ export interface Signatures {
     args: Api.MutationCloseOverdueHandoffArgs;
     result: NonNullable<Api.Mutation["closeOverdueHandoff"]>;
   };
+  publishChange: { args: Api.MutationPublishChangeArgs; result: NonNullable<Api.Mutation["publishChange"]> };
   setPresence: { args: Api.MutationSetPresenceArgs; result: NonNullable<Api.Mutation["setPresence"]> };
   addNote: { args: Api.MutationAddNoteArgs; result: NonNullable<Api.Mutation["addNote"]> };
   redactNote: { args: Api.MutationRedactNoteArgs; result: NonNullable<Api.Mutation["redactNote"]> };
@@ -349,6 +361,7 @@ export interface Signatures {
   eraseCustomer: { args: Api.MutationEraseCustomerArgs; result: NonNullable<Api.Mutation["eraseCustomer"]> };
   eraseSession: { args: Api.MutationEraseSessionArgs; result: NonNullable<Api.Mutation["eraseSession"]> };
   onTurn: { args: Api.SubscriptionOnTurnArgs; result: NonNullable<Api.Subscription["onTurn"]> };
+  onChange: { args: Api.SubscriptionOnChangeArgs; result: NonNullable<Api.Subscription["onChange"]> };
   onNote: { args: Api.SubscriptionOnNoteArgs; result: NonNullable<Api.Subscription["onNote"]> };
   onHandoff: { args: Api.SubscriptionOnHandoffArgs; result: NonNullable<Api.Subscription["onHandoff"]> };
 }
@@ -366,6 +379,7 @@ export type IamField =
   | "resume"
   | "handoffs"
   | "updates"
+  | "customerToken"
   | "exportCustomer"
   | "exportSession"
   | "erasure"
@@ -385,6 +399,7 @@ export type IamField =
   | "requestHandoff"
   | "releaseHandoff"
   | "closeOverdueHandoff"
+  | "publishChange"
   | "redactNote"
   | "redactTurn"
   | "redactSession"

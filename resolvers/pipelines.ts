@@ -9,6 +9,10 @@ import * as resume from "./context/resume.js";
 import * as findLatestSessions from "./context/steps/findLatestSessions.js";
 import * as readHead from "./context/steps/readHead.js";
 import * as readLatestTurns from "./context/steps/readLatestTurns.js";
+import * as customerToken from "./customers/customerToken.js";
+import * as onChange from "./customers/onChange.js";
+import * as publishChange from "./customers/publishChange.js";
+import * as signToken from "./customers/steps/signToken.js";
 import * as publishMove from "./events/steps/publishMove.js";
 import * as publishOverwritten from "./events/steps/publishOverwritten.js";
 import * as publishReply from "./events/steps/publishReply.js";
@@ -220,6 +224,10 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
       .run("table", readPosition)
       .run("table", readPresence),
   ),
+
+  customerToken: pipeline(customerToken, (start) => start.run("table", readSession).run("tokens", signToken)),
+  onChange: pipeline(onChange, (start) => start.run("table", readSession)),
+  publishChange: unit("none", publishChange),
 
   setPresence: unit("table", setPresence),
   agents: pipeline(agents, (start) => start.run("table", readPresence)),

@@ -13,6 +13,7 @@ const POLICY_NAMES: Record<Grantee, string> = {
   privacy: "Privacy",
   replay: "Replay",
   schedule: "Schedule",
+  stream: "Stream",
 };
 
 /** The caller's root fields by name, then every field of the types that they return. */

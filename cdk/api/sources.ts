@@ -21,7 +21,8 @@ export type Sources = Record<SourceName, BaseDataSource>;
 
 type Targets = Record<"table" | "erasures", ITableV2> &
   Record<"gzip" | "summaries" | "privacy" | "recall" | "attachments" | "handoffs", IFunction> &
-  Record<"events", IEventBus>;
+  Record<"events", IEventBus> &
+  Partial<Record<"tokens", IFunction>>;
 
 export function addApiRole(api: GraphqlApi, id: string): Role {
   return new Role(api, `${id}Role`, { assumedBy: new ServicePrincipal("appsync.amazonaws.com") });
@@ -51,6 +52,7 @@ export function addSources(api: GraphqlApi, targets: Targets): Sources {
     return new EventBridgeDataSource(api, id, { api, eventBus, serviceRole: role.withoutPolicyUpdates() });
   }
 
+  const none = api.addNoneDataSource("None");
   return {
     table: tableSource("Sessions", targets.table, CHAT_ACTIONS, [CUSTOMER_INDEX, HANDOFF_INDEX]),
     gzip: functionSource("Gzip", targets.gzip),
@@ -61,6 +63,8 @@ export function addSources(api: GraphqlApi, targets: Targets): Sources {
     events: busSource("Events", targets.events),
     attachments: functionSource("Attachments", targets.attachments),
     erasures: tableSource("Erasures", targets.erasures, ["dynamodb:GetItem"]),
-    none: api.addNoneDataSource("None"),
+    // Without `customerChat`, the one field that needs it refuses before it gets this far.
+    tokens: targets.tokens ? functionSource("Tokens", targets.tokens) : none,
+    none,
   };
 }

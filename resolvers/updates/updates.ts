@@ -38,6 +38,9 @@ function toCustomerTurn(turn: TurnItem): CustomerTurn {
     content: turn.content ?? null,
     attachments: fieldsOf(turn).attachments,
     author: turn.role === "AGENT" ? (turn.author ?? null) : null,
+    replyTo: null,
+    partial: turn.partial_reply === true,
+    vote: null,
     blocked: turn.blocked === true,
     createdAt: toDateTime(timeOf(id)),
   };
@@ -52,6 +55,10 @@ export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & InLine & 
       .filter((turn) => !!turn.content || !!turn.attachments)
       .map((turn) => toCustomerTurn(turn)),
     cursor: formatCursor(stash.cursor ?? startOf(stash.meta)),
+    redacted: [],
+    replacesAfter: null,
+    requeued: handoff?.status === "WAITING" && !!handoff.requeued_at,
+    expiresAt: toDateTime(stash.meta.ttl * 1000),
     more: stash.more,
     status: statusOf(stash.meta),
     handoffId: handoff?.id ?? null,

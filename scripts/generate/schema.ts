@@ -4,6 +4,7 @@ const APPSYNC_BUILT_INS = `
   scalar AWSDateTime
   scalar AWSJSON
   directive @aws_iam on OBJECT | FIELD_DEFINITION
+  directive @aws_lambda on OBJECT | FIELD_DEFINITION
   directive @aws_cognito_user_pools(cognito_groups: [String]) on OBJECT | FIELD_DEFINITION
   directive @aws_subscribe(mutations: [String]) on FIELD_DEFINITION
 `;

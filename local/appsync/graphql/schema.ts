@@ -13,6 +13,7 @@ import { AWS_SCALARS } from "./scalars.js";
 
 const PRELUDE = `
   directive @aws_iam on OBJECT | FIELD_DEFINITION
+  directive @aws_lambda on OBJECT | FIELD_DEFINITION
   directive @aws_cognito_user_pools(cognito_groups: [String]) on OBJECT | FIELD_DEFINITION
   directive @aws_subscribe(mutations: [String]) on FIELD_DEFINITION
   ${AWS_SCALARS.map(({ name }) => `scalar ${name}`).join("\n")}
