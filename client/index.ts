@@ -64,6 +64,7 @@ export {
   type TurnDraft,
 } from "./prompt/index.js";
 export { MemoryClient } from "./memory-client.js";
+export type { CustomerAccess } from "./operations.js";
 export type { CallOptions, MemoryClientOptions } from "./options.js";
 export { type RecallTool, recallTool } from "./recall-tool.js";
 export type { WatchOptions } from "./watch.js";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type * as Api from "../model/api.js";
 import type { ResultOf } from "../model/documents.js";
 import type { IamField } from "../model/operations.js";
-import { subscribe } from "./api/realtime.js";
+import { realtimeUrl, subscribe } from "./api/realtime.js";
 import { Transport } from "./api/transport.js";
 import type { InputOf, TurnResult } from "./api/wire.js";
 import { checkFiles, type NewFile } from "./attachments/files.js";
@@ -21,6 +21,13 @@ type ItemOf<Field extends ListField> = ResultOf<Field>["items"][number];
 interface Page<Item> {
   readonly items: readonly Item[];
   readonly nextToken: string | null;
+}
+
+/** All that a browser needs to read one session. It holds nothing that the session's customer may not see. */
+export interface CustomerAccess extends Api.CustomerToken {
+  readonly sessionId: string;
+  readonly graphqlUrl: string;
+  readonly realtimeUrl: string;
 }
 
 /** A method for each field of schema.graphql that an IAM caller can use. The schema describes them. */
@@ -154,6 +161,12 @@ export class Operations {
 
   updates(args: Api.QueryUpdatesArgs, options?: CallOptions): Promise<Api.Updates> {
     return this.call("updates", args, options);
+  }
+
+  async customerToken(args: Api.QueryCustomerTokenArgs, options?: CallOptions): Promise<CustomerAccess> {
+    const token = await this.call("customerToken", args, options);
+    const { graphqlUrl } = this.transport.outputs;
+    return { ...token, sessionId: args.sessionId, graphqlUrl, realtimeUrl: realtimeUrl(graphqlUrl) };
   }
 
   redactNote(args: Api.MutationRedactNoteArgs, options?: CallOptions): Promise<Api.Note> {

@@ -14,7 +14,7 @@ import {
 } from "../checks.js";
 import { MemoryError } from "../errors.js";
 import { storable } from "../prompt/index.js";
-import type { Operations } from "../operations.js";
+import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { type Redact, redacted } from "../redact.js";
 import type { WatchOptions } from "../watch.js";
@@ -140,6 +140,15 @@ export class Chat {
   updates({ after, signal }: UpdatesOptions = {}): Promise<Updates> {
     const session = owned({ sessionId: this.sessionId, customerId: this.#customerId });
     return this.#parts.memory.updates({ ...session, after }, { signal });
+  }
+
+  /**
+   * Lets the customer's browser read this session for an hour. It needs the stack's `customerChat`, starts no
+   * session, and fails in an outage.
+   */
+  customerToken(options: CallOptions = {}): Promise<CustomerAccess> {
+    const session = owned({ sessionId: this.sessionId, customerId: this.#customerId });
+    return this.#parts.memory.customerToken(session, options);
   }
 
   /** For a change of page between messages. `begin` takes one at no extra cost. */

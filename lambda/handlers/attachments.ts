@@ -7,5 +7,5 @@ import { serveActions } from "../shared/serve-actions.js";
 
 export const handler = serveActions<AttachmentActions>("TURN", {
   store: storeFiles,
-  urls: ({ meta, files }) => downloadsFor(meta, files),
+  urls: downloadsFor,
 });

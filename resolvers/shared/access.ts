@@ -1,7 +1,8 @@
-import { ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
+import { whyTokenIsOutdated, whyTokenIsRefused } from "../../model/customer-token.js";
+import { ANOTHER_CUSTOMERS_SESSION, type Failure } from "../../model/errors.js";
 import type { MetaItem, StoredMeta } from "../../model/items.js";
 import { isLive, statusOf, whyNotLive } from "../../model/session.js";
-import { callerOf } from "./caller.js";
+import { callerOf, tokenOf } from "./caller.js";
 import type { Common } from "./context.js";
 import { fail, failIfUnavailable } from "./fail.js";
 import type { Ownership } from "./input.js";
@@ -20,12 +21,25 @@ export function requireOwner(caller: Ownership, meta: MetaItem): void {
     fail(ANOTHER_CUSTOMERS_SESSION);
 }
 
+/** Before a session is read: a customer's token names the only one that it may ask about. */
+export function requireReachable(ctx: Common, sessionId: string): void {
+  const token = tokenOf(ctx);
+  const failure = token ? whyTokenIsRefused(token, sessionId, now()) : undefined;
+  if (failure) fail(failure);
+}
+
+function whyNotReadable(ctx: Common, meta: MetaItem): Failure | undefined {
+  const token = tokenOf(ctx);
+  if (token) return whyTokenIsRefused(token, meta.session_id, now()) ?? whyTokenIsOutdated(token, meta);
+  if (callerOf(ctx).kind !== "agent" || statusOf(meta) !== "BOT") return undefined;
+  return {
+    type: "Unauthorized",
+    message: "An agent can read a session only while it is handed off. Ask a supervisor.",
+    info: { outcome: meta.handoff?.outcome ?? null },
+  };
+}
+
 export function requireReadable(ctx: Common, meta: MetaItem): void {
-  if (callerOf(ctx).kind === "agent" && statusOf(meta) === "BOT") {
-    fail({
-      type: "Unauthorized",
-      message: "An agent can read a session only while it is handed off. Ask a supervisor.",
-      info: { outcome: meta.handoff?.outcome ?? null },
-    });
-  }
+  const failure = whyNotReadable(ctx, meta);
+  if (failure) fail(failure);
 }

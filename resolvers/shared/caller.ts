@@ -1,4 +1,5 @@
 import type { AppSyncIdentityCognito, AppSyncIdentityIAM } from "@aws-appsync/utils";
+import type { TokenClaims } from "../../model/customer-token.js";
 import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../../model/groups.js";
 import type { Common } from "./context.js";
 import { fail } from "./fail.js";
@@ -11,7 +12,14 @@ export interface Caller {
   readonly name: string;
 }
 
-/** Refuses anyone else, such as a caller whom an API key or a Lambda authorizer has admitted. */
+/** What a customer's token says, if the caller sent one. The authorizer has checked its signature, and nothing else. */
+export function tokenOf(ctx: Common): TokenClaims | undefined {
+  const identity = (ctx.identity ?? {}) as { resolverContext?: { claims?: string } };
+  const claims = identity.resolverContext?.claims;
+  return claims ? (JSON.parse(claims) as TokenClaims) : undefined;
+}
+
+/** Refuses anyone else, such as a customer with a token. */
 export function callerOf(ctx: Common): Caller {
   const identity = (ctx.identity ?? {}) as Partial<AppSyncIdentityCognito & AppSyncIdentityIAM>;
   if (identity.userArn) return { kind: "service", id: identity.userArn, name: identity.userArn };

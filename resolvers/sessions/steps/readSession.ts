@@ -1,6 +1,6 @@
 import type { StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
-import { requireLive, requireOwner, requireReadable } from "../../shared/access.js";
+import { requireLive, requireOwner, requireReachable, requireReadable } from "../../shared/access.js";
 import { type Done, give, type Step } from "../../shared/context.js";
 import { type GetItem, getItem } from "../../shared/dynamodb.js";
 import type { OwnedSession, WithMeta, WithSessionId } from "../stash.js";
@@ -8,6 +8,7 @@ import type { OwnedSession, WithMeta, WithSessionId } from "../stash.js";
 type Ctx = Step<WithSessionId & Partial<OwnedSession>, WithMeta, StoredMeta | null>;
 
 export function request(ctx: Ctx): GetItem {
+  requireReachable(ctx, ctx.stash.sessionId);
   return getItem(metaKey(ctx.stash.sessionId));
 }
 
