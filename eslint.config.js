@@ -35,7 +35,7 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  { files: ["web-console/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
+  { files: ["web-{chat,console}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   {
     name: "APPSYNC_JS",
     files: ["resolvers/**/*.ts", "model/**/*.ts"],

@@ -7,9 +7,10 @@ const FOLDERS = {
   lambda: ["model", "client"],
   cdk: ["model"],
   client: ["model"],
-  "web-console": ["model"],
+  "web-chat": ["model", "client"],
+  "web-console": ["model", "web-chat"],
   local: [],
-  cli: ["model", "client", "local"],
+  cli: ["model", "client", "local", "web-chat"],
   testing: ["model", "client", "local", "cli"],
 };
 
