@@ -67,6 +67,7 @@ const MASKERS_BY_KIND: Record<FieldKind, Masker | undefined> = {
   native: undefined,
   role: undefined,
   id: undefined,
+  ids: undefined,
   flag: undefined,
 };
 

@@ -60,7 +60,9 @@ export type NotKept =
   | "OUTAGE"
   | "TOO_LARGE"
   /** They were not there when the turn was exported, or its answer lost to another. */
-  | "MISSING";
+  | "MISSING"
+  /** They are on their way. Append the turn again to say how that ended. */
+  | "UPLOADING";
 
 export type ErasureStatus =
   /** Sessions are still being deleted. */
@@ -87,6 +89,10 @@ export type Session = {
   /** The current or latest one. */
   readonly handoff: Maybe<Handoff>;
   readonly lastRewind: Maybe<Rewind>;
+  /** The response id of the message that has the floor. Null until one takes it, and after a rewind or a clear. */
+  readonly floor: Maybe<Scalars["ID"]["output"]>;
+  /** It took the place of an expired session that had turns. False again after a clear. */
+  readonly restarted: Maybe<Scalars["Boolean"]["output"]>;
   /** STABLE once a turn has come with `stableWindow`. */
   readonly window: Maybe<WindowKind>;
 };
@@ -170,13 +176,23 @@ export type Turn = {
   readonly native: Maybe<Scalars["AWSJSON"]["output"]>;
   /** On a turn that had reasoning: the client's mark of how the prompt began, to which a signature may be bound. */
   readonly opening: Maybe<Scalars["ID"]["output"]>;
+  /** The response id of the message that it answers. */
+  readonly replyTo: Maybe<Scalars["ID"]["output"]>;
   /** Tells the turns of one answer to a message from those of another. */
   readonly answerId: Maybe<Scalars["ID"]["output"]>;
+  /** The ids of its calls that wait for an approval or for the browser. No other message waits for those. */
+  readonly pausedCalls: Maybe<ReadonlyArray<Scalars["ID"]["output"]>>;
+  /** On a TOOL turn: not a result, but leave to run the call `toolCallId`. */
+  readonly approval: Maybe<Scalars["Boolean"]["output"]>;
+  /** The ids of its files that a model refused. People still see them, and later prompts do not. */
+  readonly refusedFiles: Maybe<ReadonlyArray<Scalars["ID"]["output"]>>;
+  /** Its text was refused, and is kept only for the record: for neither the customer nor a prompt. Its calls stand. */
+  readonly withheld: Maybe<Scalars["Boolean"]["output"]>;
   /** A reply that was cut off. */
   readonly partial: Maybe<Scalars["Boolean"]["output"]>;
   /** Part of an exchange that a guardrail stopped. No context or summary holds it. */
   readonly blocked: Maybe<Scalars["Boolean"]["output"]>;
-  /** A tool call or result of an answer that lost to another. No context or summary holds it. */
+  /** A call that was overtaken, or a call or result of an answer that lost to another. No context or summary holds it. */
   readonly superseded: Maybe<Scalars["Boolean"]["output"]>;
   /** From `annotateTurn`. Never part of a prompt. */
   readonly annotations: Maybe<Scalars["AWSJSON"]["output"]>;
@@ -452,7 +468,7 @@ export type AppendTurnInput = {
   readonly responseId: Scalars["ID"]["input"];
   readonly role: Role;
   readonly content?: InputMaybe<Scalars["String"]["input"]>;
-  /** Store them first, with `storeAttachments`. */
+  /** Store them first, with `storeAttachments`, or give them as UPLOADING. */
   readonly attachments?: InputMaybe<ReadonlyArray<AttachmentInput>>;
   readonly toolCalls?: InputMaybe<ReadonlyArray<ToolCallInput>>;
   readonly toolCallId?: InputMaybe<Scalars["ID"]["input"]>;
@@ -461,7 +477,14 @@ export type AppendTurnInput = {
   readonly metadata?: InputMaybe<Scalars["AWSJSON"]["input"]>;
   readonly native?: InputMaybe<Scalars["AWSJSON"]["input"]>;
   readonly opening?: InputMaybe<Scalars["ID"]["input"]>;
+  /** The message that it answers. If that has lost the floor, an ASSISTANT turn or an approval is Overtaken. */
+  readonly replyTo?: InputMaybe<Scalars["ID"]["input"]>;
+  /** A final reply that differs from the stored one in this alone is a duplicate, and gives the stored turn. */
   readonly answerId?: InputMaybe<Scalars["ID"]["input"]>;
+  readonly pausedCalls?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
+  readonly approval?: InputMaybe<Scalars["Boolean"]["input"]>;
+  readonly refusedFiles?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
+  readonly withheld?: InputMaybe<Scalars["Boolean"]["input"]>;
   readonly partial?: InputMaybe<Scalars["Boolean"]["input"]>;
   readonly blocked?: InputMaybe<Scalars["Boolean"]["input"]>;
   readonly superseded?: InputMaybe<Scalars["Boolean"]["input"]>;
@@ -481,6 +504,15 @@ export type AppendTurnInput = {
   readonly follows?: InputMaybe<Scalars["ID"]["input"]>;
   /** For a record of what the bot has already done or shown, which is not refused as HandedOff. */
   readonly evenIfHandedOff?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** The same for Overtaken. Give it with a call only if the tool has run. */
+  readonly evenIfOvertaken?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /**
+   * The customer has seen its text, which is then never `withheld`. By default, true of a turn that has
+   * neither `replyTo` nor calls.
+   */
+  readonly shown?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** For a USER turn that the caller is about to answer. The same message again does not take the floor back. */
+  readonly takesFloor?: InputMaybe<Scalars["Boolean"]["input"]>;
   /** From now on the session's summary moves only in steps, so that prompts share their beginning. */
   readonly stableWindow?: InputMaybe<StableWindowInput>;
 };
@@ -528,7 +560,7 @@ export type Query = {
   readonly summary: Maybe<Summary>;
   /** Live sessions, the most recently active first. */
   readonly customerSessions: Maybe<SessionPage>;
-  /** The `context` of the customer's most recently active session. Null if none is live. */
+  /** The `context` of the customer's most recently active session that has turns, or else of the newest. Null if none is live. */
   readonly resume: Maybe<Context>;
   /**
    * Open handoffs, in the order that they should be served. CLOSED is for supervisors, and gives each
@@ -686,9 +718,15 @@ export type Mutation = {
   readonly loadContext: Maybe<Context>;
   /** Replaces a turn's annotations: a small value such as a thumbs-down. Null removes them. */
   readonly annotateTurn: Maybe<TurnEvent>;
+  /** Replaces each of these lists that is given, on a stored turn. */
+  readonly markTurn: Maybe<TurnEvent>;
   /** Keeps turns that a guardrail stopped out of later contexts and summaries. People still see them. */
   readonly blockTurns: Maybe<Session>;
-  /** Removes a turn and all after it. The same call again removes nothing more. */
+  /**
+   * Removes a turn and all after it, and frees the floor. With `fromTurnId`, the same call again removes nothing
+   * more. `fromResponseId` is for a message that is not stored, and may be queued: should it arrive, the rewind
+   * reaches back to its time.
+   */
   readonly rewindSession: Maybe<TurnEvent>;
   /** Stores the caller's own summary. */
   readonly putSummary: Maybe<Summary>;
@@ -753,6 +791,13 @@ export type MutationAnnotateTurnArgs = {
   annotations?: InputMaybe<Scalars["AWSJSON"]["input"]>;
 };
 
+export type MutationMarkTurnArgs = {
+  sessionId: Scalars["ID"]["input"];
+  responseId: Scalars["ID"]["input"];
+  pausedCalls?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
+  refusedFiles?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
+};
+
 export type MutationBlockTurnsArgs = {
   sessionId: Scalars["ID"]["input"];
   responseIds: ReadonlyArray<Scalars["ID"]["input"]>;
@@ -760,7 +805,8 @@ export type MutationBlockTurnsArgs = {
 
 export type MutationRewindSessionArgs = {
   sessionId: Scalars["ID"]["input"];
-  fromTurnId: Scalars["ID"]["input"];
+  fromTurnId?: InputMaybe<Scalars["ID"]["input"]>;
+  fromResponseId?: InputMaybe<Scalars["ID"]["input"]>;
 };
 
 export type MutationPutSummaryArgs = {

@@ -30,6 +30,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   storeAttachments: ["orchestrator"],
   loadContext: ["orchestrator"],
   annotateTurn: ["orchestrator"],
+  markTurn: ["orchestrator"],
   blockTurns: ["orchestrator", "replay"],
   rewindSession: ["orchestrator"],
   putSummary: ["orchestrator"],

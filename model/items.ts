@@ -31,6 +31,14 @@ export interface MetaItem extends Item {
   /** The date of the newest turn, which for an imported session is before `updated_at`. */
   readonly last_turn_at?: number;
   readonly turn_count: number;
+  /** The response id of the message that has the floor. */
+  readonly floor?: string;
+  /** The response id of the newest message, if it was counted without the floor and has no final reply. */
+  readonly unbegun?: string;
+  /** The date of the newest message. */
+  readonly message_at?: number;
+  /** It took the place of an expired session that had turns. */
+  readonly restarted?: boolean;
   /** The tails of the turn ids counted last, so that a retry is not counted again. */
   readonly recent: readonly string[];
   /** JSON. */
@@ -96,6 +104,8 @@ export interface RewindRecord {
   /** That turn's response id, and how those of its replies start. */
   readonly response_id: string;
   readonly reply_prefix: string;
+  /** That turn was not stored, so nothing is removed yet. If it comes out of a queue, `from_turn_id` moves back to it. */
+  readonly awaits_turn?: boolean;
   readonly at: number;
 }
 
@@ -155,6 +165,8 @@ export interface DedupItem extends Item {
   readonly base?: number;
   /** A rewind has removed the turn, and its response id stays refused. */
   readonly rewound?: boolean;
+  /** A rewind has freed the id of a redacted message, which may be used again only without text. */
+  readonly redacted?: boolean;
 }
 
 /** The part of a turn that holds message text. */
@@ -175,7 +187,12 @@ export interface TurnLabels {
   readonly is_error?: boolean;
   readonly author?: string;
   readonly opening?: string;
+  readonly reply_to?: string;
   readonly answer_id?: string;
+  readonly paused_calls?: readonly string[];
+  readonly approval?: boolean;
+  readonly refused_files?: readonly string[];
+  readonly withheld?: boolean;
   readonly partial_reply?: boolean;
   readonly blocked?: boolean;
   readonly superseded?: boolean;

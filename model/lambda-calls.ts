@@ -49,14 +49,17 @@ export interface Removed {
   readonly summariesDeleted: number;
 }
 
+export type RewindPoint = { fromTurnId: string } | { fromResponseId: string };
+
 export type PrivacyActions = {
   clear: { input: { sessionId: string }; output: MetaItem };
   /** For an expired session whose id is being started again. */
   purgeReplaced: { input: { sessionId: string }; output: null };
   redact: { input: { sessionId: string; turnId: string }; output: Removed & { turn: TurnItem } };
   block: { input: { sessionId: string; responseIds: string[] }; output: Removed };
-  rewind: { input: { sessionId: string; fromTurnId: string }; output: Removed };
-  explainDifference: {
+  rewind: { input: { sessionId: string } & RewindPoint; output: Removed };
+  /** For an append whose response id names a turn that differs, or one that a rewind has removed. */
+  reconcileTurn: {
     input: {
       sessionId: string;
       generation: number;

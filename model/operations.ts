@@ -4,11 +4,11 @@ import type * as Api from "./api.js";
 
 const Handoff = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt transferredBy outcome closedAt waitSeconds handlingSeconds expiresAt }`;
 const Rewind = `{ fromTurnId responseId rewoundAt }`;
-const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} lastRewind ${Rewind} window }`;
+const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} lastRewind ${Rewind} floor restarted window }`;
 const Summary = `{ text throughTurnId turnCount createdAt }`;
 const Attachment = `{ id mediaType name size notKept }`;
 const ToolCall = `{ id name arguments }`;
-const Turn = `{ id responseId role content attachments ${Attachment} toolCalls ${ToolCall} toolCallId isError author metadata native opening answerId partial blocked superseded annotations redacted createdAt }`;
+const Turn = `{ id responseId role content attachments ${Attachment} toolCalls ${ToolCall} toolCallId isError author metadata native opening replyTo answerId pausedCalls approval refusedFiles withheld partial blocked superseded annotations redacted createdAt }`;
 const Context = `{ session ${Session} summary ${Summary} turns ${Turn} strayResults ${Turn} omittedTurns estimatedTokens }`;
 const TurnPage = `{ items ${Turn} nextToken }`;
 const TurnSearch = `{ items ${Turn} matchIds complete }`;
@@ -202,6 +202,12 @@ export const OPERATIONS = {
     selection: TurnEvent,
     types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
   },
+  markTurn: {
+    kind: "mutation",
+    args: { sessionId: "ID!", responseId: "ID!", pausedCalls: "[ID!]", refusedFiles: "[ID!]" },
+    selection: TurnEvent,
+    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+  },
   blockTurns: {
     kind: "mutation",
     args: { sessionId: "ID!", responseIds: "[ID!]!" },
@@ -210,7 +216,7 @@ export const OPERATIONS = {
   },
   rewindSession: {
     kind: "mutation",
-    args: { sessionId: "ID!", fromTurnId: "ID!" },
+    args: { sessionId: "ID!", fromTurnId: "ID", fromResponseId: "ID" },
     selection: TurnEvent,
     types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
   },
@@ -329,6 +335,7 @@ export interface Signatures {
   };
   loadContext: { args: Api.MutationLoadContextArgs; result: NonNullable<Api.Mutation["loadContext"]> };
   annotateTurn: { args: Api.MutationAnnotateTurnArgs; result: NonNullable<Api.Mutation["annotateTurn"]> };
+  markTurn: { args: Api.MutationMarkTurnArgs; result: NonNullable<Api.Mutation["markTurn"]> };
   blockTurns: { args: Api.MutationBlockTurnsArgs; result: NonNullable<Api.Mutation["blockTurns"]> };
   rewindSession: { args: Api.MutationRewindSessionArgs; result: NonNullable<Api.Mutation["rewindSession"]> };
   putSummary: { args: Api.MutationPutSummaryArgs; result: NonNullable<Api.Mutation["putSummary"]> };
@@ -391,6 +398,7 @@ export type IamField =
   | "storeAttachments"
   | "loadContext"
   | "annotateTurn"
+  | "markTurn"
   | "blockTurns"
   | "rewindSession"
   | "putSummary"

@@ -4,12 +4,14 @@
 import type { Failure } from "./errors.js";
 import type { MetaItem, RewindRecord, SummaryItem, TurnItem } from "./items.js";
 import { turnIdOf } from "./keys.js";
+import { hasReplyPrefix } from "./reply-to.js";
 import { sortsAfter, timeOf } from "./turn-id.js";
 
 export const MAX_REWINDS_KEPT = 8;
 
 export const REWOUND: Failure = {
   type: "InvalidInput",
+  reason: "REWOUND",
   message: "A rewind has removed this responseId, or the message that the turn answers.",
 };
 
@@ -34,7 +36,7 @@ export function isTimeRewound(meta: MetaItem, time: number): boolean {
 
 /** Whether `responseId` is that of the turn that a rewind named, or of a reply to it. */
 export function isOfExchange(rewind: RewindRecord, responseId: string): boolean {
-  return responseId === rewind.response_id || responseId.startsWith(rewind.reply_prefix);
+  return responseId === rewind.response_id || hasReplyPrefix({ responseId }, rewind.reply_prefix);
 }
 
 /**
@@ -43,4 +45,11 @@ export function isOfExchange(rewind: RewindRecord, responseId: string): boolean 
  */
 export function isExchangeRewound(meta: MetaItem, responseId: string, begunAt: number): boolean {
   return [...(meta.rewinds ?? [])].some((rewind) => begunAt <= rewind.at && isOfExchange(rewind, responseId));
+}
+
+/** The rewind that named this message while it was in a queue, and has yet to learn its time. */
+export function rewindAwaiting(meta: MetaItem, responseId: string, date: number): RewindRecord | undefined {
+  return [...(meta.rewinds ?? [])].find(
+    (rewind) => !!rewind.awaits_turn && rewind.response_id === responseId && date <= rewind.at,
+  );
 }

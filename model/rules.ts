@@ -52,6 +52,12 @@ export function idRule(field: string, id: Optional<string>): Rule {
   return { field, demand, holds: !isGiven(id) || typeof id === "string", id };
 }
 
+export function idListRules(field: string, given: Optional<readonly string[]>): Rule[] {
+  const ids = [...(given ?? [])];
+  const count = sizeRule(field, ids.length, MAX_TOOL_CALLS, "ids");
+  return count.holds ? ids.map((id) => idRule(field, id)) : [count];
+}
+
 export function sizeRule(field: string, size: number, max: number, unit: string): Rule {
   return rule(field, `may hold ${digits(max)} ${unit}, not ${digits(size)}`, size <= max);
 }
@@ -191,11 +197,15 @@ export function turnRules(turn: TurnFields & { readonly responseId: string }, na
   const brokenByFiles = attachmentRules(files).filter((each) => !each.holds);
   if (brokenByFiles.length > 0) return brokenByFiles;
   const texts = `content, toolCalls${files.length > 0 ? ", the attachments' records" : ""} and metadata together`;
+  const isAboutCall = turn.role === "TOOL" && !!turn.toolCallId;
   const ids = turnFields()
     .filter((field) => field.kind === "id")
     .map((field) => idRule(field.name, turn[field.name] as Optional<string>));
   return [idRule("responseId", turn.responseId), sizeRule("native", nativeBytes, MAX_NATIVE_BYTES, "bytes")]
     .concat(ids)
+    .concat(idListRules("pausedCalls", turn.pausedCalls))
+    .concat(idListRules("refusedFiles", turn.refusedFiles))
+    .concat([rule("approval", "needs the role TOOL and a toolCallId", !turn.approval || isAboutCall)])
     .concat(calls.map((call) => idRule("toolCalls.id", call.id)))
     .concat([lengthRule(texts, textOf(bodyOf(turn)), MAX_TURN_LENGTH)]);
 }

@@ -18,6 +18,9 @@ type Envelope =
   | "begunAt"
   | "stableWindow"
   | "follows"
+  | "takesFloor"
+  | "shown"
+  | "evenIfOvertaken"
   | "evenIfHandedOff";
 
 export type TurnFields = Omit<AppendTurnInput, Envelope>;
@@ -30,7 +33,7 @@ interface BodyField {
 
 /** Holds nothing that anyone wrote, and outlives a redaction. */
 interface LabelField {
-  readonly kind: "role" | "id" | "flag";
+  readonly kind: "role" | "id" | "ids" | "flag";
   readonly attribute: keyof TurnLabels;
 }
 
@@ -49,7 +52,12 @@ export const TURN_FIELDS = {
   isError: { kind: "flag", attribute: "is_error" },
   author: { kind: "id", attribute: "author" },
   opening: { kind: "id", attribute: "opening" },
+  replyTo: { kind: "id", attribute: "reply_to" },
   answerId: { kind: "id", attribute: "answer_id" },
+  pausedCalls: { kind: "ids", attribute: "paused_calls" },
+  approval: { kind: "flag", attribute: "approval" },
+  refusedFiles: { kind: "ids", attribute: "refused_files" },
+  withheld: { kind: "flag", attribute: "withheld" },
   partial: { kind: "flag", attribute: "partial_reply" },
   blocked: { kind: "flag", attribute: "blocked" },
   superseded: { kind: "flag", attribute: "superseded" },
@@ -63,6 +71,7 @@ const IS_BODY: Record<FieldKind, boolean> = {
   files: true,
   role: false,
   id: false,
+  ids: false,
   flag: false,
 };
 

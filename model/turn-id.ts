@@ -53,3 +53,8 @@ export function justBefore(turnId: string): string {
 export function lowestLike(turnId: string): string {
   return `${turnId.slice(0, -TAIL_WIDTH)}${padded(0, TAIL_WIDTH)}`;
 }
+
+/** A well-formed id that sorts before every turn from `time` on. */
+export function firstIdAt(time: number): string {
+  return makeTurnId(time, 0, padded(0, TAIL_WIDTH));
+}

@@ -76,14 +76,16 @@ import * as summarizeSession from "./summaries/summarizeSession.js";
 import * as summary from "./summaries/summary.js";
 import * as annotateTurn from "./turns/annotateTurn.js";
 import * as appendTurn from "./turns/appendTurn.js";
+import * as markTurn from "./turns/markTurn.js";
 import * as onTurn from "./turns/onTurn.js";
-import type { Appended, NewTurn, WithPacked } from "./turns/stash.js";
+import type { Amending, Appended, NewTurn, Unpacked, WithPacked } from "./turns/stash.js";
+import * as confirmTurn from "./turns/steps/confirmTurn.js";
 import * as countTurn from "./turns/steps/countTurn.js";
-import * as explainDifference from "./turns/steps/explainDifference.js";
+import * as reconcileTurn from "./turns/steps/reconcileTurn.js";
 import * as findTurnId from "./turns/steps/findTurnId.js";
 import * as fixTurnId from "./turns/steps/fixTurnId.js";
 import * as pack from "./turns/steps/pack.js";
-import * as putAnnotations from "./turns/steps/putAnnotations.js";
+import * as amendTurn from "./turns/steps/amendTurn.js";
 import * as putTurn from "./turns/steps/putTurn.js";
 import * as readPage from "./turns/steps/readPage.js";
 import * as readTurn from "./turns/steps/readTurn.js";
@@ -103,10 +105,14 @@ function append(read: Steps<NewTurn & WithPacked & WithMeta>): Steps<Appended> {
   return read
     .run("table", fixTurnId)
     .run("table", putTurn)
-    .run("privacy", explainDifference)
+    .run("privacy", reconcileTurn)
     .run("table", countTurn)
-    .run("table", rereadSession)
+    .run("table", confirmTurn)
     .run("summaries", requestSummary);
+}
+
+function amend(start: Steps<Amending>): Steps<WithMeta & Unpacked> {
+  return start.run("table", readSession).run("table", findTurnId).run("table", amendTurn).run("gzip", unpack);
 }
 
 function tryMove(read: Steps<Moving & WithMeta>): Steps<Moving & Moved & Reread> {
@@ -158,9 +164,8 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
   appendTurn: pipeline(appendTurn, (start) =>
     append(start.run("gzip", pack).run("table", readSession).run("table", findTurnId).run("table", readTurn)),
   ),
-  annotateTurn: pipeline(annotateTurn, (start) =>
-    start.run("table", readSession).run("table", findTurnId).run("table", putAnnotations).run("gzip", unpack),
-  ),
+  annotateTurn: pipeline(annotateTurn, amend),
+  markTurn: pipeline(markTurn, amend),
   turn: pipeline(turn, (start) =>
     start.run("table", readSession).run("table", findTurnId).run("table", readTurn).run("gzip", unpack),
   ),

@@ -97,7 +97,8 @@ export async function store(
   let isSummaryTainted = false;
   for (const { redacted, annotations, ...input } of wanted) {
     await storeFiles(memory, sessionId, input, files);
-    const stored = await memory.appendTurn({ ...input, sessionId });
+    // The file records what happened, so the floor of a live session has no say in it.
+    const stored = await memory.appendTurn({ ...input, sessionId, evenIfOvertaken: true, shown: true });
     const { turn } = stored;
     onTurn(stored);
     if (isGiven(annotations) && turn.annotations === null && !turn.redacted) {

@@ -33,12 +33,13 @@ const SCHEMAS = {
         mediaType: z.string(),
         name: TEXT,
         size: z.int(),
-        notKept: z.enum(["OUTAGE", "TOO_LARGE", "MISSING"]).nullish(),
+        notKept: z.enum(["OUTAGE", "TOO_LARGE", "MISSING", "UPLOADING"]).nullish(),
       }),
     )
     .nullish(),
   role: z.enum(["USER", "ASSISTANT", "SYSTEM", "TOOL", "AGENT"]),
   id: TEXT,
+  ids: z.array(z.string()).nullish(),
   flag: z.boolean().nullish(),
 } satisfies Record<FieldKind, z.ZodType>;
 

@@ -11,6 +11,7 @@ const STATUSES: Record<ErrorType, number> = {
   SessionNotFound: 404,
   ResponseIdConflict: 409,
   HandedOff: 409,
+  Overtaken: 409,
   HandoffConflict: 409,
   SessionExpired: 410,
   // It is this server's credentials that were refused, not the caller's.

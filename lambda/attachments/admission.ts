@@ -10,7 +10,7 @@ import type { MetaItem } from "../../model/items.js";
 import type { StoreRequest } from "../../model/lambda-calls.js";
 import { isExchangeRewound, isTimeRewound, REWOUND } from "../../model/rewinds.js";
 import { timeOf } from "../../model/turn-id.js";
-import { isReusable } from "../privacy/rewind/reuse.js";
+import { isReusable } from "../turns/rewind/reuse.js";
 import { unpackItem } from "../shared/gzip.js";
 import { readDedup, turnWithId } from "../shared/turns.js";
 
@@ -39,7 +39,7 @@ export async function wantedFiles(
   { responseId, files }: StoreRequest,
 ): Promise<StoreRequest["files"]> {
   const dedup = await readDedup(meta, responseId);
-  if (dedup?.rewound) return [];
+  if (dedup?.rewound || dedup?.redacted) return [];
   if (!dedup?.turn_id) return files;
   const turn = await turnWithId(meta, dedup.turn_id);
   if (!turn) return isTimeRewound(meta, timeOf(dedup.turn_id)) && !isReusable(meta, responseId) ? [] : files;

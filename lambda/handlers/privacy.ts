@@ -3,13 +3,13 @@ import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
 import { blockTurns } from "../privacy/block.js";
 import { clearSession } from "../privacy/clear.js";
-import { explainDifference } from "../privacy/difference.js";
+import { reconcileTurn } from "../turns/reconcile.js";
 import { latestErasures, sessionsFound } from "../privacy/erasure/history.js";
 import { requestErasure } from "../privacy/erasure/request.js";
 import { exportPage } from "../privacy/export/page.js";
 import { purge } from "../privacy/purge.js";
 import { redactTurn } from "../privacy/redact.js";
-import { rewindSession } from "../privacy/rewind/rewind.js";
+import { rewindSession } from "../turns/rewind/rewind.js";
 import { enqueue, leaveToQueue } from "../privacy/sweep-queue.js";
 import { settleMs, startDeadline } from "../privacy/timing.js";
 import { emitMetric } from "../shared/metrics.js";
@@ -19,8 +19,8 @@ export const handler = serveActions<PrivacyActions>("ALL", {
   clear: ({ sessionId }) => clearSession(sessionId),
   redact: ({ sessionId, turnId }) => redactTurn(sessionId, turnId),
   block: ({ sessionId, responseIds }) => blockTurns(sessionId, responseIds),
-  rewind: ({ sessionId, fromTurnId }) => rewindSession(sessionId, fromTurnId),
-  explainDifference,
+  rewind: ({ sessionId, ...point }) => rewindSession(sessionId, point),
+  reconcileTurn,
   export: ({ subject, nextToken }) => exportPage(subject, nextToken),
   async erase({ subject, requestedBy }) {
     const record = await requestErasure(subject, requestedBy);

@@ -4,7 +4,7 @@ import { sweepErasure } from "../privacy/erasure/request.js";
 import { sweepSignedIn } from "../privacy/erasure/sign-in.js";
 import { purgeOrHandOver } from "../privacy/purge.js";
 import { sweepRedaction } from "../privacy/redact.js";
-import { sweepRewind } from "../privacy/rewind/rewind.js";
+import { sweepRewind } from "../turns/rewind/rewind.js";
 import { type Job, parseJob } from "../privacy/sweep-queue.js";
 import { startDeadline } from "../privacy/timing.js";
 import { kindOf } from "../shared/telemetry.js";

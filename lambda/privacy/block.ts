@@ -1,12 +1,13 @@
 // Keeps the turns that a guardrail stopped out of contexts and summaries, where they would stop every later message.
 
-import { unavailable } from "../../model/errors.js";
+import { notStoredYet } from "../../model/errors.js";
 import type { MetaItem, TurnItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { Refusal } from "../shared/refusal.js";
 import { metaOf, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { turnWithId, turnWithResponseId } from "../shared/turns.js";
+import { noteEdit } from "./edits.js";
 import { takeOutOfSummaries } from "./summaries.js";
 import { enqueue, type TurnJob } from "./sweep-queue.js";
 import { settleMs } from "./timing.js";
@@ -14,8 +15,7 @@ import { updateIf } from "./update.js";
 
 async function storedTurn(meta: MetaItem, responseId: string): Promise<TurnItem> {
   const turn = await turnWithResponseId(meta, responseId);
-  // It may be in the write-behind queue.
-  if (!turn) throw new Refusal(unavailable("a turn to block is not stored yet"));
+  if (!turn) throw new Refusal(notStoredYet("a turn to block"));
   return turn;
 }
 
@@ -42,12 +42,16 @@ export async function blockTurns(
     { job: "block", sessionId, generation: meta.generation, turnId: turnIdOf(first) },
     settleMs(),
   );
-  return { meta, summariesDeleted: (await takeOutOfSummaries(meta, first)) ?? 0 };
+  const summariesDeleted = (await takeOutOfSummaries(meta, first)) ?? 0;
+  await noteEdit(meta, first);
+  return { meta, summariesDeleted };
 }
 
 /** Catches a summariser that died before it could check. */
 export async function sweepBlock(job: TurnJob): Promise<void> {
   const meta = await metaOf(job);
   const turn = meta && (await turnWithId(meta, job.turnId));
-  if (meta && turn) await takeOutOfSummaries(meta, turn);
+  if (!meta || !turn) return;
+  await takeOutOfSummaries(meta, turn);
+  await noteEdit(meta, turn);
 }

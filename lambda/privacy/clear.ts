@@ -12,7 +12,8 @@ async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
   const cleared = await updateIf<MetaItem>(SESSIONS_TABLE, meta, {
     update:
       "SET generation = :next, cleared_at = :next, updated_at = :next, turn_count = :zero, " +
-      "recent = :recent REMOVE last_turn_at, summarized_turns, window_tokens, rewinds, rewound_before",
+      "recent = :recent REMOVE last_turn_at, summarized_turns, window_tokens, rewinds, rewound_before, " +
+      "floor, unbegun, message_at, restarted",
     condition: "generation = :read AND attribute_not_exists(erased_at)",
     values: {
       ":read": meta.generation,

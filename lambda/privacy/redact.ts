@@ -3,7 +3,7 @@
 
 import { withoutReasoning } from "../../client/prompt/native.js";
 import { sizeOf } from "../../client/sizes.js";
-import { invalidInput } from "../../model/errors.js";
+import { noSuchTurn } from "../../model/errors.js";
 import type { MetaItem, TurnItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
 import type { PrivacyActions } from "../../model/lambda-calls.js";
@@ -14,16 +14,17 @@ import { pack, unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
 import { metaOf, readLiveMeta } from "../shared/sessions-table.js";
 import { turnsBetween, turnWithId } from "../shared/turns.js";
-import { rewrite } from "./rewrite.js";
+import { rewrite } from "../turns/rewrite.js";
+import { noteEdit } from "./edits.js";
 import { takeOutOfSummaries } from "./summaries.js";
 import { enqueue, type TurnJob } from "./sweep-queue.js";
 import { settleMs } from "./timing.js";
 
-const NO_SUCH_TURN = invalidInput("turnId", "names no turn of this session");
+const NO_SUCH_TURN = noSuchTurn("turnId");
 
 function blank(turn: TurnItem): Promise<TurnItem | undefined> {
   const body = redactedBody(unpackItem(turn));
-  return rewrite(turn, body, { ...sizeOf(body), redacted: true }, "attribute_exists(pk)");
+  return rewrite(turn, body, { ...sizeOf(body), redacted: true }, { condition: "attribute_exists(pk)" });
 }
 
 async function dropReasoning(turn: TurnItem): Promise<void> {
@@ -36,7 +37,7 @@ async function dropReasoning(turn: TurnItem): Promise<void> {
     turn,
     turn.packed ? pack(body) : body,
     marks,
-    "attribute_exists(pk) AND attribute_not_exists(redacted)",
+    { condition: "attribute_exists(pk) AND attribute_not_exists(redacted)" },
   );
 }
 
@@ -57,6 +58,7 @@ async function redact(meta: MetaItem, found: TurnItem): Promise<Omit<Redaction, 
   const turn = found.redacted ? found : await blank(found);
   if (!turn) return undefined;
   const summariesDeleted = await takeOutOfSummaries(meta, turn);
+  await noteEdit(meta, turn);
   await dropQuotationsAfter(meta, turnIdOf(turn));
   // A turn that is redacted already no longer says whether it had files.
   if (found.redacted || unpackItem(found).attachments) await deleteFilesOf(meta, turn.response_id);

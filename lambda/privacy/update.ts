@@ -5,7 +5,7 @@ import { conditionHeld, dynamodb } from "../shared/sessions-table.js";
 export interface ConditionalUpdate {
   readonly update: string;
   readonly condition: string;
-  readonly values: Record<string, unknown>;
+  readonly values?: Record<string, unknown>;
   readonly names?: Record<string, string>;
 }
 

@@ -3,7 +3,8 @@ import { type Failure, unavailable } from "../../model/errors.js";
 import type { Common } from "./context.js";
 
 export function fail(failure: Failure): never {
-  util.error(failure.message, failure.type, null, failure.info ?? null);
+  const info = failure.reason ? { ...(failure.info ?? {}), reason: failure.reason } : failure.info;
+  util.error(failure.message, failure.type, null, info ?? null);
 }
 
 /** Passes on the error's type alone: a data source's message can quote the request. */

@@ -23,6 +23,7 @@ import type {
   TurnItem,
 } from "../../model/items.js";
 import { sessionIdOf, turnIdOf } from "../../model/keys.js";
+import { replyToOf } from "../../model/reply-to.js";
 import { textsOf } from "../../model/session-texts.js";
 import { statusOf } from "../../model/session.js";
 import { fieldsOf } from "../../model/turn-fields.js";
@@ -64,6 +65,8 @@ export function toSession(meta: MetaItem): Session {
     handoff: meta.handoff ? toHandoff(meta, meta.handoff) : null,
     window: meta.stable_window ? "STABLE" : "SLIDING",
     lastRewind: lastRewindOf(meta),
+    floor: meta.floor ?? null,
+    restarted: meta.restarted ?? false,
   };
 }
 
@@ -118,6 +121,7 @@ export function toTurn(turn: TurnItem): Turn {
     id,
     responseId: turn.response_id,
     ...fieldsOf(turn),
+    replyTo: replyToOf({ responseId: turn.response_id, role: turn.role, replyTo: turn.reply_to }) ?? null,
     annotations: fromJson(turn.annotations),
     redacted: turn.redacted ?? false,
     createdAt: toDateTime(timeOf(id)),

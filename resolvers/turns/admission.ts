@@ -8,18 +8,22 @@ import {
   type Failure,
   HANDED_OFF,
   invalidInput,
+  notStoredYet,
+  OVERTAKEN,
   SESSION_EXPIRED,
-  unavailable,
 } from "../../model/errors.js";
+import { isOvertaken } from "../../model/floor.js";
 import { turnIdOf } from "../../model/keys.js";
 import { isExchangeRewound, isTimeRewound, REWOUND } from "../../model/rewinds.js";
 import { turnLimitFor } from "../../model/rules.js";
 import { timeOf } from "../../model/turn-id.js";
 import type { WithMeta } from "../sessions/stash.js";
+import { sentTurn } from "./sent.js";
 import type { NewTurn, Texts } from "./stash.js";
 
 const ANOTHER_ANSWER: Failure = {
   type: "ResponseIdConflict",
+  reason: "ANOTHER_ANSWER",
   message: "The turn that this one follows belongs to another answer, which stays.",
 };
 
@@ -53,6 +57,7 @@ function whyNotItsSession(turn: Arrival): Failure | undefined {
     isTimeRewound(meta, date) ||
     isTimeRewound(meta, since) ||
     isExchangeRewound(meta, turn.header.response_id, since) ||
+    isExchangeRewound(meta, turn.header.reply_to ?? "", since) ||
     since < (meta.rewound_before ?? 0);
   return isRewound ? REWOUND : undefined;
 }
@@ -61,7 +66,7 @@ function whyNotItsSession(turn: Arrival): Failure | undefined {
 function whyNotItsAnswer(turn: Arrival): Failure | undefined {
   if (!turn.soughtResponseId) return undefined;
   const previous = turn.turns?.[0];
-  if (!previous) return unavailable("the turn that this one follows is not stored yet");
+  if (!previous) return notStoredYet("the turn that this one follows");
   return previous.answer_id === turn.header.answer_id ? undefined : ANOTHER_ANSWER;
 }
 
@@ -73,8 +78,11 @@ export function whyRefused(turn: Arrival): Failure | undefined {
 export function whyNoNewTurn(turn: Arrival): Failure | undefined {
   const handoff = turn.meta.handoff;
   const isDuringClaim = handoff?.status === "CLAIMED" && dateOf(turn) >= (handoff.claimed_at ?? 0);
-  if (turn.header.role === "ASSISTANT" && isDuringClaim && !turn.evenIfHandedOff) return HANDED_OFF;
+  const isTheBots = turn.header.role === "ASSISTANT" || !!turn.header.approval;
+  if (isTheBots && isDuringClaim && !turn.standing.evenIfHandedOff) return HANDED_OFF;
+  if (isOvertaken(turn.meta, sentTurn(turn))) return OVERTAKEN;
   const limit = turnLimitFor(turn.header.role);
   if (turn.meta.turn_count < limit) return undefined;
-  return invalidInput("sessionId", `names a session with ${digits(limit)} turns. Start a new one`);
+  const demand = `names a session with ${digits(limit)} turns. Start a new one`;
+  return { ...invalidInput("sessionId", demand), reason: "SESSION_FULL" };
 }

@@ -2,10 +2,11 @@
 
 import { util } from "@aws-appsync/utils";
 import type { AppendTurnInput, StableWindowInput, TurnEvent } from "../../model/api.js";
-import { CLEARED_ON_THE_WAY } from "../../model/errors.js";
+import { CLEARED_ON_THE_WAY, SET_ASIDE, unavailable } from "../../model/errors.js";
+import { mustSetAside, takesFloorLate } from "../../model/floor.js";
 import type { HighMark } from "../../model/items.js";
 import { isTurnRewound, REWOUND } from "../../model/rewinds.js";
-import { idRule, ownerRule, sessionRules, turnRules, windowRules } from "../../model/rules.js";
+import { idRule, ownerRule, rule, sessionRules, turnRules, windowRules } from "../../model/rules.js";
 import { DEFAULT_HIGH_MARK } from "../../model/stable-window.js";
 import { estimateTokens } from "../../model/tokens.js";
 import { bodyOf, labelsOf, promptOf } from "../../model/turn-fields.js";
@@ -15,6 +16,7 @@ import { fail } from "../shared/fail.js";
 import { checkTime, enforce, requireSessionIdSelected } from "../shared/input.js";
 import { now, utf8Bytes } from "../shared/values.js";
 import { toTurnEvent } from "../shared/views.js";
+import { sentTurn } from "./sent.js";
 import type { Appended, NewTurn } from "./stash.js";
 
 function checkHighMark(window: StableWindowInput): HighMark {
@@ -30,6 +32,7 @@ export function checkNewTurn(ctx: Common, input: AppendTurnInput): NewTurn {
   enforce(turnRules(input, utf8Bytes(toJson(input.native) ?? "")));
   enforce(sessionRules(input));
   enforce([ownerRule(input), idRule("follows", input.follows)]);
+  enforce([rule("takesFloor", "needs the role USER", !input.takesFloor || input.role === "USER")]);
 
   const receivedAt = now();
   const createdAt = checkTime("createdAt", input.createdAt);
@@ -47,7 +50,12 @@ export function checkNewTurn(ctx: Common, input: AppendTurnInput): NewTurn {
     pageContext: toJson(input.pageContext),
     soughtResponseId: input.follows ?? undefined,
     highMark: input.stableWindow ? checkHighMark(input.stableWindow) : undefined,
-    evenIfHandedOff: input.evenIfHandedOff ?? false,
+    standing: {
+      takesFloor: input.takesFloor ?? false,
+      evenIfOvertaken: input.evenIfOvertaken ?? false,
+      evenIfHandedOff: input.evenIfHandedOff ?? false,
+      shown: input.shown ?? (!input.replyTo && !body.tool_calls),
+    },
     isReply: ctx.info.fieldName === "reply",
     body,
     header: {
@@ -60,13 +68,22 @@ export function checkNewTurn(ctx: Common, input: AppendTurnInput): NewTurn {
   };
 }
 
-/** A clear or a rewind may have overtaken the turn. */
+/** A clear or a rewind may have come while the turn was on its way. */
 export function requireKept(stash: Appended): void {
   if (stash.meta.generation !== stash.generation) fail(CLEARED_ON_THE_WAY);
   if (isTurnRewound(stash.meta, stash.turn)) fail(REWOUND);
 }
 
+function requireFloorSettled(stash: Appended): void {
+  const sent = sentTurn(stash);
+  if (stash.turn.superseded && !sent.superseded) fail(SET_ASIDE);
+  // Another attempt counted the turn during this one. A retry finds that out in time to act on it.
+  const isUnsettled = mustSetAside(stash.meta, sent) || takesFloorLate(stash.meta, sent);
+  if (isUnsettled) fail(unavailable("another attempt was storing the turn"));
+}
+
 export function finishAppend(stash: Appended): TurnEvent {
   requireKept(stash);
+  requireFloorSettled(stash);
   return toTurnEvent(stash.meta, stash.turn, !stash.created);
 }

@@ -1,4 +1,5 @@
 import type { Role } from "../../model/api.js";
+import type { Standing } from "../../model/floor.js";
 import type { HighMark, Packed, SummaryItem, TurnBody, TurnItem, TurnLabels } from "../../model/items.js";
 import type { OwnedSession, Reread, WithSessionId } from "../sessions/stash.js";
 
@@ -12,9 +13,10 @@ export interface Found {
   readonly foundTurnId: string | undefined;
 }
 
-export interface Annotating extends Lookup {
-  /** JSON. */
-  readonly annotations: string | undefined;
+/** A change to the attributes of a stored turn that are outside its body. */
+export interface Amending extends Lookup {
+  readonly set: Pick<TurnItem, "annotations" | "paused_calls" | "refused_files">;
+  readonly remove: "annotations"[];
 }
 
 /** A turn as its caller sent it. It seeks the turn that it follows, if any. Times are epoch milliseconds. */
@@ -32,7 +34,7 @@ export interface NewTurn extends Lookup {
   /** JSON. */
   readonly pageContext: string | undefined;
   readonly highMark: HighMark | undefined;
-  readonly evenIfHandedOff: boolean;
+  readonly standing: Standing;
   /** An agent's reply keeps the claim from going idle. */
   readonly isReply: boolean;
 }
@@ -50,6 +52,8 @@ export interface Place {
   readonly base: number;
   /** The response id still names a turn that a rewind has removed. */
   readonly isRewound: boolean;
+  /** The response id named a redacted message before a rewind, so the turn is stored as redacted. */
+  readonly isRedacted: boolean;
 }
 
 export interface Put {
@@ -68,7 +72,7 @@ export interface Lateness {
   readonly late: boolean;
 }
 
-export type Appended = Place & Stored & Reread;
+export type Appended = NewTurn & Place & Stored & Reread;
 
 /** What `unpack` works on. */
 export interface Texts {

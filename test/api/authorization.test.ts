@@ -52,6 +52,7 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
   storeAttachments: [[O, A, S], bySession({ responseId: "r2", files: [] })],
   loadContext: [[O], bySession()],
   annotateTurn: [[O], bySession({ responseId: "r1", annotations: "{}" })],
+  markTurn: [[O], bySession({ responseId: "r1", pausedCalls: [] })],
   blockTurns: [[O], bySession({ responseIds: ["r1"] })],
   rewindSession: [[O], ({ sessionId, turnId }) => ({ sessionId, fromTurnId: turnId })],
   putSummary: [[O], ({ sessionId, turnId }) => ({ sessionId, text: "A greeting.", throughTurnId: turnId })],

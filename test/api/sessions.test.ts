@@ -169,3 +169,23 @@ test.each(["session", "turns"] as const)(
     await expect(read({ customerId: "" })).rejects.toMatchObject({ errorType: "InvalidInput" });
   },
 );
+
+test("resume prefers a session that has turns to a newer, empty one", async () => {
+  const customerId = uniqueId("customer");
+  const used = await newSession(memory.orchestrator, { customerId, turns: [{ content: "Hello" }] });
+  await newSession(memory.orchestrator, { customerId });
+
+  expect((await memory.orchestrator.resume({ customerId })).session.sessionId).toBe(used);
+});
+
+test("a session says that it restarted if it replaced one that had turns, until it is cleared", async () => {
+  const restart = async (sessionId: string) => {
+    await memory.table.expire(sessionId);
+    return (await memory.orchestrator.startSession({ sessionId })).restarted;
+  };
+  expect(await restart(await newSession(memory.orchestrator))).toBe(false);
+
+  const sessionId = await newSession(memory.orchestrator, { turns: [{ content: "Hello" }] });
+  expect([await restart(sessionId), await restart(sessionId)]).toEqual([true, true]);
+  expect((await memory.orchestrator.clearSession({ sessionId })).restarted).toBe(false);
+});

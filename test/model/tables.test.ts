@@ -47,6 +47,7 @@ const SAMPLES = {
   files: [{ id: "f", mediaType: "image/png", name: "secret.png", size: 1, notKept: null }],
   role: "USER",
   id: "label",
+  ids: ["label"],
   flag: true,
 };
 const everyField = Object.fromEntries(turnFields().map(({ name, kind }) => [name, SAMPLES[kind]]));

@@ -42,6 +42,7 @@ export async function everyOperation({ orchestrator: bot, agent, privacy }: Test
   await call(bot, "putSummary", { sessionId, text: MARKER, throughTurnId: last.id });
   await call(bot, "summary", { sessionId, throughTurnId: last.id });
   await call(bot, "annotateTurn", { sessionId, responseId: "r7", annotations: json });
+  await call(bot, "markTurn", { sessionId, responseId: "r7", pausedCalls: [] });
   await call(bot, "blockTurns", { sessionId, responseIds: ["r7"] });
   await call(bot, "rewindSession", { sessionId, fromTurnId: last.id });
   for (const field of ["session", "context", "loadContext", "turns"]) await call(bot, field, { sessionId });

@@ -1,7 +1,7 @@
 import type { CustomerIndexEntry } from "../../../model/items.js";
 import { CUSTOMER_INDEX } from "../../../model/keys.js";
 import { type Done, give, type Step } from "../../shared/context.js";
-import type { Query, QueryResult } from "../../shared/dynamodb.js";
+import { MAX_ITEMS_TO_LOOP, type Query, type QueryResult } from "../../shared/dynamodb.js";
 import { allOf } from "../../shared/expressions.js";
 import { failIfUnavailable } from "../../shared/fail.js";
 import { now } from "../../shared/values.js";
@@ -25,7 +25,11 @@ export function request(ctx: Ctx): Query {
 
 export function response(ctx: Ctx): Done {
   failIfUnavailable(ctx);
-  const headReads = ctx.result.items
+  const newestFirst = ctx.result.items.slice(0, MAX_ITEMS_TO_LOOP);
+  // Opening a page can start a session that nobody ever writes in.
+  const headReads = newestFirst
+    .filter((entry) => entry.turn_count > 0)
+    .concat(newestFirst.filter((entry) => entry.turn_count === 0))
     .slice(0, CANDIDATES)
     .map((entry) => ({ sessionId: entry.session_id, consistent: true }));
   return give(ctx, { headReads });

@@ -30,12 +30,8 @@ export function request(ctx: Ctx): PutItem {
     skip(ctx, { note: stored });
   }
   if (stash.notes.length >= MAX_NOTES_PER_SESSION) {
-    fail(
-      invalidInput(
-        "sessionId",
-        `names a session with ${digits(MAX_NOTES_PER_SESSION)} notes, which is the limit`,
-      ),
-    );
+    const demand = `names a session with ${digits(MAX_NOTES_PER_SESSION)} notes, which is the limit`;
+    fail({ ...invalidInput("sessionId", demand), reason: "TOO_MANY_NOTES" });
   }
 
   const note: Omit<NoteItem, keyof Key> = {

@@ -1,4 +1,4 @@
-import { ITEM_VERSION, type Key, type MetaItem } from "../../../model/items.js";
+import { ITEM_VERSION, type Key, type MetaItem, type StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
 import { nextGeneration, NO_RECENT_TURNS } from "../../../model/session.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
@@ -8,6 +8,11 @@ import { now, setting, toAttributes } from "../../shared/values.js";
 import type { NewSession, Predecessor, Written } from "../stash.js";
 
 type Ctx = Step<NewSession & Predecessor, Written, MetaItem>;
+
+/** An empty session passes on what it knew, since nobody has been told yet. */
+function hadConversation(expired: StoredMeta | undefined): boolean {
+  return !!expired && expired.erased_at === undefined && (expired.turn_count > 0 || !!expired.restarted);
+}
 
 export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
@@ -29,6 +34,7 @@ export function request(ctx: Ctx): PutItem {
     turn_count: 0,
     recent: NO_RECENT_TURNS,
     page_context: stash.pageContext,
+    restarted: hadConversation(stash.expired) ? true : undefined,
   };
   const idIsFree = stash.expired
     ? {

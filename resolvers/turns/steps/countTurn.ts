@@ -1,5 +1,7 @@
 // Counts the turn once, however many attempts get here: META remembers the last few that it counted.
+// The same update moves the floor, so every count of a session has one order with every move.
 
+import { changeOfFloor, takesFloorLate } from "../../../model/floor.js";
 import type { MetaItem } from "../../../model/items.js";
 import { tailOf, timeOf } from "../../../model/turn-id.js";
 import { givenOnly } from "../../../model/values.js";
@@ -7,6 +9,7 @@ import type { WithMeta, Written } from "../../sessions/stash.js";
 import { type Done, give, type Step } from "../../shared/context.js";
 import { type UpdateItem, updateMeta, writtenMeta } from "../../shared/dynamodb.js";
 import { assignments, type Clause, updateOf } from "../../shared/expressions.js";
+import { sentTurn } from "../sent.js";
 import type { Lateness, NewTurn, Place, Stored } from "../stash.js";
 
 type Needs = NewTurn & WithMeta & Place & Stored;
@@ -16,16 +19,18 @@ function isLate(stash: Needs): boolean {
   return timeOf(stash.turnId) < (stash.meta.last_turn_at ?? 0);
 }
 
+function isAsRead(rewind: string, serial: number | undefined): string {
+  return serial ? `${rewind}.serial = :serial` : `attribute_not_exists(${rewind})`;
+}
+
 /**
  * No rewind since META was read, or one that spares the turn. A rewind counts the turns afresh, and lists
  * the last of them as recent, so a turn that it saw is not counted again.
  */
 function notRewoundSince(stash: Needs): Clause {
   const serial = stash.meta.rewinds?.[0]?.serial;
-  const isAsRead = (rewind: string): string =>
-    serial ? `${rewind}.serial = :serial` : `attribute_not_exists(${rewind})`;
   return {
-    text: `(${isAsRead("rewinds[0]")} OR (${isAsRead("rewinds[1]")} AND rewinds[0].from_turn_id > :turn))`,
+    text: `(${isAsRead("rewinds[0]", serial)} OR (${isAsRead("rewinds[1]", serial)} AND rewinds[0].from_turn_id > :turn))`,
     values: givenOnly({ ":serial": serial, ":turn": stash.turnId }),
   };
 }
@@ -49,8 +54,16 @@ function windowGrowth(stash: Needs): Clause[] {
   return assignments({ stable_window: stash.highMark }).concat([growth]);
 }
 
+/** For a message that is counted already. */
+function takeFloor(stash: Needs): UpdateItem {
+  const stillUnbegun = { text: "unbegun = :message", values: { ":message": stash.header.response_id } };
+  const update = updateOf(assignments({ floor: stash.header.response_id }), ["unbegun"]);
+  return updateMeta(stash.meta, update, [stillUnbegun]);
+}
+
 export function request(ctx: Ctx): UpdateItem {
   const stash = ctx.stash;
+  if (takesFloorLate(stash.meta, sentTurn(stash))) return takeFloor(stash);
   const time = timeOf(stash.turnId);
   const isCurrent = time >= stash.meta.updated_at;
 
@@ -59,7 +72,9 @@ export function request(ctx: Ctx): UpdateItem {
     text: "turn_count = turn_count + :one, recent[99] = :tail",
     values: { ":one": 1, ":tail": tailOf(stash.turnId) },
   };
+  const floor = changeOfFloor(stash.meta, sentTurn(stash), time);
   const activity = assignments({
+    ...floor.set,
     updated_at: isCurrent ? time : undefined,
     page_context:
       isCurrent && time > (stash.meta.page_context_redacted_at ?? 0) ? stash.pageContext : undefined,
@@ -69,11 +84,13 @@ export function request(ctx: Ctx): UpdateItem {
   const conditions = [notRewoundSince(stash), ...notYetCounted(stash)];
   return updateMeta(
     stash.meta,
-    updateOf(activity.concat([count]).concat(windowGrowth(stash)), ["recent[0]"]),
+    updateOf(activity.concat([count]).concat(windowGrowth(stash)), ["recent[0]", ...floor.remove]),
     conditions,
   );
 }
 
 export function response(ctx: Ctx): Done {
-  return give(ctx, { written: writtenMeta(ctx), late: isLate(ctx.stash) });
+  const stash = ctx.stash;
+  const wasCounted = takesFloorLate(stash.meta, sentTurn(stash));
+  return give(ctx, { written: writtenMeta(ctx), late: !wasCounted && isLate(stash) });
 }

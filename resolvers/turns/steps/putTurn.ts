@@ -11,11 +11,16 @@ import { type Done, give, skip, type Step } from "../../shared/context.js";
 import type { PutItem } from "../../shared/dynamodb.js";
 import { conditionHeld } from "../../shared/fail.js";
 import { type Attributes, toAttributes } from "../../shared/values.js";
+import { markedHeader } from "../sent.js";
 import type { NewTurn, Place, Put, WithPacked } from "../stash.js";
 
 type Ctx = Step<NewTurn & WithMeta & WithPacked & Place, Put, TurnItem>;
 
-function storedBody(stash: NewTurn & WithPacked): Attributes {
+/** No summary has quoted it, so its `redaction` is the lowest number. */
+const REDACTED = { redacted: true, redaction: 0, bytes: 2, tokens: 0 };
+
+function storedBody(stash: NewTurn & WithPacked & Place): Attributes {
+  if (stash.isRedacted) return toAttributes(REDACTED);
   if (!stash.packed) return toAttributes(stash.body);
   return {
     packed: util.dynamodb.toBinary(stash.packed.packed),
@@ -27,14 +32,14 @@ export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
   if (stash.isRewound) skip(ctx, { put: undefined });
   const after_rewind = stash.meta.rewinds?.[0]?.serial;
-  const header = toAttributes({ ...stash.header, v: ITEM_VERSION, ttl: itemTtl(stash.meta), after_rewind });
+  const header = toAttributes({ ...markedHeader(stash), v: ITEM_VERSION, ttl: itemTtl(stash.meta), after_rewind });
   return {
     operation: "PutItem",
     key: toAttributes(turnKey(stash.sessionId, stash.generation, stash.turnId)),
     attributeValues: Object.assign(header, storedBody(stash)),
     condition: {
       expression: "attribute_not_exists(pk)",
-      equalsIgnore: ["nonce", "packed", "bytes", "tokens", "v", "after_rewind", "annotations"],
+      equalsIgnore: ["nonce", "packed", "bytes", "tokens", "v", "after_rewind", "annotations", "paused_calls", "refused_files"],
     },
   };
 }
@@ -42,5 +47,6 @@ export function request(ctx: Ctx): PutItem {
 export function response(ctx: Ctx): Done {
   if (!conditionHeld(ctx) || isTurnRewound(ctx.stash.meta, ctx.result)) return give(ctx, { put: undefined });
   const created = ctx.result.nonce === ctx.stash.header.nonce;
-  return give(ctx, { put: { turn: { ...ctx.result, ...ctx.stash.body }, created } });
+  const body = ctx.stash.isRedacted ? {} : ctx.stash.body;
+  return give(ctx, { put: { turn: { ...ctx.result, ...body }, created } });
 }

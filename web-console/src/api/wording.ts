@@ -17,6 +17,7 @@ const BY_TYPE: Record<FailureType, string> = {
   SessionIdConflict: "That conversation belongs to another customer.",
   ResponseIdConflict: "That reply clashes with an earlier one. Discard it and write it again.",
   HandedOff: "An agent has that conversation.",
+  Overtaken: "The customer has written again.",
   HandoffConflict: "Someone else has just claimed or closed this conversation.",
   InvalidInput: "The server could not accept that. Reload the page and try again.",
 };

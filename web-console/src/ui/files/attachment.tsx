@@ -15,6 +15,7 @@ const NOT_KEPT: Record<NotKept, string> = {
   OUTAGE: "It came during an outage. Ask for it again.",
   TOO_LARGE: "It was too large.",
   MISSING: "Its contents were not stored.",
+  UPLOADING: "It has not finished uploading.",
 };
 
 interface AttachmentProps {

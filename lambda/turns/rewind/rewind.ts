@@ -1,44 +1,62 @@
 // Records a rewind on META, which is what makes it happen, and then deletes what it removed.
 
 import { prefixOf } from "../../../client/chat/replies.js";
-import { type Failure, invalidInput, unavailable } from "../../../model/errors.js";
+import { type Failure, invalidInput, noSuchTurn, unavailable } from "../../../model/errors.js";
 import type { MetaItem, RewindRecord } from "../../../model/items.js";
 import { turnIdOf } from "../../../model/keys.js";
-import type { PrivacyActions } from "../../../model/lambda-calls.js";
+import type { PrivacyActions, RewindPoint } from "../../../model/lambda-calls.js";
 import { MAX_REWINDS_KEPT } from "../../../model/rewinds.js";
-import { NO_RECENT_TURNS, statusOf } from "../../../model/session.js";
-import { tailOf, timeOf } from "../../../model/turn-id.js";
+import { statusOf } from "../../../model/session.js";
+import { firstIdAt, timeOf } from "../../../model/turn-id.js";
 import { Refusal } from "../../shared/refusal.js";
 import { metaOf, readLiveMeta, SESSIONS_TABLE } from "../../shared/sessions-table.js";
-import { turnsBetween, turnWithId } from "../../shared/turns.js";
-import { deleteSummariesOver } from "../summaries.js";
-import { enqueue, leaveToQueue, type TurnJob } from "../sweep-queue.js";
-import { finishedInTime, settleMs, startDeadline } from "../timing.js";
-import { updateIf } from "../update.js";
+import { turnsBetween, turnWithId, turnWithResponseId } from "../../shared/turns.js";
+import { deleteSummariesOver } from "../../privacy/summaries.js";
+import { enqueue, leaveToQueue, type TurnJob } from "../../privacy/sweep-queue.js";
+import { finishedInTime, settleMs, startDeadline } from "../../privacy/timing.js";
+import { updateIf } from "../../privacy/update.js";
+import { type Count, NO_TURNS, withTurn } from "./count.js";
 import { deleteRewound } from "./delete.js";
 
 const MAX_ATTEMPTS = 5;
 
-const NO_SUCH_TURN = invalidInput("fromTurnId", "names no turn of this session");
+const NO_SUCH_TURN = noSuchTurn("fromTurnId");
 const HANDOFF_IS_OPEN: Failure = {
   type: "HandoffConflict",
+  reason: "HANDOFF_OPEN",
   message: "A session cannot be rewound while its handoff is open.",
 };
-const A_PERSON_REPLIED = invalidInput(
-  "fromTurnId",
-  "is before a person's reply, which a rewind may not remove",
-);
+const A_PERSON_REPLIED: Failure = {
+  ...invalidInput("fromTurnId", "is before a person's reply, which a rewind may not remove"),
+  reason: "PERSON_REPLIED",
+};
+
+type Start = Pick<RewindRecord, "from_turn_id" | "response_id" | "awaits_turn">;
+
+/** Later than every turn so far, even if a clock is behind. */
+function endOf(meta: MetaItem): number {
+  return Math.max(Date.now(), meta.updated_at);
+}
+
+async function startOf(meta: MetaItem, point: RewindPoint): Promise<Start> {
+  const first =
+    "fromTurnId" in point
+      ? await turnWithId(meta, point.fromTurnId)
+      : await turnWithResponseId(meta, point.fromResponseId);
+  if (first) return { from_turn_id: turnIdOf(first), response_id: first.response_id };
+  if ("fromTurnId" in point) throw new Refusal(NO_SUCH_TURN);
+  return { from_turn_id: firstIdAt(endOf(meta) + 1), response_id: point.fromResponseId, awaits_turn: true };
+}
 
 /** META's count and its list of recent turns, as they will be without `fromTurnId` and all after it. */
 async function countKept(
   meta: MetaItem,
   fromTurnId: string,
-): Promise<Pick<MetaItem, "turn_count" | "recent">> {
-  let kept = { turn_count: 0, recent: NO_RECENT_TURNS };
+): Promise<Count> {
+  let kept = NO_TURNS;
   for await (const turn of turnsBetween(meta, "")) {
     const id = turnIdOf(turn);
-    if (id < fromTurnId)
-      kept = { turn_count: kept.turn_count + 1, recent: [...kept.recent.slice(1), tailOf(id)] };
+    if (id < fromTurnId) kept = withTurn(kept, id);
     else if (turn.role === "AGENT") throw new Refusal(A_PERSON_REPLIED);
   }
   return kept;
@@ -47,11 +65,10 @@ async function countKept(
 /** Gives nothing if the session has changed since `meta` was read. */
 async function record(
   meta: MetaItem,
-  fromTurnId: string,
+  start: Start,
   deadline: AbortSignal,
 ): Promise<MetaItem | undefined> {
-  const first = await turnWithId(meta, fromTurnId);
-  if (!first) throw new Refusal(NO_SUCH_TURN);
+  const fromTurnId = start.from_turn_id;
   if (statusOf(meta) !== "BOT") throw new Refusal(HANDOFF_IS_OPEN);
   const kept = await countKept(meta, fromTurnId);
 
@@ -64,18 +81,17 @@ async function record(
     { job: "rewind", sessionId: meta.session_id, generation: meta.generation, turnId: fromTurnId },
     settleMs(),
   );
-  const at = Math.max(Date.now(), meta.updated_at, timeOf(fromTurnId));
+  const at = Math.max(endOf(meta), timeOf(fromTurnId));
   const rewind: RewindRecord = {
     serial: (meta.redactions ?? 0) + 1,
-    from_turn_id: fromTurnId,
-    response_id: first.response_id,
-    reply_prefix: prefixOf(first.response_id),
+    ...start,
+    reply_prefix: prefixOf(start.response_id),
     at,
   };
   return updateIf(SESSIONS_TABLE, meta, {
     update:
       "SET rewinds = :rewinds, rewound_before = :before, redactions = :serial, " +
-      "turn_count = :count, recent = :recent, updated_at = :after",
+      "turn_count = :count, recent = :recent, updated_at = :after REMOVE floor, unbegun, message_at",
     condition:
       "generation = :generation AND turn_count = :read AND " +
       "(attribute_not_exists(handoff) OR handoff.#status = :closed) AND " +
@@ -102,15 +118,16 @@ function rewindFrom(meta: MetaItem | undefined, fromTurnId: string): RewindRecor
 /** The same call again only finishes the deleting. */
 export async function rewindSession(
   sessionId: string,
-  fromTurnId: string,
+  point: RewindPoint,
 ): Promise<PrivacyActions["rewind"]["output"]> {
   const deadline = startDeadline();
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const read = await readLiveMeta(sessionId);
-    const meta = rewindFrom(read, fromTurnId) ? read : await record(read, fromTurnId, deadline);
-    const rewind = rewindFrom(meta, fromTurnId);
+    const earlier = "fromTurnId" in point ? rewindFrom(read, point.fromTurnId) : undefined;
+    const meta = earlier ? read : await record(read, await startOf(read, point), deadline);
+    const rewind = earlier ?? meta?.rewinds?.[0];
     if (!meta || !rewind) continue;
-    const summariesDeleted = await deleteSummariesOver(meta, fromTurnId, rewind.serial);
+    const summariesDeleted = await deleteSummariesOver(meta, rewind.from_turn_id, rewind.serial);
     await deleteRewound(meta, rewind, deadline).catch(leaveToQueue);
     return { meta, summariesDeleted };
   }

@@ -7,9 +7,9 @@ import type { UpdateItem } from "../../shared/dynamodb.js";
 import { allOf, assignments, updateOf } from "../../shared/expressions.js";
 import { conditionHeld } from "../../shared/fail.js";
 import { toAttributes } from "../../shared/values.js";
-import type { Annotating, Found, Texts } from "../stash.js";
+import type { Amending, Found, Texts } from "../stash.js";
 
-type Ctx = Step<Annotating & WithMeta & Found, Texts, TurnItem>;
+type Ctx = Step<Amending & WithMeta & Found, Texts, TurnItem>;
 
 export function request(ctx: Ctx): UpdateItem {
   const stash = ctx.stash;
@@ -17,10 +17,7 @@ export function request(ctx: Ctx): UpdateItem {
   return {
     operation: "UpdateItem",
     key: toAttributes(turnKey(stash.sessionId, stash.meta.generation, stash.foundTurnId)),
-    update: updateOf(
-      assignments({ annotations: stash.annotations }),
-      stash.annotations ? [] : ["annotations"],
-    ),
+    update: updateOf(assignments(stash.set), stash.remove),
     // A retry must not bring back what a redaction has removed.
     condition: allOf([{ text: "attribute_exists(pk) AND attribute_not_exists(redacted)" }]),
   };

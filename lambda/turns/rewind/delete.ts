@@ -1,25 +1,32 @@
 import type { MetaItem, RewindRecord, TurnItem } from "../../../model/items.js";
 import { dedupKey, turnIdOf } from "../../../model/keys.js";
+import { replyToOf } from "../../../model/reply-to.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
 import { justBefore } from "../../../model/turn-id.js";
 import { deleteFilesOf } from "../../attachments/objects.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
 import { storedBetween, turnWithResponseId } from "../../shared/turns.js";
-import { deleteItems, inBatches } from "../batches.js";
-import { updateIf } from "../update.js";
+import { deleteItems, inBatches } from "../../privacy/batches.js";
+import { updateIf } from "../../privacy/update.js";
 import { isReusable } from "./reuse.js";
 
 const TURNS_AT_ONCE = 25;
 
+type Removed = Pick<TurnItem, "pk" | "sk" | "response_id" | "role" | "redacted">;
+
 /** Frees a removed turn's response id, or closes it for good. One that names a new turn by now is left alone. */
-export async function releaseId(meta: MetaItem, responseId: string, turnId: string): Promise<void> {
+export async function releaseId(meta: MetaItem, removed: Removed): Promise<void> {
+  const responseId = removed.response_id;
   const isFree = isReusable(meta, responseId);
+  // A regeneration sends the message again, from a copy that no redaction reached. Its replies are written afresh.
+  const staysRedacted = removed.redacted && !replyToOf({ responseId, role: removed.role });
+  const freeing = `${staysRedacted ? "SET redacted = :true " : ""}REMOVE turn_id, #base`;
   await updateIf(SESSIONS_TABLE, dedupKey(meta.session_id, meta.generation, responseId), {
-    update: isFree ? "REMOVE turn_id, #base" : "SET rewound = :true",
+    update: isFree ? freeing : "SET rewound = :true",
     condition: "turn_id = :turn",
     names: isFree ? { "#base": "base" } : undefined,
-    values: { ":turn": turnId, ...(!isFree && { ":true": true }) },
+    values: { ":turn": turnIdOf(removed), ...((!isFree || staysRedacted) && { ":true": true }) },
   });
 }
 
@@ -39,7 +46,7 @@ export async function deleteRewound(
     deadline.throwIfAborted();
     const removed = stored.filter((turn) => isTurnRewound(meta, turn));
     // The ids and files come first, since only the turns lead to them.
-    await Promise.all(removed.map((turn) => releaseId(meta, turn.response_id, turnIdOf(turn))));
+    await Promise.all(removed.map((turn) => releaseId(meta, turn)));
     await Promise.all(removed.map((turn) => deleteFiles(meta, turn)));
     await deleteItems(SESSIONS_TABLE, removed);
   }

@@ -1,0 +1,56 @@
+// A customer can edit a message that is still in some process's queue. The rewind then has no turn to start
+// from. It learns where to start when the replay brings the message, which comes before all that was queued after it.
+
+import { unavailable } from "../../../model/errors.js";
+import type { MetaItem, RewindRecord } from "../../../model/items.js";
+import { turnIdOf } from "../../../model/keys.js";
+import { isTurnRewound } from "../../../model/rewinds.js";
+import { firstIdAt, timeOf } from "../../../model/turn-id.js";
+import { deleteSummariesOver } from "../../privacy/summaries.js";
+import { enqueue } from "../../privacy/sweep-queue.js";
+import { updateIf } from "../../privacy/update.js";
+import { Refusal } from "../../shared/refusal.js";
+import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
+import { turnsBetween } from "../../shared/turns.js";
+import { settleMs } from "../../privacy/timing.js";
+import { NO_TURNS, withTurn } from "./count.js";
+
+/** No rewind removes a person's reply, so this one reaches no further back than the last that came before it. */
+async function startFor(meta: MetaItem, rewind: RewindRecord, time: number): Promise<string> {
+  let start = firstIdAt(time);
+  for await (const turn of turnsBetween(meta, start, rewind.from_turn_id)) {
+    if (turn.role === "AGENT") start = firstIdAt(timeOf(turnIdOf(turn)) + 1);
+  }
+  return start;
+}
+
+/** Makes `rewind` start at `time`. The sweep queue deletes whatever that removes. */
+export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: number): Promise<void> {
+  const turnId = await startFor(meta, rewind, time);
+  const rewinds = meta.rewinds?.map((each) =>
+    each === rewind ? { ...rewind, from_turn_id: turnId, awaits_turn: undefined } : each,
+  );
+  let kept = NO_TURNS;
+  for await (const turn of turnsBetween(meta, "")) {
+    if (!isTurnRewound({ ...meta, rewinds }, turn)) kept = withTurn(kept, turnIdOf(turn));
+  }
+
+  const { session_id: sessionId, generation } = meta;
+  await enqueue({ job: "rewind", sessionId, generation, turnId }, settleMs());
+  const written = await updateIf<MetaItem>(SESSIONS_TABLE, meta, {
+    update: "SET rewinds = :rewinds, turn_count = :count, recent = :recent",
+    condition:
+      "generation = :generation AND turn_count = :read AND rewinds[0].serial = :serial AND " +
+      "attribute_not_exists(erased_at)",
+    values: {
+      ":rewinds": rewinds,
+      ":count": kept.turn_count,
+      ":recent": kept.recent,
+      ":generation": generation,
+      ":read": meta.turn_count,
+      ":serial": meta.rewinds?.[0]?.serial,
+    },
+  });
+  if (!written) throw new Refusal(unavailable("turns keep arriving"));
+  await deleteSummariesOver(written, turnId, rewind.serial);
+}
