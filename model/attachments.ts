@@ -1,6 +1,7 @@
 // The files of a turn. The turn holds a record of each, and the bucket holds the bytes.
 
 import type { Attachment, AttachmentInput, FileInput, NotKept } from "./api.js";
+import { charactersOf } from "./characters.js";
 import { digits } from "./digits.js";
 import { givenOnly, isGiven, type Optional } from "./values.js";
 
@@ -53,7 +54,7 @@ export function toAttachment(file: AttachmentInput): Attachment {
 }
 
 function isMadeOf(text: string, characters: string): boolean {
-  return text !== "" && text.split("").every((character) => characters.indexOf(character) >= 0);
+  return text !== "" && charactersOf(text).every((character) => characters.indexOf(character) >= 0);
 }
 
 export function isFileId(id: FileInput["id"]): boolean {

@@ -1,3 +1,4 @@
+import { charactersOf } from "./characters.js";
 import type { ItemKind, ItemsByKind, Key } from "./items.js";
 import { sortableTime } from "./turn-id.js";
 
@@ -68,8 +69,7 @@ export function turnIdOf(turn: Key): string {
 
 /** Flips each hex digit, which reverses the order of strings of one width. Its own inverse. */
 function countingDown(digits: string): string {
-  return digits
-    .split("")
+  return charactersOf(digits)
     .map((digit) => (digit === "-" ? digit : "fedcba9876543210".charAt("0123456789abcdef".indexOf(digit))))
     .join("");
 }

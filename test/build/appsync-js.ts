@@ -87,7 +87,9 @@ export function problemsIn(code: string): string[] {
     }
   });
 
-  for (const { name, node } of functions) {
+  for (const { name, node, scope } of functions) {
+    // AWS shows arrow functions only at the top level and as callbacks, and its RFC doubted any other.
+    if (scope !== program) problems.add(`named inner function: ${name}`);
     const reached = new Set(calls.get(node));
     for (const callee of reached) for (const next of calls.get(callee) ?? []) reached.add(next);
     if (reached.has(node)) problems.add(`recursion: ${name}`);
@@ -116,6 +118,8 @@ function methodProblem(node: AnyNode, imported: Set<string>) {
 
   const method = propertyOf(node.callee);
   if (method === "sort" && node.arguments.length > 0) return "method: sort with a comparator";
+  const [separator] = node.arguments;
+  if (method === "split" && separator?.type === "Literal" && separator.value === "") return 'method: split("")';
   return METHODS.has(method) ? undefined : `method: ${method}`;
 }
 

@@ -23,14 +23,13 @@ describe("the check", () => {
 
   test("accepts what the runtime supports", () => {
     const body = `
-      const twice = (n) => n * 2;
       const { id, ...rest } = ctx.args;
       for (const item of ctx.items) for (const key in item) ctx.stash[key] = +item[key];
       switch (id) { case "a": break; }
       ctx.items.map(twice).forEach((twice) => util.time.epochMilliSecondsToISO8601(twice));
       return { ...rest, id: \`\${id?.slice(-2) ?? Math.max(1, 2)}\`, keys: Object.keys(rest).sort() };`;
 
-    expect(problemsIn(handler(body))).toEqual([]);
+    expect(problemsIn(`${handler(body)} const twice = (n) => n * 2;`)).toEqual([]);
   });
 
   test.each([
@@ -59,6 +58,9 @@ describe("the check", () => {
     ["return ctx.a.bind(ctx);", "method: bind"],
     ["return () => 1;", "function as a value"],
     ["const a = () => 1; const b = (f) => f(); return b(a);", "function as a value: a"],
+    ["const a = () => ctx.b; return a();", "named inner function: a"],
+    ["function a() {} return a();", "named inner function: a"],
+    ['return ctx.a.split("");', 'split("")'],
     ["return { a() {} };", "function as a value"],
     ["return Date.now();", "global: Date"],
     ["return new Map();", "NewExpression"],
