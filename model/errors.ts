@@ -89,7 +89,8 @@ export const HANDED_OFF: Failure = {
 
 export const OVERTAKEN: Failure = {
   type: "Overtaken",
-  message: "The customer has written again, and that message's answer covers this one. Send and run nothing more.",
+  message:
+    "The customer has written again, and that message's answer covers this one. Send and run nothing more.",
 };
 
 export const SET_ASIDE: Failure = {

@@ -33,12 +33,9 @@ async function dropReasoning(turn: TurnItem): Promise<void> {
   if (native === fields.native) return;
   const body = bodyOf({ ...fields, native });
   const marks = { ...sizeOf(body), reasoning_dropped: true };
-  await rewrite(
-    turn,
-    turn.packed ? pack(body) : body,
-    marks,
-    { condition: "attribute_exists(pk) AND attribute_not_exists(redacted)" },
-  );
+  await rewrite(turn, turn.packed ? pack(body) : body, marks, {
+    condition: "attribute_exists(pk) AND attribute_not_exists(redacted)",
+  });
 }
 
 /** Reasoning and the recall tool's results can quote an earlier turn, where no supervisor would look for it. */

@@ -43,7 +43,10 @@ async function withFilesSettled(stored: TurnItem, sent: Sent): Promise<TurnItem>
   if (isDeepStrictEqual(attachments, turn.attachments)) return stored;
   const body = bodyOf({ ...fieldsOf(turn), attachments });
   // Only over the body that was read: a redaction may have emptied it, or another delivery kept its files.
-  const asRead = { condition: "bytes = :read AND attribute_not_exists(redacted)", values: { ":read": stored.bytes } };
+  const asRead = {
+    condition: "bytes = :read AND attribute_not_exists(redacted)",
+    values: { ":read": stored.bytes },
+  };
   return changed(await rewrite(stored, stored.packed ? pack(body) : body, sizeOf(body), asRead));
 }
 
@@ -56,7 +59,10 @@ async function withMarksOf(stored: TurnItem, sent: Sent): Promise<TurnItem> {
   if (marks.length === 0) return stored;
   const set = marks.filter((mark) => sent[mark]).map((mark) => `${mark} = :true`);
   const lifted = marks.filter((mark) => !sent[mark]);
-  const update = [set.length > 0 && `SET ${set.join(", ")}`, lifted.length > 0 && `REMOVE ${lifted.join(", ")}`];
+  const update = [
+    set.length > 0 && `SET ${set.join(", ")}`,
+    lifted.length > 0 && `REMOVE ${lifted.join(", ")}`,
+  ];
   return changed(
     await updateIf(SESSIONS_TABLE, stored, {
       update: update.filter(Boolean).join(" "),
@@ -74,7 +80,13 @@ async function finishRetry(meta: MetaItem, stored: TurnItem, sent: Sent): Promis
 }
 
 /** Gives the stored turn if the append is a retry of it. */
-export async function reconcileTurn({ sessionId, generation, turnId, responseId, turn }: Input): Promise<TurnItem> {
+export async function reconcileTurn({
+  sessionId,
+  generation,
+  turnId,
+  responseId,
+  turn,
+}: Input): Promise<TurnItem> {
   const meta = await readLiveMeta(sessionId);
   if (meta.generation !== generation) throw new Refusal(CLEARED_ON_THE_WAY);
   const key = turnKey(sessionId, generation, turnId);

@@ -13,7 +13,9 @@ export function request(ctx: Opening<MutationMarkTurnArgs, Amending>): Done {
   const args = ctx.args;
   const hasMark = isGiven(args.pausedCalls) || isGiven(args.refusedFiles);
   enforce([rule("pausedCalls or refusedFiles", "must be given", hasMark)]);
-  enforce(idListRules("pausedCalls", args.pausedCalls).concat(idListRules("refusedFiles", args.refusedFiles)));
+  enforce(
+    idListRules("pausedCalls", args.pausedCalls).concat(idListRules("refusedFiles", args.refusedFiles)),
+  );
   return give(ctx, {
     sessionId: checkId("sessionId", args.sessionId),
     soughtResponseId: checkId("responseId", args.responseId),

@@ -3,7 +3,11 @@ import { allTurns, contentsOf, newSession, uniqueId, useStack } from "../support
 
 const memory = useStack({ proxy: true });
 
-const CALL = { role: "ASSISTANT", content: "Refunding.", toolCalls: [{ id: "c1", name: "refund", arguments: "{}" }] };
+const CALL = {
+  role: "ASSISTANT",
+  content: "Refunding.",
+  toolCalls: [{ id: "c1", name: "refund", arguments: "{}" }],
+};
 const RESULT = { role: "TOOL", toolCallId: "c1", content: "Refunded." };
 const APPROVAL = { role: "TOOL", toolCallId: "c1", approval: true };
 const TEXT = { role: "ASSISTANT", content: "Done." };
@@ -15,12 +19,14 @@ async function begun() {
   await memory.stack.idle();
   const bot = memory.orchestrator;
   const sessionId = await newSession(bot);
-  const say = (id: string, more = {}) => bot.appendTurn({ sessionId, responseId: id, role: "USER", content: id, ...more });
+  const say = (id: string, more = {}) =>
+    bot.appendTurn({ sessionId, responseId: id, role: "USER", content: id, ...more });
   const chat = {
     sessionId,
     say,
     begin: (id: string, more = {}) => say(id, { takesFloor: true, ...more }),
-    save: (turn: object) => bot.appendTurn({ sessionId, responseId: "answer", replyTo: "a", answerId: "run1", ...turn }),
+    save: (turn: object) =>
+      bot.appendTurn({ sessionId, responseId: "answer", replyTo: "a", answerId: "run1", ...turn }),
     saved: () => bot.turn({ sessionId, responseId: "answer" }),
     floor: async () => (await bot.session({ sessionId })).floor,
     async claim() {
@@ -122,25 +128,31 @@ describe("a turn whose message has lost the floor", () => {
     count.release();
 
     expect(await saving).toMatchObject({ duplicate: false });
-    expect(await chat.save(TEXT)).toMatchObject({ duplicate: true, turn: { superseded: null, withheld: null } });
+    expect(await chat.save(TEXT)).toMatchObject({
+      duplicate: true,
+      turn: { superseded: null, withheld: null },
+    });
   });
 
   const SET_ASIDE = { errorType: "Overtaken", errorInfo: { reason: "SET_ASIDE" } };
 
-  test.each([CALL, APPROVAL])("a $role turn that starts work is set aside if that happens before its count", async (turn) => {
-    const { sessionId, ...chat } = await begun();
-    const count = memory.proxy.hold(COUNT);
-    const saving = chat.save(turn);
-    await count.reached;
-    await chat.begin("b");
-    count.release();
+  test.each([CALL, APPROVAL])(
+    "a $role turn that starts work is set aside if that happens before its count",
+    async (turn) => {
+      const { sessionId, ...chat } = await begun();
+      const count = memory.proxy.hold(COUNT);
+      const saving = chat.save(turn);
+      await count.reached;
+      await chat.begin("b");
+      count.release();
 
-    await expect(saving).rejects.toMatchObject(SET_ASIDE);
-    await expect(chat.save(turn)).rejects.toMatchObject(SET_ASIDE);
-    const context = await memory.orchestrator.loadContext({ sessionId });
-    expect(context).toMatchObject({ strayResults: [], session: { turnCount: 3 } });
-    expect(contentsOf(context.turns)).toEqual(["a", "b"]);
-  });
+      await expect(saving).rejects.toMatchObject(SET_ASIDE);
+      await expect(chat.save(turn)).rejects.toMatchObject(SET_ASIDE);
+      const context = await memory.orchestrator.loadContext({ sessionId });
+      expect(context).toMatchObject({ strayResults: [], session: { turnCount: 3 } });
+      expect(contentsOf(context.turns)).toEqual(["a", "b"]);
+    },
+  );
 
   test("a call whose sender heard nothing is set aside by a retry, and stands again if it was queued", async () => {
     const chat = await begun();
@@ -149,7 +161,10 @@ describe("a turn whose message has lost the floor", () => {
 
     await expect(chat.save(CALL)).rejects.toMatchObject(SET_ASIDE);
     expect(await chat.saved()).toMatchObject({ superseded: true });
-    expect(await chat.save({ ...CALL, ...QUEUED })).toMatchObject({ turnCount: 3, turn: { superseded: null } });
+    expect(await chat.save({ ...CALL, ...QUEUED })).toMatchObject({
+      turnCount: 3,
+      turn: { superseded: null },
+    });
   });
 });
 
@@ -185,7 +200,10 @@ describe("during a claim", () => {
 test("of two runs that end in the same words, the stored answerId names one, and two calls conflict", async () => {
   const chat = await begun();
   await chat.save(TEXT);
-  expect(await chat.save({ ...TEXT, answerId: "run2" })).toMatchObject({ duplicate: true, turn: { answerId: "run1" } });
+  expect(await chat.save({ ...TEXT, answerId: "run2" })).toMatchObject({
+    duplicate: true,
+    turn: { answerId: "run1" },
+  });
 
   await chat.save({ ...CALL, responseId: "call" });
   await expect(chat.save({ ...CALL, responseId: "call", answerId: "run2" })).rejects.toMatchObject({
@@ -206,7 +224,12 @@ test.each([
 ])("%s message's files are settled by sending it again, and updates gives it again", async (_, content) => {
   const { sessionId, ...chat } = await begun();
   const send = async (...states: (string | null)[]) => {
-    const attachments = states.map((notKept, at) => ({ id: `${at}`.repeat(64), mediaType: "image/png", size: 1, notKept }));
+    const attachments = states.map((notKept, at) => ({
+      id: `${at}`.repeat(64),
+      mediaType: "image/png",
+      size: 1,
+      notKept,
+    }));
     return (await chat.begin("b", { content, attachments })).turn.attachments.map(({ notKept }) => notKept);
   };
   await send("UPLOADING", "UPLOADING");
@@ -216,7 +239,10 @@ test.each([
   expect(await send("UPLOADING", "UPLOADING")).toEqual([null, "OUTAGE"]);
   expect(await send("OUTAGE", null)).toEqual([null, null]);
   const { turns } = await memory.orchestrator.updates({ sessionId, after: cursor });
-  expect(turns.at(-1)).toMatchObject({ responseId: "b", attachments: [{ notKept: null }, { notKept: null }] });
+  expect(turns.at(-1)).toMatchObject({
+    responseId: "b",
+    attachments: [{ notKept: null }, { notKept: null }],
+  });
 });
 
 test("markTurn replaces the lists that it is given, and a retry of the turn keeps them", async () => {

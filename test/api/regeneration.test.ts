@@ -26,11 +26,11 @@ test("an edit of a message that is still queued keeps out all from it on, and le
   await bot.rewindSession({ sessionId, fromResponseId: "m" });
   await append({ responseId: "m", content: "edited" });
   await append(before);
-  for (const turn of [message, reply, after, message]) await expect(append(turn)).rejects.toMatchObject(REWOUND);
+  for (const turn of [message, reply, after, message])
+    await expect(append(turn)).rejects.toMatchObject(REWOUND);
 
   expect(contentsOf(await allTurns(bot, sessionId))).toEqual(["stored", "queued before", "edited"]);
   expect(await bot.session({ sessionId })).toMatchObject({ turnCount: 3 });
-  await memory.stack.idle();
   expect(await memory.table.items(sessionId, "TURN")).toHaveLength(3);
 });
 

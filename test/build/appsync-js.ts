@@ -119,7 +119,8 @@ function methodProblem(node: AnyNode, imported: Set<string>) {
   const method = propertyOf(node.callee);
   if (method === "sort" && node.arguments.length > 0) return "method: sort with a comparator";
   const [separator] = node.arguments;
-  if (method === "split" && separator?.type === "Literal" && separator.value === "") return 'method: split("")';
+  if (method === "split" && separator?.type === "Literal" && separator.value === "")
+    return 'method: split("")';
   return METHODS.has(method) ? undefined : `method: ${method}`;
 }
 

@@ -7,13 +7,14 @@ import { turnIdOf } from "../../../model/keys.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
 import { firstIdAt, timeOf } from "../../../model/turn-id.js";
 import { deleteSummariesOver } from "../../privacy/summaries.js";
-import { enqueue } from "../../privacy/sweep-queue.js";
+import { enqueue, leaveToQueue } from "../../privacy/sweep-queue.js";
 import { updateIf } from "../../privacy/update.js";
 import { Refusal } from "../../shared/refusal.js";
 import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
 import { turnsBetween } from "../../shared/turns.js";
-import { settleMs } from "../../privacy/timing.js";
+import { settleMs, startDeadline } from "../../privacy/timing.js";
 import { NO_TURNS, withTurn } from "./count.js";
+import { deleteRewound } from "./delete.js";
 
 /** No rewind removes a person's reply, so this one reaches no further back than the last that came before it. */
 async function startFor(meta: MetaItem, rewind: RewindRecord, time: number): Promise<string> {
@@ -24,12 +25,11 @@ async function startFor(meta: MetaItem, rewind: RewindRecord, time: number): Pro
   return start;
 }
 
-/** Makes `rewind` start at `time`. The sweep queue deletes whatever that removes. */
+/** Makes `rewind` start at `time`, and deletes whatever that removes. */
 export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: number): Promise<void> {
   const turnId = await startFor(meta, rewind, time);
-  const rewinds = meta.rewinds?.map((each) =>
-    each === rewind ? { ...rewind, from_turn_id: turnId, awaits_turn: undefined } : each,
-  );
+  const reaching = { ...rewind, from_turn_id: turnId, awaits_turn: undefined };
+  const rewinds = meta.rewinds?.map((each) => (each === rewind ? reaching : each));
   let kept = NO_TURNS;
   for await (const turn of turnsBetween(meta, "")) {
     if (!isTurnRewound({ ...meta, rewinds }, turn)) kept = withTurn(kept, turnIdOf(turn));
@@ -53,4 +53,5 @@ export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: numb
   });
   if (!written) throw new Refusal(unavailable("turns keep arriving"));
   await deleteSummariesOver(written, turnId, rewind.serial);
+  await deleteRewound(written, reaching, startDeadline()).catch(leaveToQueue);
 }

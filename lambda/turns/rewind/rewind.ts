@@ -49,10 +49,7 @@ async function startOf(meta: MetaItem, point: RewindPoint): Promise<Start> {
 }
 
 /** META's count and its list of recent turns, as they will be without `fromTurnId` and all after it. */
-async function countKept(
-  meta: MetaItem,
-  fromTurnId: string,
-): Promise<Count> {
+async function countKept(meta: MetaItem, fromTurnId: string): Promise<Count> {
   let kept = NO_TURNS;
   for await (const turn of turnsBetween(meta, "")) {
     const id = turnIdOf(turn);
@@ -63,11 +60,7 @@ async function countKept(
 }
 
 /** Gives nothing if the session has changed since `meta` was read. */
-async function record(
-  meta: MetaItem,
-  start: Start,
-  deadline: AbortSignal,
-): Promise<MetaItem | undefined> {
+async function record(meta: MetaItem, start: Start, deadline: AbortSignal): Promise<MetaItem | undefined> {
   const fromTurnId = start.from_turn_id;
   if (statusOf(meta) !== "BOT") throw new Refusal(HANDOFF_IS_OPEN);
   const kept = await countKept(meta, fromTurnId);

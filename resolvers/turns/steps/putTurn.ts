@@ -32,14 +32,29 @@ export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
   if (stash.isRewound) skip(ctx, { put: undefined });
   const after_rewind = stash.meta.rewinds?.[0]?.serial;
-  const header = toAttributes({ ...markedHeader(stash), v: ITEM_VERSION, ttl: itemTtl(stash.meta), after_rewind });
+  const header = toAttributes({
+    ...markedHeader(stash),
+    v: ITEM_VERSION,
+    ttl: itemTtl(stash.meta),
+    after_rewind,
+  });
   return {
     operation: "PutItem",
     key: toAttributes(turnKey(stash.sessionId, stash.generation, stash.turnId)),
     attributeValues: Object.assign(header, storedBody(stash)),
     condition: {
       expression: "attribute_not_exists(pk)",
-      equalsIgnore: ["nonce", "packed", "bytes", "tokens", "v", "after_rewind", "annotations", "paused_calls", "refused_files"],
+      equalsIgnore: [
+        "nonce",
+        "packed",
+        "bytes",
+        "tokens",
+        "v",
+        "after_rewind",
+        "annotations",
+        "paused_calls",
+        "refused_files",
+      ],
     },
   };
 }
