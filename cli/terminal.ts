@@ -1,11 +1,23 @@
 import { once } from "node:events";
+import { HIDDEN_CHARACTER } from "../model/hidden-characters.js";
 
 /** What can move a cursor, start an escape sequence or reorder a line. Emoji joiners are left alone. */
 const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/gu;
 
+const HIDDEN = new RegExp(HIDDEN_CHARACTER, "gu");
+
+const escaped = (text: string): string =>
+  text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** One line of text with nothing in it that a terminal would obey. */
 export function printable(text: string): string {
-  return text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(UNSAFE, escaped);
+}
+
+/** An id as it is or, if it could be taken for another, as a JSON string: `kenji` but `"kenji "`. */
+export function shownId(id: string): string {
+  const json = JSON.stringify(id).replace(HIDDEN, (char) => (char === " " ? char : escaped(char)));
+  return json === `"${id}"` && !id.includes(" ") ? id : json;
 }
 
 /** The escapes are JSON's own, so the line parses to the very same value. */

@@ -3,7 +3,7 @@ import type { Context, OpenInput } from "../../client/index.js";
 import { connect } from "../connect.js";
 import type { ApiFlags } from "../flags.js";
 import { promptOf } from "../prompts.js";
-import { counted, jsonLine, print } from "../terminal.js";
+import { counted, jsonLine, print, shownId } from "../terminal.js";
 import { block, stateLines, turnLines } from "../transcript.js";
 
 export interface ContextFlags extends ApiFlags {
@@ -24,14 +24,14 @@ async function load(sessionId: string | undefined, flags: ContextFlags): Promise
   }
   if (customerId === undefined) throw new Error("Give a session's id, or --customer ID.");
   const context = await connect(flags).resume({ customerId, ...window });
-  if (!context) throw new Error(`Customer ${customerId} has no live session.`);
+  if (!context) throw new Error(`Customer ${shownId(customerId)} has no live session.`);
   return context;
 }
 
 function describe({ session, summary, turns, omittedTurns, estimatedTokens }: Context): string[] {
-  const owner = session.customerId === null ? "a guest" : `customer ${session.customerId}`;
+  const owner = session.customerId === null ? "a guest" : `customer ${shownId(session.customerId)}`;
   return [
-    `Session ${session.sessionId} of ${owner}: ${session.status}, kept until ${session.expiresAt}.`,
+    `Session ${shownId(session.sessionId)} of ${owner}: ${session.status}, kept until ${session.expiresAt}.`,
     "",
     ...(session.pageContext === null ? [] : block("Page context", JSON.stringify(session.pageContext))),
     ...stateLines(session),

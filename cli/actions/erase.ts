@@ -3,7 +3,7 @@ import type { Erasure, MemoryClient } from "../../client/index.js";
 import { connect } from "../connect.js";
 import { explain } from "../explain.js";
 import type { ApiFlags } from "../flags.js";
-import { counted, jsonLine, print, printable, warn } from "../terminal.js";
+import { counted, jsonLine, print, printable, shownId, warn } from "../terminal.js";
 import { untilComplete } from "./until-complete.js";
 
 export interface EraseFlags extends ApiFlags {
@@ -21,11 +21,11 @@ interface Subject {
 function subjectOf({ customer: customerId, session: sessionId }: EraseFlags): Subject {
   if (customerId)
     return {
-      name: `every session of customer ${customerId}`,
+      name: `every session of customer ${shownId(customerId)}`,
       erase: (memory) => memory.eraseCustomer({ customerId }),
     };
   if (sessionId)
-    return { name: `session ${sessionId}`, erase: (memory) => memory.eraseSession({ sessionId }) };
+    return { name: `session ${shownId(sessionId)}`, erase: (memory) => memory.eraseSession({ sessionId }) };
   throw new Error("Say what to erase: --customer ID or --session ID.");
 }
 
@@ -59,7 +59,7 @@ export async function run(flags: EraseFlags): Promise<void> {
     });
   }
   if (erasure.status !== "ERASING" && erasure.itemsErased === 0) {
-    warn("note: Nothing was found. Ids must match exactly, capitals included.");
+    warn("note: Nothing was found. Ids must match exactly, capitals and spaces included.");
   }
   await print(flags.json ? jsonLine(erasure) : describe(erasure));
 }

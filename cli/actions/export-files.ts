@@ -1,7 +1,7 @@
 import { isSessionGone } from "../../client/errors.js";
 import type { MemoryClient, SessionExport } from "../../client/index.js";
 import { fileLines, filesOf, withFilesExported } from "../../model/export-file.js";
-import { counted, warn } from "../terminal.js";
+import { counted, shownId, warn } from "../terminal.js";
 
 /** Fetches the files of one session for its export, each once and a turn's at a time. */
 export class SessionFiles {
@@ -36,7 +36,7 @@ export class SessionFiles {
     const missing = item.turns.flatMap(filesOf).filter(({ id }) => !this.#exported.includes(id));
     if (missing.length > 0) {
       warn(
-        `note: The export lacks ${counted(missing.length, "file")} of session ${this.sessionId}, expired or removed.`,
+        `note: The export lacks ${counted(missing.length, "file")} of session ${shownId(this.sessionId)}, expired or removed.`,
       );
     }
     return { ...item, turns: item.turns.map((turn) => withFilesExported(turn, this.#exported)) };

@@ -3,7 +3,7 @@ import { endLine, sessionLine, type SessionLine } from "../../model/export-file.
 import { connect } from "../connect.js";
 import { explain } from "../explain.js";
 import type { ApiFlags } from "../flags.js";
-import { counted, jsonLine, print, warn } from "../terminal.js";
+import { counted, jsonLine, print, shownId, warn } from "../terminal.js";
 import { writeWhole } from "../whole-file.js";
 import { SessionFiles } from "./export-files.js";
 
@@ -31,13 +31,13 @@ async function* itemsOf(
       sessionIds.delete(item.session.sessionId);
       yield item;
     }
-    if (!hasSessions) warn(`note: Nothing is stored for customer ${customerId}.`);
+    if (!hasSessions) warn(`note: Nothing is stored for customer ${shownId(customerId)}.`);
   }
   for (const sessionId of sessionIds) {
     try {
       yield* memory.exportSession({ sessionId });
     } catch (error) {
-      throw new Error(`session ${sessionId}: ${explain(error)}`, { cause: error });
+      throw new Error(`session ${shownId(sessionId)}: ${explain(error)}`, { cause: error });
     }
   }
 }
