@@ -2,6 +2,7 @@
 
 import type { HandoffOutcome } from "./api.js";
 import type { HandoffState, MetaItem } from "./items.js";
+import { PRESENCE_SECONDS } from "./presence.js";
 
 /** Time for an orchestrator to hear that a handoff has closed, and to read the session while it is still there. */
 export const RELAY_SECONDS = 120;
@@ -27,16 +28,33 @@ export function waitingSince(handoff: HandoffState): number {
   return handoff.requeued_at ?? handoff.requested_at;
 }
 
-/** How an open handoff must be closed now, if it must. A timeout of 0 is none. */
+/** How long a claim's holder has neither claimed nor replied. */
+export function idleMsOf(session: Pick<MetaItem, "replied_at">, handoff: HandoffState, now: number): number {
+  return now - Math.max(handoff.claimed_at ?? 0, session.replied_at ?? 0);
+}
+
+/** What the schedule knows besides the session. */
+export interface Watch {
+  /** 0 is none. */
+  readonly timeoutSeconds: number;
+  /** Whether the claim's holder still sends heartbeats. */
+  readonly isHolderPresent?: boolean;
+}
+
+/** How the schedule must release an open handoff now, if it must. */
 export function overdueAs(
-  session: Pick<MetaItem, "ttl">,
+  session: Pick<MetaItem, "ttl" | "replied_at">,
   handoff: HandoffState,
-  timeoutSeconds: number,
+  watch: Watch,
   now: number,
 ): HandoffOutcome | undefined {
   if (now >= (session.ttl - RELAY_SECONDS) * 1000) return "EXPIRED";
-  const canTimeOut = timeoutSeconds > 0 && handoff.status === "WAITING";
-  return canTimeOut && now >= waitingSince(handoff) + timeoutSeconds * 1000 ? "TIMED_OUT" : undefined;
+  if (handoff.status === "CLAIMED") {
+    const isGone = !watch.isHolderPresent && idleMsOf(session, handoff, now) >= PRESENCE_SECONDS * 1000;
+    return isGone ? "REQUEUE" : undefined;
+  }
+  const timesOutAt = waitingSince(handoff) + watch.timeoutSeconds * 1000;
+  return watch.timeoutSeconds > 0 && now >= timesOutAt ? "TIMED_OUT" : undefined;
 }
 
 /** The session's expiry once its handoff has become `next`. Undefined if the move leaves it as it is. */

@@ -12,6 +12,11 @@ export function presenceKey(agentId: string): Key {
   return { pk: PRESENCE_PARTITION, sk: `AGENT#${agentId}` };
 }
 
+/** Whether the agent has a console open, even if they have chosen Away. */
+export function isPresent(presence: Optional<PresenceItem>, now: number): presence is PresenceItem {
+  return !!presence && !isExpired(presence, now);
+}
+
 export function isAvailable(presence: Optional<PresenceItem>, now: number): presence is PresenceItem {
-  return !!presence && presence.available && !isExpired(presence, now);
+  return isPresent(presence, now) && presence.available;
 }

@@ -1,13 +1,14 @@
-// Finds overdue handoffs in the index, and closes each through the API, so that consoles hear of it.
+// Finds overdue handoffs in the index, and closes or requeues each through the API, so that consoles hear of it.
 
-import { paginateQuery } from "@aws-sdk/lib-dynamodb";
+import { paginateQuery, type QueryCommandInput } from "@aws-sdk/lib-dynamodb";
 import PQueue from "p-queue";
 import { Transport } from "../../client/api/transport.js";
 import { isMemoryError } from "../../client/errors.js";
 import { overdueAs, waitingSince } from "../../model/handoff-times.js";
-import type { HandoffIndexEntry, HandoffQueue } from "../../model/items.js";
+import type { HandoffIndexEntry, HandoffQueue, PresenceItem } from "../../model/items.js";
 import { HANDOFF_INDEX } from "../../model/keys.js";
 import { HANDOFFS_WAITING, LONGEST_WAIT_SECONDS } from "../../model/metrics.js";
+import { isPresent, PRESENCE_PARTITION } from "../../model/presence.js";
 import { isExpired } from "../../model/session.js";
 import { emitMetric } from "../shared/metrics.js";
 import { dynamodb, SESSIONS_TABLE } from "../shared/sessions-table.js";
@@ -24,31 +25,47 @@ function isOurs({ handoff }: HandoffIndexEntry): boolean {
   return (handoff.region ?? setting("HOME_REGION")) === setting("REGION");
 }
 
-async function entriesOf(queue: HandoffQueue): Promise<HandoffIndexEntry[]> {
-  const pages = paginateQuery(
-    { client: dynamodb },
-    {
-      TableName: SESSIONS_TABLE,
-      IndexName: HANDOFF_INDEX,
-      KeyConditionExpression: "handoff_queue = :queue",
-      ExpressionAttributeValues: { ":queue": queue },
-    },
-  );
-  const entries: HandoffIndexEntry[] = [];
-  for await (const page of pages) entries.push(...(page.Items as HandoffIndexEntry[]).filter(isOurs));
-  return entries;
+async function queryAll<Item>(query: Omit<QueryCommandInput, "TableName">): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const page of paginateQuery({ client: dynamodb }, { TableName: SESSIONS_TABLE, ...query })) {
+    items.push(...(page.Items as Item[]));
+  }
+  return items;
 }
 
-function isDue(entry: HandoffIndexEntry): boolean {
-  const timeoutSeconds = Number(setting("HANDOFF_TIMEOUT_SECONDS"));
-  return entry.handoff.status === "CLOSED" || !!overdueAs(entry, entry.handoff, timeoutSeconds, Date.now());
+async function entriesOf(queue: HandoffQueue): Promise<HandoffIndexEntry[]> {
+  const entries = await queryAll<HandoffIndexEntry>({
+    IndexName: HANDOFF_INDEX,
+    KeyConditionExpression: "handoff_queue = :queue",
+    ExpressionAttributeValues: { ":queue": queue },
+  });
+  return entries.filter(isOurs);
+}
+
+/** Heartbeats replicate with the table, so an agent who was transferred a claim from another Region counts too. */
+async function presentAgentIds(): Promise<Set<string>> {
+  const heartbeats = await queryAll<PresenceItem>({
+    KeyConditionExpression: "pk = :pk",
+    ExpressionAttributeValues: { ":pk": PRESENCE_PARTITION },
+  });
+  return new Set(heartbeats.filter((each) => isPresent(each, Date.now())).map((each) => each.agent_id));
+}
+
+/** The index does not say when the holder last replied, so the API has the last word. */
+function isDue(entry: HandoffIndexEntry, present: ReadonlySet<string>): boolean {
+  const { handoff } = entry;
+  const watch = {
+    timeoutSeconds: Number(setting("HANDOFF_TIMEOUT_SECONDS")),
+    isHolderPresent: present.has(handoff.agent_id ?? ""),
+  };
+  return handoff.status === "CLOSED" || !!overdueAs(entry, handoff, watch, Date.now());
 }
 
 async function close({ session_id: sessionId, handoff }: HandoffIndexEntry): Promise<void> {
   try {
     await api.call("closeOverdueHandoff", { sessionId, handoffId: handoff.id });
   } catch (error) {
-    // It was claimed, closed or erased since the index was read.
+    // It was claimed, answered, closed or erased since the index was read, or its holder is back.
     if (!isMemoryError(error, "HandoffConflict", "SessionNotFound")) throw error;
   }
 }
@@ -63,11 +80,12 @@ function measureQueue(entries: HandoffIndexEntry[]): void {
 
 /** One failure does not stop the others. The next minute's run finds whatever is left. */
 export async function closeOverdue(): Promise<null> {
-  const entries = (await Promise.all(QUEUES.map(entriesOf))).flat();
+  const [present, ...queues] = await Promise.all([presentAgentIds(), ...QUEUES.map(entriesOf)]);
+  const entries = queues.flat();
   measureQueue(entries);
   const closes = new PQueue(CLOSES);
   const results = await Promise.allSettled(
-    entries.filter(isDue).map((entry) => closes.add(() => close(entry))),
+    entries.filter((entry) => isDue(entry, present)).map((entry) => closes.add(() => close(entry))),
   );
   const failure = results.find((result) => result.status === "rejected");
   if (failure) throw failure.reason;

@@ -5,7 +5,8 @@ import { setting } from "../shared/values.js";
 import { beginMove, finishMove, type Moving } from "./move.js";
 
 export function request(ctx: Opening<MutationClaimHandoffArgs, Moving>): Done {
-  return beginMove(ctx, { kind: "claim", idleAfterMs: setting(ctx, "CLAIM_IDLE_SECONDS") * 1000 });
+  const idleAfterMs = setting(ctx, "CLAIM_IDLE_SECONDS") * 1000;
+  return beginMove(ctx, { kind: "claim", idleAfterMs, region: ctx.env.REGION });
 }
 
 export function response(ctx: Closing<Moving & Reread>): Handoff {

@@ -2,7 +2,7 @@
 
 import type { HandoffOutcome } from "../../model/api.js";
 import type { Failure } from "../../model/errors.js";
-import { firstClaimOf, overdueAs } from "../../model/handoff-times.js";
+import { firstClaimOf, idleMsOf, overdueAs, type Watch } from "../../model/handoff-times.js";
 import type { HandoffState, MetaItem } from "../../model/items.js";
 import { givenOnly } from "../../model/values.js";
 import type { Caller } from "../shared/caller.js";
@@ -18,6 +18,7 @@ interface Request {
 interface Claim {
   readonly kind: "claim";
   readonly idleAfterMs: number;
+  readonly region: string | undefined;
 }
 
 interface Transfer {
@@ -34,10 +35,9 @@ interface Release {
   readonly outcome: HandoffOutcome;
 }
 
-interface Overdue {
+interface Overdue extends Watch {
   readonly kind: "overdue";
   readonly handoffId: string;
-  readonly timeoutSeconds: number;
 }
 
 export type Move = Request | Claim | Transfer | Release | Overdue;
@@ -83,6 +83,19 @@ function giveTo(handoff: HandoffState, holder: Partial<HandoffState>, now: numbe
   return moveOn(unclaimed(handoff), { ...holder, ...times, status: "CLAIMED" });
 }
 
+/** `releasedBy` is undefined for the schedule. A requeued handoff keeps its place in line. */
+function release(
+  handoff: HandoffState,
+  outcome: HandoffOutcome,
+  releasedBy: string | undefined,
+  now: number,
+): Verdict {
+  const how = { outcome, released_by: releasedBy };
+  return outcome === "REQUEUE"
+    ? moveOn(unclaimed(handoff), { ...how, status: "WAITING", requeued_at: now })
+    : moveOn(handoff, { ...how, status: "CLOSED", closed_at: now });
+}
+
 function judgeRequest(handoff: HandoffState | undefined, move: Request, now: number): Verdict {
   const priority = move.priority;
   if (handoff && handoff.status !== "CLOSED")
@@ -98,12 +111,12 @@ function judgeClaim(meta: MetaItem, move: Claim, caller: Caller, now: number): V
   }
   if (handoff.status === "CLAIMED") {
     if (handoff.agent_id === caller.id) return {};
-    const idleFor = now - Math.max(handoff.claimed_at ?? 0, meta.replied_at ?? 0);
-    if (caller.kind !== "supervisor" && idleFor < move.idleAfterMs) {
+    if (caller.kind !== "supervisor" && idleMsOf(meta, handoff, now) < move.idleAfterMs) {
       return refuse("Another agent has claimed it. A supervisor can take it over.");
     }
   }
-  return giveTo(handoff, { agent_id: caller.id, agent_name: caller.name }, now);
+  // The holder's heartbeats reach this Region first, and after a failover the one that took the request is down.
+  return giveTo(handoff, { agent_id: caller.id, agent_name: caller.name, region: move.region }, now);
 }
 
 function judgeTransfer(handoff: HandoffState, move: Transfer, caller: Caller, now: number): Verdict {
@@ -126,11 +139,7 @@ function judgeRelease(handoff: HandoffState, move: Release, caller: Caller, now:
   if (isAgent && handoff.agent_id !== caller.id) {
     return refuse("Only the claim's holder or a supervisor can release it.");
   }
-
-  const release = { outcome: move.outcome, released_by: caller.id };
-  return move.outcome === "REQUEUE"
-    ? moveOn(unclaimed(handoff), { ...release, status: "WAITING", requeued_at: now })
-    : moveOn(handoff, { ...release, status: "CLOSED", closed_at: now });
+  return release(handoff, move.outcome, caller.id, now);
 }
 
 function judgeOverdue(meta: MetaItem, handoff: HandoffState, move: Overdue, now: number): Verdict {
@@ -138,9 +147,10 @@ function judgeOverdue(meta: MetaItem, handoff: HandoffState, move: Overdue, now:
   // Whoever closed it, its event is still to be published.
   if (meta.handoff_queue === "UNANNOUNCED") return {};
   if (handoff.status === "CLOSED") return refuse(ALREADY_CLOSED);
-  const outcome = overdueAs(meta, handoff, move.timeoutSeconds, now);
-  if (!outcome) return refuse("The handoff is not overdue.");
-  return moveOn(handoff, { outcome, released_by: undefined, status: "CLOSED", closed_at: now });
+  const outcome = overdueAs(meta, handoff, move, now);
+  if (outcome) return release(handoff, outcome, undefined, now);
+  const isRequeuedBySchedule = handoff.outcome === "REQUEUE" && !handoff.released_by;
+  return isRequeuedBySchedule ? {} : refuse("The handoff is not overdue.");
 }
 
 export function judge(meta: MetaItem, move: Move, caller: Caller, now: number): Verdict {

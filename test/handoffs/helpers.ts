@@ -46,3 +46,13 @@ export async function availableAgent(memory: TestStack, name: string) {
   const { agentId } = await caller.setPresence({ available: true });
   return { caller, agentId };
 }
+
+/** As if the agent's last heartbeat were over two minutes old. */
+export const lapse = (memory: TestStack, agentId: string) =>
+  memory.table.client.update({
+    TableName: memory.table.name,
+    Key: { pk: "PRESENCE", sk: `AGENT#${agentId}` },
+    UpdateExpression: "SET #ttl = :past",
+    ExpressionAttributeNames: { "#ttl": "ttl" },
+    ExpressionAttributeValues: { ":past": Math.floor(Date.now() / 1000) - 1 },
+  });

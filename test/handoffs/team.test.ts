@@ -3,26 +3,17 @@ import { MemoryClient } from "../../client/index.js";
 import { mentions, metricLines, tracesOf } from "../privacy/support.js";
 import { appendAll, newSession, numberedTurns, uniqueId, useStack } from "../support/index.js";
 import { all, PATIENT } from "../client/support.js";
-import { amend, availableAgent, claimed, CONFLICT, eventsOf, queuePages, waiting } from "./helpers.js";
+import { amend, availableAgent, claimed, CONFLICT, eventsOf, lapse, queuePages, waiting } from "./helpers.js";
 
 const memory = useStack({ proxy: true, environment: { HANDOFF_TIMEOUT_SECONDS: "600" } });
 const UNAUTHORIZED = { errorType: "Unauthorized" };
-
-const lapse = (agentId: string) =>
-  memory.table.client.update({
-    TableName: memory.table.name,
-    Key: { pk: "PRESENCE", sk: `AGENT#${agentId}` },
-    UpdateExpression: "SET #ttl = :past",
-    ExpressionAttributeNames: { "#ttl": "ttl" },
-    ExpressionAttributeValues: { ":past": Math.floor(Date.now() / 1000) - 1 },
-  });
 
 describe("presence", () => {
   test("is available or away, and lapses without a heartbeat", async () => {
     const sessionId = await newSession(memory.orchestrator);
     const [, away, gone] = await Promise.all(["Ai", "Bo", "Cy"].map((name) => availableAgent(memory, name)));
     await away.caller.setPresence({ available: false });
-    await lapse(gone.agentId);
+    await lapse(memory, gone.agentId);
 
     const listed = (await memory.agent.agents({})).map(({ agentName, available }) => [agentName, available]);
     expect(Object.fromEntries(listed)).toEqual({ Ai: true, Bo: false });
@@ -69,7 +60,7 @@ describe("a transfer", () => {
       ["Ai", "Bo", "Cy"].map((name) => availableAgent(memory, name)),
     );
     await away.caller.setPresence({ available: false });
-    await lapse(gone.agentId);
+    await lapse(memory, gone.agentId);
     const before = await memory.table.get(ids.sessionId);
 
     for (const agentId of [away.agentId, gone.agentId, "nobody"]) {

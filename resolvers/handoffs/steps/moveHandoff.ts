@@ -1,5 +1,5 @@
 import { ttlAfterMove } from "../../../model/handoff-times.js";
-import type { MetaItem } from "../../../model/items.js";
+import type { HandoffState, MetaItem } from "../../../model/items.js";
 import type { WithMeta, Written } from "../../sessions/stash.js";
 import { callerOf } from "../../shared/caller.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
@@ -15,7 +15,7 @@ import type { Moved } from "../stash.js";
 type Ctx = Step<Moving & WithMeta & Partial<Written & Moved>, Written & Moved, MetaItem>;
 
 /** What the verdict rested on has not changed since it was read. */
-function asJudged(ctx: Ctx): Clause[] {
+function asJudged(ctx: Ctx, next: HandoffState): Clause[] {
   const meta = ctx.stash.meta;
   if (!meta.handoff) return [{ text: "attribute_not_exists(handoff)" }];
 
@@ -24,8 +24,10 @@ function asJudged(ctx: Ctx): Clause[] {
     text: "(attribute_not_exists(replied_at) OR replied_at <= :replied_at)",
     values: { ":replied_at": meta.replied_at ?? 0 },
   };
-  const needsIdleness = ctx.stash.move.kind === "claim" && callerOf(ctx).kind === "agent";
-  return needsIdleness ? [unmoved, stillIdle] : [unmoved];
+  const kind = ctx.stash.move.kind;
+  const isAgentsClaim = kind === "claim" && callerOf(ctx).kind === "agent";
+  const isForGoneHolder = kind === "overdue" && next.outcome === "REQUEUE";
+  return isAgentsClaim || isForGoneHolder ? [unmoved, stillIdle] : [unmoved];
 }
 
 export function request(ctx: Ctx): UpdateItem {
@@ -42,7 +44,7 @@ export function request(ctx: Ctx): UpdateItem {
     handoff_rank: rankOf(handoff),
     ttl: ttlAfterMove(stash.meta, handoff, now()),
   });
-  return updateMeta(stash.meta, updateOf(changes, []), asJudged(ctx));
+  return updateMeta(stash.meta, updateOf(changes, []), asJudged(ctx, handoff));
 }
 
 export function response(ctx: Ctx): Done {
