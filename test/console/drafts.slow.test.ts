@@ -168,6 +168,7 @@ test("one agent's tabs agree, and sign out together", async () => {
   await second.page.keyboard.press("Enter");
   await second.shows("only a stand-in");
   await agent.button("Sign out").click();
+  await agent.button("Requeue and sign out").click();
   for (const tab of [agent, second]) {
     await tab.shows("Choose who to be");
     expect(await tab.page.evaluate("localStorage.length + sessionStorage.length")).toBe(0);

@@ -47,7 +47,7 @@ test("resolving or signing out with a draft asks first", async () => {
   await agent.open(other.sessionId);
   await agent.reply.fill("more words");
   await agent.button("Sign out").click();
-  await agent.button("Discard and sign out").click();
+  await agent.button("Requeue and sign out").click();
   await agent.shows("Choose who to be");
   expect(await agent.stored()).toBe("{}");
 });
@@ -111,4 +111,25 @@ test("at 390 px, the open conversation shows that another customer has written, 
 
   await others.filter({ hasText: writer.customerId }).filter({ hasText: "1 unread" }).click();
   await expect.poll(agent.messages).toEqual(["Hello?"]);
+});
+
+test("a draft of version 3 opens whole, with its note and its file", async () => {
+  const [agent, customer] = await Promise.all([signIn("Agent 1"), held()]);
+  const { handoff, createdAt } = await memory.orchestrator.session(customer);
+  const file = { id: "a".repeat(64), mediaType: "text/plain", name: "label.txt", size: 5 };
+  const addressee = { customerId: customer.customerId, sessionCreatedAt: createdAt };
+  const words = { draft: "返金", files: [file], unsent: [], noteDraft: "Ask Bo", unsavedNotes: [] };
+  await agent.page.evaluate(
+    ([name, value]) => localStorage.setItem(name, value),
+    [
+      `manga-memory:notes:v1:${handoff!.agentId}:${customer.sessionId}`,
+      JSON.stringify({ ...words, readThrough: "", editedAt: 1, addressee, v: 3 }),
+    ],
+  );
+  await agent.page.reload();
+  await agent.open(customer.sessionId);
+  expect(await agent.note.inputValue()).toBe("Ask Bo");
+  await agent.button(/^Reply/).click();
+  expect(await agent.reply.inputValue()).toBe("返金");
+  await agent.shows("label.txt");
 });

@@ -26,6 +26,8 @@ test("two agents see a request, one claims it, messages flow both ways, and it i
     author: "Agent 1",
   });
 
+  await send(first, "I will send volume 4.");
+  await expect.poll(() => first.page.getByText(/^\s*Sent$/).count()).toBe(2);
   await first.button("Resolve").click();
   await first.shows("Resolved: customer-");
   for (const agent of [first, second]) await agent.shows("The queue is clear");

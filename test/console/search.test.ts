@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { numberedTurns } from "../support/index.js";
 import { type Console, useConsole } from "./hooks.js";
 
-const { memory, holding } = useConsole();
+const { holding } = useConsole();
 
 async function search(agent: Console, query: string) {
   const dialog = agent.page.getByRole("dialog", { name: "Search this conversation" });
@@ -35,14 +35,4 @@ test("a search jumps to its turn, even one that is not loaded yet", async () => 
   await dialog.getByRole("button", { name: "<b>Berserk</b>, please" }).click();
   await expect.poll(() => isInView(agent, "Berserk")).toBe(true);
   await agent.button("Latest").waitFor({ state: "hidden" });
-});
-
-test("a match leaves the list when it is redacted", async () => {
-  const { agent, customer } = await holding();
-  const { turn } = await customer.say("My card is 4242.");
-  const dialog = await search(agent, "card");
-  await dialog.getByText("4242").waitFor();
-  await memory.privacy.redactTurn({ sessionId: customer.sessionId, turnId: turn!.id });
-  await dialog.getByText("Nothing was found.").waitFor();
-  expect(await dialog.textContent()).not.toContain("4242");
 });

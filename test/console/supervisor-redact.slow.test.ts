@@ -24,6 +24,7 @@ test("the reason and the page are redacted one at a time, by keyboard", async ()
 
   await button(REASON).press("Enter");
   expect(await dialog.textContent()).toContain(`Charged twice on ${CARD}`);
+  await dialog.getByText("It may be repeated in 2 places").waitFor();
   await dialog.getByRole("button", { name: "Redact" }).press("Enter");
   await details.getByText("Redacted").waitFor();
   await expect.poll(() => details.evaluate((element) => element.matches(":focus"))).toBe(true);
@@ -49,7 +50,7 @@ test("redacting a turn offers both, and removes only what is ticked", async () =
   await Promise.all([agent.open(sessionId), supervisor.open(sessionId)]);
 
   await supervisor.button("Redact").click();
-  expect(await supervisor.dialog.getByRole("checkbox", { checked: false }).count()).toBe(2);
+  await expect.poll(() => supervisor.dialog.getByRole("checkbox", { checked: false }).count()).toBe(2);
   await supervisor.dialog.getByLabel("Also redact the customer's page").check();
   await confirm(supervisor);
 

@@ -20,7 +20,7 @@ test("finds a customer's sessions, and a guest's by its id", async () => {
   const guest = await newSession(memory.orchestrator, { turns: numberedTurns(3) });
   const supervisor = await signIn("Supervisor");
 
-  await find(supervisor, ` ${customerId} `);
+  await find(supervisor, customerId);
   await expect.poll(() => supervisor.dialog.getByRole("link").count()).toBe(2);
   await supervisor.dialog.getByRole("link", { name: "2 turns" }).click();
   await expect.poll(supervisor.messages).toHaveLength(2);

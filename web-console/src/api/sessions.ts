@@ -1,4 +1,5 @@
-import type { Context, ReplyInput, TurnEvent, TurnPage } from "../../../model/api.js";
+import type { Context, ReplyInput, Session, Turn, TurnEvent, TurnPage, TurnSearch } from "../../../model/api.js";
+import { MAX_PAGE_SIZE } from "../../../model/limits.js";
 import { request, type AuthMode } from "./amplify.js";
 import { openFeed, type FeedListener } from "./feed.js";
 
@@ -13,6 +14,8 @@ export interface SessionSource {
 }
 
 const PAGE_SIZE = 50;
+/** Room for a few dozen matches beside their neighbours, which are not shown. */
+const SEARCH_TOKENS = 3000;
 
 export function sessionSource(sessionId: string, authMode: AuthMode = "userPool"): SessionSource {
   const read = { sessionId, consistent: true };
@@ -22,6 +25,27 @@ export function sessionSource(sessionId: string, authMode: AuthMode = "userPool"
       request("turns", { ...read, newestFirst: true, limit: PAGE_SIZE, nextToken }, authMode),
     watch: (listener) => openFeed("onTurn", { sessionId }, authMode, listener),
   };
+}
+
+export function readSession(sessionId: string): Promise<Session> {
+  return request("session", { sessionId });
+}
+
+/** The whole conversation, oldest first. */
+export async function allTurns(sessionId: string, signal: AbortSignal): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  let nextToken: string | null = null;
+  do {
+    signal.throwIfAborted();
+    const page: TurnPage = await request("turns", { sessionId, consistent: true, limit: MAX_PAGE_SIZE, nextToken });
+    turns.push(...page.items);
+    nextToken = page.nextToken;
+  } while (nextToken);
+  return turns;
+}
+
+export function searchTurns(sessionId: string, query: string): Promise<TurnSearch> {
+  return request("searchTurns", { sessionId, query, maxTokens: SEARCH_TOKENS });
 }
 
 export function reply(input: ReplyInput): Promise<TurnEvent> {

@@ -16,7 +16,7 @@ import { LiveSession } from "./live-session.js";
 import { NoteOutbox } from "./note-outbox.js";
 import { Outbox } from "./outbox.js";
 import { partingOf, type Parting } from "./parting.js";
-import { countUnread, loadUnread } from "./reading.js";
+import { Glimpses, loadUnread, messagesAfter } from "./reading.js";
 import { Store } from "./store.js";
 
 export interface ConversationState extends Words, Pick<Draft, "readThrough" | "addressee" | "seenTransfer"> {
@@ -36,6 +36,7 @@ export class Conversation extends Store<ConversationState> {
   readonly notes: LiveNotes;
   readonly noteOutbox: NoteOutbox;
   private readonly stopMirroring: () => void;
+  private readonly glimpses = new Glimpses();
   private mirrored?: Draft;
   private hasSeenExpiry = false;
 
@@ -69,7 +70,12 @@ export class Conversation extends Store<ConversationState> {
   }
 
   get unreadCount(): number {
-    return countUnread(this.live, this.state.readThrough);
+    return messagesAfter(this.live, this.state.readThrough).length;
+  }
+
+  /** As `readThrough`, but without the turns that have been on the screen too briefly to be read. */
+  get surelyReadThrough(): string {
+    return this.glimpses.before(this.live) ?? this.state.readThrough;
   }
 
   get unseenTransferBy(): string | undefined {
@@ -116,6 +122,7 @@ export class Conversation extends Store<ConversationState> {
   markRead(): void {
     const readThrough = this.live.state.transcript?.turns.at(-1)?.id;
     if (!readThrough || this.unreadCount === 0) return;
+    this.glimpses.add(this.state.readThrough);
     this.set({ readThrough });
     if (this.isHeld) this.drafts.update(this.sessionId, { readThrough, addressee: this.state.addressee });
   }
@@ -124,19 +131,22 @@ export class Conversation extends Store<ConversationState> {
     this.drafts.edit(this.sessionId, { ...change, addressee: this.state.addressee });
   }
 
-  discard(box: Box): void {
-    if (this.isHeld || hasWords(this.state, box === "note" ? "reply" : "note")) this.edit(EMPTY_BOX[box]);
+  /** Without `box`, both. The agent can undo it for a while. */
+  discard(box?: Box): void {
+    const emptied = box ? EMPTY_BOX[box] : { ...EMPTY_BOX.reply, ...EMPTY_BOX.note };
+    const spared = box && EMPTY_BOX[box === "note" ? "reply" : "note"];
+    this.drafts.discards.hold(this.sessionId, { ...this.state, ...spared });
+    if (box && (this.isHeld || hasWords({ ...this.state, ...emptied }))) this.edit(emptied);
     else this.forget();
-  }
-
-  /** Lets go of all the text that is not stored. */
-  forget(): void {
-    this.drafts.drop(this.sessionId);
   }
 
   close(): void {
     this.stopMirroring();
     this.live.close();
+  }
+
+  private forget(): void {
+    this.drafts.drop(this.sessionId);
   }
 
   private get claimedAt(): string | undefined {
@@ -166,6 +176,7 @@ export class Conversation extends Store<ConversationState> {
       this.set({ addressee: undefined });
       this.forget();
     }
+    if (overview || ending === "erased") this.drafts.discards.forgetUnlessFor(this.sessionId, overview?.session);
     if (overview) this.addressTo(overview.session);
     this.outbox.reconcile(transcript?.turns ?? []);
     if (this.parting && !hasWords(this.state)) this.forget();

@@ -1,5 +1,6 @@
 import type { Handoff, HandoffOutcome } from "../../../model/api.js";
 import type { CannedReply } from "../../../model/console.js";
+import { endingOf, toApiError } from "../api/errors.js";
 import { claimHandoff, releaseHandoff, transferHandoff } from "../api/handoffs.js";
 import type { Agent } from "./agent.js";
 import { Alerts, type News } from "./alerts.js";
@@ -79,6 +80,16 @@ export class Desk extends Store<DeskState> {
     return handoff?.status === "CLAIMED" && handoff.agentId === this.agent.id;
   }
 
+  get held(): Handoff[] {
+    return this.queue.state.handoffs?.filter((handoff) => this.holds(handoff)) ?? [];
+  }
+
+  /** Opens it before the next key is handled, which the address's own event does not promise. */
+  open(sessionId: string): void {
+    openSession(sessionId);
+    this.follow();
+  }
+
   conversation(sessionId: string): Conversation | undefined {
     return this.followed.get(sessionId);
   }
@@ -87,7 +98,6 @@ export class Desk extends Store<DeskState> {
     void this.queue.read();
     this.check();
     this.sweep();
-    this.presence.retry();
   }
 
   claim(conversation: Conversation): Promise<void> {
@@ -101,7 +111,7 @@ export class Desk extends Store<DeskState> {
     const before = settled(conversation);
     const released = await conversation.live.whileUnsubscribed(() => releaseHandoff(handoff, outcome));
     // What was typed while the request was on its way is kept.
-    if (isSameWords(conversation.state, before)) conversation.forget();
+    if (isSameWords(conversation.state, before)) conversation.discard();
     this.leave(conversation, released);
   }
 
@@ -109,6 +119,19 @@ export class Desk extends Store<DeskState> {
   async transfer(conversation: Conversation, handoff: Handoff, agentId: string): Promise<void> {
     settled(conversation);
     this.leave(conversation, await transferHandoff(handoff, agentId));
+  }
+
+  /** For signing out. A claim that has ended meanwhile needs nothing. */
+  async requeueAll(): Promise<void> {
+    const requeue = async (handoff: Handoff): Promise<void> => {
+      try {
+        this.queue.accept(await releaseHandoff(handoff, "REQUEUE"));
+      } catch (error) {
+        const failure = toApiError(error);
+        if (failure.type !== "HandoffConflict" && !endingOf(failure)) throw failure;
+      }
+    };
+    await Promise.all(this.held.map(requeue));
   }
 
   dismissErasedWords(): void {
@@ -143,8 +166,7 @@ export class Desk extends Store<DeskState> {
   private follow(): void {
     if (this.running.signal.aborted) return;
     const openId = routedSession();
-    const held = this.queue.state.handoffs?.filter((handoff) => this.holds(handoff)) ?? [];
-    const wanted = new Set([...held.map(({ sessionId }) => sessionId), ...this.drafts.sessionsWithWords()]);
+    const wanted = new Set([...this.held.map(({ sessionId }) => sessionId), ...this.drafts.sessionsWithWords()]);
     if (openId) wanted.add(openId);
     for (const [sessionId, conversation] of this.followed) {
       if (wanted.has(sessionId)) continue;

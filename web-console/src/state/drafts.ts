@@ -1,3 +1,4 @@
+import { Discards } from "./discards.js";
 import { DraftFiles } from "./draft-files.js";
 import {
   BLANK_DRAFT,
@@ -16,6 +17,7 @@ import { Store } from "./store.js";
 /** One agent's drafts, the same in all their tabs. Where storage is full or forbidden, they last until a reload. */
 export class Drafts extends Store<{ bySession: ReadonlyMap<string, Draft> }> {
   readonly files: DraftFiles;
+  readonly discards = new Discards(this);
   private isDestroyed = false;
 
   constructor(readonly agentId: string) {
@@ -59,6 +61,7 @@ export class Drafts extends Store<{ bySession: ReadonlyMap<string, Draft> }> {
   /** Drops every draft, and takes no more: a reply may still be in flight. */
   destroy(): void {
     this.isDestroyed = true;
+    this.discards.forget();
     this.files.destroy();
     for (const key of storedDraftKeys()) if (key.agentId === this.agentId) removeDraft(key);
     this.set({ bySession: new Map() });

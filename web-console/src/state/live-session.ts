@@ -15,6 +15,8 @@ export interface LiveSessionState {
   readonly outcome?: HandoffOutcome;
   /** Why the last read failed. */
   readonly error?: ApiError;
+  /** Rises whenever a stored turn may have changed or gone, so that any other copy of it is read again. */
+  readonly revision: number;
 }
 
 /** One session, kept up to date. */
@@ -31,7 +33,7 @@ export class LiveSession extends Store<LiveSessionState> {
     private readonly source: SessionSource,
     private readonly notes?: LiveNotes,
   ) {
-    super({});
+    super({ revision: 0 });
   }
 
   /** Reads the session, and its turns too if any seem to be missing or removed. */
@@ -41,6 +43,7 @@ export class LiveSession extends Store<LiveSessionState> {
 
   reread(): Promise<void> {
     this.isStale = true;
+    this.revise();
     return this.check();
   }
 
@@ -81,6 +84,10 @@ export class LiveSession extends Store<LiveSessionState> {
     this.unsubscribe();
   }
 
+  private revise(): void {
+    this.set({ revision: this.state.revision + 1 });
+  }
+
   private unsubscribe(): void {
     this.stopFeed?.();
     this.stopNotes?.();
@@ -102,6 +109,7 @@ export class LiveSession extends Store<LiveSessionState> {
       });
       this.stopNotes = this.notes?.watch();
     } else if (this.isStale || isBehind(this.state.transcript, overview.session)) {
+      if (!this.isStale) this.revise();
       await this.readTurns(overview.session);
     }
   }

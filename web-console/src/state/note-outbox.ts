@@ -46,6 +46,7 @@ export class NoteOutbox extends Store<NoteOutboxState> {
   }
 
   discard(noteId: string): void {
+    this.drafts.discards.hold(this.sessionId, { unsavedNotes: this.notes.filter((note) => note.noteId === noteId) });
     this.remove(noteId, "edit");
   }
 

@@ -81,6 +81,8 @@ export class Outbox extends Store<OutboxState> {
   }
 
   discard(responseId: string): void {
+    const unsent = this.replies.filter((each) => each.responseId === responseId && !this.isStored(responseId));
+    this.drafts.discards.hold(this.sessionId, { unsent });
     this.drafts.edit(this.sessionId, { unsent: this.without(responseId) });
     this.flush();
   }

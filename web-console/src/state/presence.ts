@@ -4,6 +4,8 @@ import { Serial } from "./serial.js";
 import { tryStorage } from "./storage.js";
 import { Store } from "./store.js";
 
+const RETRY_MS = 10_000;
+
 interface PresenceState {
   readonly isAvailable: boolean;
   /** The last heartbeat failed, so others may see something else. */
@@ -18,6 +20,7 @@ export class Presence extends Store<PresenceState> {
   private readonly key: string;
   private readonly beats = new Serial();
   private isRunning = false;
+  private nextBeat?: number;
 
   constructor(agentId: string) {
     super({ isAvailable: true, isUnsaved: false });
@@ -26,9 +29,9 @@ export class Presence extends Store<PresenceState> {
 
   start(signal: AbortSignal): void {
     const follow = (): void => this.become(!tryStorage(() => localStorage.getItem(this.key)));
-    const timer = setInterval(() => this.beat(), HEARTBEAT_MS);
     addEventListener("storage", ({ key }) => key === this.key && follow(), { signal });
-    signal.addEventListener("abort", () => clearInterval(timer));
+    // After a sleep or an outage, the agent's claims are about to be requeued.
+    for (const event of ["online", "visibilitychange"]) addEventListener(event, () => this.beat(), { signal });
     this.isRunning = true;
     follow();
   }
@@ -36,10 +39,6 @@ export class Presence extends Store<PresenceState> {
   choose(isAvailable: boolean): void {
     tryStorage(() => (isAvailable ? localStorage.removeItem(this.key) : localStorage.setItem(this.key, "1")));
     this.become(isAvailable);
-  }
-
-  retry(): void {
-    if (this.state.isUnsaved) this.beat();
   }
 
   signOut(): void {
@@ -58,6 +57,9 @@ export class Presence extends Store<PresenceState> {
       if (!this.isRunning) return;
       const saved = await setPresence(this.state.isAvailable).catch(() => undefined);
       this.set({ isUnsaved: !saved });
+      // Chrome runs a hidden tab's repeating timers once a minute. One that a response has set stays on time.
+      clearTimeout(this.nextBeat);
+      this.nextBeat = window.setTimeout(() => this.beat(), saved ? HEARTBEAT_MS : RETRY_MS);
     });
   }
 }

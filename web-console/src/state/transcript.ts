@@ -70,8 +70,10 @@ export function applyEvent(
   const turnCount = held.turnCount + turns.length - held.turns.length;
   // Two annotations of one turn can arrive in either order, so a read confirms the change.
   const isChanged = turns.some((each, position) => each !== merged[position]);
-  // A blocked reply means that its message is blocked too, and that has no event of its own.
-  const isStale = event?.turnCount !== turnCount || isChanged || turn.blocked === true;
+  // These change other turns, with no event: a reply is blocked with its message, and a redaction takes with it
+  // the recall tool's results, which may quote it.
+  const changesOthers = turn.blocked === true || turn.redacted === true;
+  const isStale = event?.turnCount !== turnCount || isChanged || changesOthers;
   return { next: { ...held, turns, turnCount }, isStale };
 }
 

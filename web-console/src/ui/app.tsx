@@ -3,11 +3,13 @@ import { useState, type ReactNode } from "react";
 import type { Subject } from "../../../model/erasure.js";
 import { linkTo } from "../state/route.js";
 import { ConversationPane } from "./conversation/pane.js";
+import { UndoNotice } from "./discard.js";
 import { useDesk, useShowsClosed, useStore } from "./hooks.js";
 import { Gate, Placeholder } from "./parts.js";
 import { Sidebar } from "./queue/sidebar.js";
 import { ReleaseNotice } from "./release-notice.js";
 import { useShortcuts } from "./shortcuts.js";
+import { useStrayClickGuard } from "./stray-clicks.js";
 import { ClosedHandoffs } from "./supervisor/closed.js";
 import { EraseDialog } from "./supervisor/erase.js";
 import { EraseContext } from "./supervisor/privacy-actions.js";
@@ -49,6 +51,7 @@ export function App({ onSignIn, onSignOut, extra }: AppProps): ReactNode {
   const [erasing, setErasing] = useState<Subject>();
   const showsClosed = useShowsClosed();
   useShortcuts();
+  useStrayClickGuard();
 
   if (error?.type === "SignedOut") {
     return (
@@ -70,6 +73,7 @@ export function App({ onSignIn, onSignOut, extra }: AppProps): ReactNode {
         </main>
       </div>
       <ReleaseNotice />
+      <UndoNotice />
       {erasing && <EraseDialog subject={erasing} onClose={() => setErasing(undefined)} />}
     </EraseContext>
   );

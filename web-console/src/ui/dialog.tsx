@@ -17,7 +17,7 @@ export function Dialog({ title, onClose, isBusy, children }: DialogProps & { isB
     const opener = document.activeElement as HTMLElement | null;
     const region = opener?.closest<HTMLElement>("[tabindex]");
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("input:not([type=checkbox])")?.focus();
+    dialog.current?.querySelector<HTMLElement>("input:not([type=checkbox], .optional)")?.focus();
     // The browser gives the focus back only if the dialog closes before it leaves the page.
     // A Redact button goes with its text, and then the region around it gets the focus.
     return () => {

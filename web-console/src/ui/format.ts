@@ -19,21 +19,6 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function customerName(session: { customerId: string | null; sessionId: string }): string {
-  return session.customerId ?? `Guest ${Array.from(session.sessionId).slice(-6).join("")}`;
-}
-
-/** A draft from the first release does not say whom it was for. */
-export function addresseeName({
-  sessionId,
-  addressee,
-}: {
-  sessionId: string;
-  addressee?: { customerId: string | null };
-}): string {
-  return addressee ? customerName({ sessionId, ...addressee }) : `Session ${sessionId}`;
-}
-
 /** Indents a tool's JSON. Text that parsing would alter, such as a 20-digit order number, stays as it is. */
 export function indented(text: string): string {
   try {

@@ -36,6 +36,17 @@ export function useIsVisible(): boolean {
   return useBrowser(VISIBILITY_EVENTS, () => !document.hidden);
 }
 
+/** State that is forgotten when `situation` changes, such as a question that no longer applies. It never returns. */
+export function useStateWhile<Value>(situation: string): [Value | undefined, (value: Value | undefined) => void] {
+  const [value, setValue] = useState<Value>();
+  const [lastSituation, setLastSituation] = useState(situation);
+  if (situation !== lastSituation) {
+    setLastSituation(situation);
+    setValue(undefined);
+  }
+  return [value, setValue];
+}
+
 export interface Action {
   readonly isBusy: boolean;
   readonly error: string | undefined;
@@ -49,15 +60,10 @@ const OUTAGE_SHOWN_MS = 4000;
  * Runs what a button asks for, one at a time, and keeps the failure to show while it is true:
  * an outage until the server answers again, and any failure until `situation` changes.
  */
-export function useAction(situation?: string): Action {
+export function useAction(situation = ""): Action {
   const { queue } = useDesk();
   const [isBusy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<{ thrown: unknown; at: number }>();
-  const [lastSituation, setLastSituation] = useState(situation);
-  if (situation !== lastSituation) {
-    setLastSituation(situation);
-    setFailure(undefined);
-  }
+  const [failure, setFailure] = useStateWhile<{ thrown: unknown; at: number }>(situation);
   const isOver = useClock(
     (now) =>
       !failure ||

@@ -6,8 +6,9 @@ import { ExplainedError } from "../api/errors.js";
 import type { Conversation } from "../state/conversation.js";
 import { filesIn, hasWords, wordsIn, type Box } from "../state/draft-storage.js";
 import type { Parting } from "../state/parting.js";
+import { DiscardButton } from "./discard.js";
 import { DraftFileList } from "./files/chip.js";
-import { addresseeName } from "./format.js";
+import { addresseeName } from "./ids.js";
 import { useAction, useStore } from "./hooks.js";
 import { OUTCOMES } from "./outcomes.js";
 import { Problem } from "./parts.js";
@@ -92,11 +93,12 @@ export function KeptActions({
       <Problem message={error} />
       <div className="buttons end">
         <span className="grow muted small">{!isEmpty && (box === "note" ? "Private note" : "Not sent")}</span>
-        <button className="button" disabled={!text} onClick={() => run(copy)}>
-          {copied === text ? <Check /> : <Copy />} {copied === text ? "Copied" : "Copy"}
-        </button>
-        <button className="button" onClick={discard}>
+        <DiscardButton className="button" onClick={discard}>
           {isEmpty ? "Dismiss" : "Discard"}
+        </DiscardButton>
+        {/* This takes the place of Send, so it must be harmless. */}
+        <button className="button copy" disabled={!text} onClick={() => run(copy)}>
+          {copied === text ? <Check /> : <Copy />} {copied === text ? "Copied" : "Copy"}
         </button>
       </div>
     </>

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { customerName } from "./format.js";
+import { customerName } from "./ids.js";
 import { useDesk, useStore } from "./hooks.js";
 import { OUTCOMES } from "./outcomes.js";
 

@@ -1,5 +1,5 @@
 import { Paperclip } from "lucide-react";
-import { useRef, type ComponentProps, type ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { FILE_LIMITS, type Attaching } from "../../state/attaching.js";
 import type { Conversation } from "../../state/conversation.js";
 import { DraftFileList } from "../files/chip.js";
@@ -64,26 +64,4 @@ export function Attached({
       ))}
     </>
   );
-}
-
-/** Lets files be pasted into an element, or dropped on it. */
-export function takingFiles(
-  attaching: Attaching,
-): Pick<ComponentProps<"div">, "onPaste" | "onDragOver" | "onDrop"> {
-  const take = (event: { preventDefault(): void }, { files }: DataTransfer): void => {
-    if (files.length === 0) return;
-    event.preventDefault();
-    attaching.add([...files]);
-  };
-  return {
-    onPaste(event) {
-      // A spreadsheet copies cells as text and as a picture of them, and the text is what was meant.
-      const { types } = event.clipboardData;
-      if (!types.includes("text/plain") || !types.includes("text/html")) take(event, event.clipboardData);
-    },
-    onDragOver(event) {
-      if (event.dataTransfer.types.includes("Files")) event.preventDefault();
-    },
-    onDrop: (event) => take(event, event.dataTransfer),
-  };
 }

@@ -9,9 +9,9 @@ import { useDesk, useStore } from "../hooks.js";
 import { KeptActions, KeptHead } from "../kept-text.js";
 import { Problem } from "../parts.js";
 import { KEYS } from "../shortcuts.js";
-import { AttachButton, Attached, takingFiles } from "./attach.js";
+import { AttachButton, Attached } from "./attach.js";
 import { CANNED_LIST_ID, CannedList, cannedMatches, cannedOptionId, isCannedSearch } from "./canned.js";
-import { isComposing, isFreshPress, useTextBox } from "./text-box.js";
+import { isForTheBox, isFreshPress, keepFocus, useTextBox } from "./text-box.js";
 
 const NO_MATCH = "No canned reply matches. To send this as it is, put a space before the slash.";
 
@@ -58,7 +58,7 @@ export function Composer({ conversation }: { conversation: Conversation }): Reac
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event)) return;
+    if (!isForTheBox(event)) return;
     const active = offered[cursor];
     if (event.key === "Enter" && !event.shiftKey && !parting) {
       if (active) pick(active);
@@ -73,7 +73,7 @@ export function Composer({ conversation }: { conversation: Conversation }): Reac
   }
 
   return (
-    <div className={parting ? "composer kept" : "composer"} {...(!parting && takingFiles(attaching))}>
+    <div className={parting ? "composer kept" : "composer"} onMouseDown={keepFocus}>
       {parting && <KeptHead conversation={conversation} box="reply" />}
       {offered.length > 0 && <CannedList replies={offered} active={cursor} onPick={pick} />}
       <textarea
@@ -115,11 +115,10 @@ export function Composer({ conversation }: { conversation: Conversation }): Reac
             <span className="hint muted small">
               {state.isClaiming ? "Claiming…" : "Enter sends. Shift+Enter starts a line."}
             </span>
-            {/* The second half of a double click on Claim lands here. */}
             <button
               className="button primary"
               disabled={!canSend}
-              onClick={({ detail }) => detail < 2 && send()}
+              onClick={send}
             >
               Send <SendHorizontal />
             </button>

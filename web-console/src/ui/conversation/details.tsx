@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
-import type { Summary } from "../../../../model/api.js";
+import type { Session, SessionPart, Summary } from "../../../../model/api.js";
 import type { Overview } from "../../api/sessions.js";
 import { counted, momentOf } from "../format.js";
 import { useDesk } from "../hooks.js";
+import { shownId } from "../ids.js";
 import { OutcomeTag } from "../outcomes.js";
 import { Priority } from "../queue/row.js";
 import { PrivacyActions } from "../supervisor/privacy-actions.js";
-import { RedactPart } from "../supervisor/redact-part.js";
-import { PARTS } from "../supervisor/session-parts.js";
+import { RedactButton } from "../supervisor/redact-button.js";
+import { PARTS } from "../supervisor/redactable.js";
 import { PageContext } from "./page-context.js";
 
 const TIERS = { GUEST: "Guest", STANDARD: "Standard", PREMIUM: "Premium" };
@@ -33,6 +34,11 @@ function Section({ title, action, children }: SectionProps): ReactNode {
   );
 }
 
+function RedactPart({ session, part }: { session: Session; part: SessionPart }): ReactNode {
+  const { name, textOf } = PARTS[part];
+  return textOf(session) && <RedactButton label={`Redact ${name}`} kind="part" id={part} />;
+}
+
 function SummaryView({ summary }: { summary: Summary | null }): ReactNode {
   if (!summary) return <p className="muted">None yet. One is written as the conversation grows.</p>;
   return (
@@ -56,7 +62,8 @@ export function Details({ overview, turnCount }: { overview: Overview; turnCount
     Tier: TIERS[session.tier],
     Started: momentOf(session.createdAt),
     Turns: (turnCount ?? session.turnCount).toLocaleString(),
-    Id: <code>{session.sessionId}</code>,
+    ...(session.customerId !== null && { Customer: <code>{shownId(session.customerId)}</code> }),
+    Id: <code>{shownId(session.sessionId)}</code>,
   };
   return (
     <section className="details" aria-label="Details" tabIndex={0}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { linkTo } from "../../state/route.js";
-import { addresseeName } from "../format.js";
+import { addresseeName } from "../ids.js";
 import { useDesk, useStore } from "../hooks.js";
 import { AttentionMarks } from "../queue/row.js";
 

@@ -8,7 +8,7 @@ import { useStore } from "../hooks.js";
 import { KeptActions, KeptHead } from "../kept-text.js";
 import { Problem } from "../parts.js";
 import { KEYS } from "../shortcuts.js";
-import { isComposing, isFreshPress, useTextBox } from "./text-box.js";
+import { isForTheBox, isFreshPress, keepFocus, useTextBox } from "./text-box.js";
 
 /** The note box. Like the reply box, it keeps the focus and stops saving when the session ends. */
 export function NoteComposer({ conversation }: { conversation: Conversation }): ReactNode {
@@ -28,7 +28,7 @@ export function NoteComposer({ conversation }: { conversation: Conversation }): 
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event)) return;
+    if (!isForTheBox(event)) return;
     if (event.key === "Escape") input.current?.blur();
     if (event.key !== "Enter" || event.shiftKey || ending) return;
     event.preventDefault();
@@ -36,7 +36,7 @@ export function NoteComposer({ conversation }: { conversation: Conversation }): 
   }
 
   return (
-    <div className={ending ? "composer kept" : "composer private"}>
+    <div className={ending ? "composer kept" : "composer private"} onMouseDown={keepFocus}>
       {ending && <KeptHead conversation={conversation} box="note" />}
       <textarea
         ref={attach}

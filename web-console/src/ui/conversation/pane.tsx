@@ -1,13 +1,13 @@
 import { CircleCheck, CloudOff, Hourglass, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import type { Turn } from "../../../../model/api.js";
 import type { Conversation } from "../../state/conversation.js";
 import type { LiveSession } from "../../state/live-session.js";
 import { linkTo } from "../../state/route.js";
 import { Connection } from "../connection.js";
-import { useDesk, useStore } from "../hooks.js";
+import { useDesk, useStateWhile, useStore } from "../hooks.js";
 import { OUTCOMES } from "../outcomes.js";
 import { Loading, Placeholder, Problem } from "../parts.js";
+import { RedactContext } from "../supervisor/redact-button.js";
 import { RedactDialog } from "../supervisor/redact.js";
 import { TranscriptView } from "../transcript/transcript.js";
 import { Banners } from "./banners.js";
@@ -55,11 +55,13 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
   const { live } = conversation;
   const { overview, transcript, error } = useStore(live);
   const [showsDetails, setShowsDetails] = useState(false);
-  const [redacting, setRedacting] = useState<Turn>();
-  const [isSearching, setSearching] = useState(false);
+  const whileReadable = overview?.session.createdAt ?? "";
+  const [redacting, setRedacting] = useStateWhile<string>(whileReadable);
+  const [isSearching, setSearching] = useStateWhile<boolean>(whileReadable);
   const [sought, setSought] = useState<{ turnId: string }>();
 
   return (
+    <RedactContext value={agent.role === "supervisor" ? setRedacting : undefined}>
     <div className="conversation" data-details={showsDetails}>
       {overview && (
         <Header
@@ -86,7 +88,7 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
                 conversation={conversation}
                 transcript={transcript}
                 sought={sought}
-                onRedact={agent.role === "supervisor" ? setRedacting : undefined}
+                isCovered={showsDetails || !!isSearching || !!redacting}
               />
             ) : (
               <Loading label="Loading the transcript…" />
@@ -111,8 +113,9 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
         />
       )}
       {overview && redacting && (
-        <RedactDialog conversation={conversation} turn={redacting} onClose={() => setRedacting(undefined)} />
+        <RedactDialog key={redacting} conversation={conversation} session={overview.session} sourceKey={redacting} onClose={() => setRedacting(undefined)} />
       )}
     </div>
+    </RedactContext>
   );
 }

@@ -1,32 +1,49 @@
-import { useRef, useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import type { Turn, TurnSearch } from "../../../../model/api.js";
 import { MAX_QUERY_LENGTH } from "../../../../model/recall.js";
-import { request } from "../../api/amplify.js";
+import { searchTurns } from "../../api/sessions.js";
+import { matchesExactly, wordsOf } from "../../state/comparable.js";
 import type { Conversation } from "../../state/conversation.js";
 import { Dialog } from "../dialog.js";
 import { counted, momentOf } from "../format.js";
-import { useAction, useStore } from "../hooks.js";
 import { Problem } from "../parts.js";
+import { Snippet } from "../snippet.js";
 import { ROLES } from "../transcript/turn.js";
+import { useFresh } from "../use-fresh.js";
 
-/** Room for a few dozen matches beside their neighbours, which are not shown. */
-const SEARCH_TOKENS = 3000;
-const SNIPPET_LENGTH = 200;
-const SNIPPET_LEAD = 40;
+/** Where a text has the longest of the query's words that it holds. */
+function placeIn(text: string, query: string): number | undefined {
+  const words = query.toLowerCase().split(/\s+/);
+  words.sort((a, b) => b.length - a.length);
+  return words.map((word) => text.toLowerCase().indexOf(word)).find((index) => index >= 0);
+}
 
-/** Starts a long text just before the first of the query's words that it holds. */
-function snippetOf({ content, toolCalls }: Turn, query: string): string {
-  const text = [content ?? "", ...(toolCalls ?? []).map((call) => `${call.name} ${call.arguments}`)].join(
-    " ",
+interface MatchesProps {
+  readonly turns: readonly Turn[];
+  readonly query: string;
+  readonly onChoose: (turnId: string) => void;
+}
+
+function Matches({ turns, query, onChoose }: MatchesProps): ReactNode {
+  return (
+    <div className="matches">
+      {turns.map((turn) => (
+        <button key={turn.id} className="match" onClick={() => onChoose(turn.id)}>
+          <span className="muted small">
+            {ROLES[turn.role].label} · {momentOf(turn.createdAt)}
+          </span>
+          <Snippet text={wordsOf(turn)} start={placeIn(wordsOf(turn), query)} />
+        </button>
+      ))}
+    </div>
   );
-  const longestFirst = query
-    .toLowerCase()
-    .split(/\s+/)
-    .sort((a, b) => b.length - a.length);
-  const at = longestFirst.map((word) => text.toLowerCase().indexOf(word)).find((index) => index >= 0) ?? 0;
-  const start = Math.max(0, Math.min(at - SNIPPET_LEAD, text.length - SNIPPET_LENGTH));
-  const end = start + SNIPPET_LENGTH;
-  return `${start > 0 ? "…" : ""}${text.slice(start, end).replace(/\p{Surrogate}/gu, "")}${end < text.length ? "…" : ""}`;
+}
+
+/** The API also gives turns that share only part of the query, such as another order's "ORD". */
+function sortOut({ matchIds, items }: TurnSearch, query: string): { exact: Turn[]; similar: Turn[] } {
+  const turns = matchIds.flatMap((id) => items.find((turn) => turn.id === id) ?? []);
+  const exact = turns.filter((turn) => matchesExactly(`${turn.author ?? ""}\n${wordsOf(turn)}`, query));
+  return { exact, similar: turns.filter((turn) => !exact.includes(turn)) };
 }
 
 interface SearchProps {
@@ -35,29 +52,13 @@ interface SearchProps {
   readonly onClose: () => void;
 }
 
-export function SearchDialog({
-  conversation: { sessionId, live },
-  onChoose,
-  onClose,
-}: SearchProps): ReactNode {
-  const { transcript } = useStore(live);
-  const { run, isBusy, error } = useAction();
+export function SearchDialog({ conversation: { sessionId, live }, onChoose, onClose }: SearchProps): ReactNode {
   const [text, setText] = useState("");
-  const [found, setFound] = useState<TurnSearch & { query: string }>();
-  const asked = useRef("");
-  // Other words can be asked for while a slow search is on its way.
-  const searchLatest = async (): Promise<void> => {
-    const query = asked.current;
-    const result = await request("searchTurns", { sessionId, query, maxTokens: SEARCH_TOKENS });
-    if (query === asked.current) setFound({ ...result, query });
-    else await searchLatest();
-  };
-
-  const isRedacted = (id: string): boolean =>
-    !!transcript?.turns.some((turn) => turn.id === id && turn.redacted);
-  const matches = (found?.matchIds ?? [])
-    .filter((id) => !isRedacted(id))
-    .flatMap((id) => found?.items.find((turn) => turn.id === id) ?? []);
+  const [query, setQuery] = useState("");
+  const search = useMemo(() => (query ? () => searchTurns(sessionId, query) : undefined), [sessionId, query]);
+  const { value: found, error, reread } = useFresh(live, search);
+  const { exact, similar } = found ? sortOut(found, query) : { exact: [], similar: [] };
+  const whenNone = similar.length > 0 ? `Nothing matches “${query}” exactly.` : "Nothing was found.";
 
   return (
     <Dialog title="Search this conversation" onClose={onClose}>
@@ -67,10 +68,8 @@ export function SearchDialog({
           role="search"
           onSubmit={(event) => {
             event.preventDefault();
-            if (text.trim() === "") return;
-            setFound(undefined);
-            asked.current = text.trim();
-            run(searchLatest);
+            setQuery(text.trim());
+            reread();
           }}
         >
           <label className="field grow">
@@ -84,28 +83,22 @@ export function SearchDialog({
               onChange={({ target }) => setText(target.value)}
             />
           </label>
-          <button className="button primary" aria-busy={isBusy}>
+          <button className="button primary" aria-busy={!!query && !found && !error}>
             Search
           </button>
         </form>
         <Problem message={error} />
-        <p className="muted small" role="status">
-          {found &&
-            (matches.length > 0
-              ? `${counted(matches.length, "message")}, best first.`
-              : "Nothing was found.")}
+        <p role="status">
+          {found && (exact.length > 0 ? `${counted(exact.length, "message")}, best first.` : whenNone)}
           {found?.complete === false && " The oldest messages were not searched."}
         </p>
-        <div className="matches">
-          {matches.map((turn) => (
-            <button key={turn.id} className="match" onClick={() => onChoose(turn.id)}>
-              <span className="muted small">
-                {ROLES[turn.role].label} · {momentOf(turn.createdAt)}
-              </span>
-              <span dir="auto">{snippetOf(turn, found?.query ?? "")}</span>
-            </button>
-          ))}
-        </div>
+        <Matches turns={exact} query={query} onChoose={onChoose} />
+        {similar.length > 0 && (
+          <section className="stack similar" aria-label="Similar messages">
+            <h3 className="eyebrow">Similar, but not what you typed</h3>
+            <Matches turns={similar} query={query} onChoose={onChoose} />
+          </section>
+        )}
       </div>
     </Dialog>
   );

@@ -4,7 +4,7 @@ import { availableAgents } from "../../api/team.js";
 import type { Conversation } from "../../state/conversation.js";
 import { hasWords } from "../../state/draft-storage.js";
 import { Confirm } from "../dialog.js";
-import { customerName } from "../format.js";
+import { customerName } from "../ids.js";
 import { useDesk, useStore } from "../hooks.js";
 import { Loading, Problem } from "../parts.js";
 import { useReading } from "../use-reading.js";

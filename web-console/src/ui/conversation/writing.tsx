@@ -3,9 +3,11 @@ import type { ReactNode } from "react";
 import type { Conversation } from "../../state/conversation.js";
 import { hasWords } from "../../state/draft-storage.js";
 import { useStore } from "../hooks.js";
+import { Problem } from "../parts.js";
 import { ClaimBar } from "./claim.js";
 import { Composer } from "./composer.js";
 import { NoteComposer } from "./note-composer.js";
+import { useGivenFiles } from "./use-given-files.js";
 
 const BOXES = [
   { box: "reply", label: "Reply", Icon: MessageSquare },
@@ -16,9 +18,11 @@ const BOXES = [
 export function Writing({ conversation }: { conversation: Conversation }): ReactNode {
   const state = useStore(conversation);
   const { overview } = useStore(conversation.live);
+  const whyNoFile = useGivenFiles(conversation);
   const hasHiddenWords = hasWords(state, state.box === "note" ? "reply" : "note");
   return (
     <>
+      <Problem message={whyNoFile} />
       {overview && <ClaimBar conversation={conversation} session={overview.session} />}
       {(overview !== undefined || hasHiddenWords) && (
         <div className="boxes" role="group" aria-label="What to write">

@@ -60,7 +60,7 @@ export function QueueLists(): ReactNode {
         <>
           <List
             title="Mine"
-            handoffs={claimed.filter((handoff) => desk.holds(handoff))}
+            handoffs={desk.held}
             whenEmpty="Conversations that you claim stay here."
           />
           <List title="Waiting" handoffs={waiting} count={waitingCount} whenEmpty="Nobody is waiting." />

@@ -4,7 +4,7 @@ import type { Handoff } from "../../../../model/api.js";
 import type { Attention } from "../../state/attention.js";
 import { linkTo } from "../../state/route.js";
 import { useClosingTime } from "../closing.js";
-import { customerName } from "../format.js";
+import { customerName } from "../ids.js";
 import { useDesk, useStore } from "../hooks.js";
 import { Avatar } from "../parts.js";
 import { Since } from "../time.js";
@@ -52,6 +52,7 @@ export function QueueRow({ handoff }: { handoff: Handoff }): ReactNode {
       <a
         className="row"
         href={linkTo(sessionId)}
+        data-session-id={sessionId}
         aria-current={open?.sessionId === sessionId}
         onClick={goToReply}
       >

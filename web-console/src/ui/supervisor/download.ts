@@ -3,6 +3,7 @@ import type { Subject } from "../../../../model/erasure.js";
 import { exportLines } from "../../../../model/export-file.js";
 import { ExplainedError, toApiError } from "../../api/errors.js";
 import { exportPage } from "../../api/privacy.js";
+import { shownId } from "../ids.js";
 import { saveFile } from "../save-file.js";
 import { filesFor } from "./export-files.js";
 
@@ -26,7 +27,7 @@ async function itemsOf(subject: Subject): Promise<SessionExport[]> {
 export async function downloadExport(subject: Subject): Promise<{ sessions: number; missingFiles: number }> {
   const items = await itemsOf(subject);
   if (items.length === 0) {
-    throw new ExplainedError(`Nothing was found for ${subject.kind} ${subject.id}, so no file was saved.`);
+    throw new ExplainedError(`Nothing was found for ${subject.kind} ${shownId(subject.id)}, so no file was saved.`);
   }
   const { base64ById, missing } = await filesFor(items);
   saveFile(

@@ -5,6 +5,7 @@ import { ExplainedError, isOutage, messageOf } from "../../api/errors.js";
 import { erase, erasuresOf } from "../../api/privacy.js";
 import { Confirm, Dialog } from "../dialog.js";
 import { useDesk } from "../hooks.js";
+import { shownId } from "../ids.js";
 import { ErasureStatus } from "./erasure-status.js";
 
 const CONFIRMATION = "erase";
@@ -37,7 +38,7 @@ export function EraseDialog({ subject, onClose }: { subject: Subject; onClose: (
   };
   const id = (
     <strong>
-      <bdi>{subject.id}</bdi>
+      <bdi>{shownId(subject.id)}</bdi>
     </strong>
   );
 

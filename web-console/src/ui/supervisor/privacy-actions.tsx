@@ -3,6 +3,7 @@ import { createContext, use, useState, type ReactNode } from "react";
 import type { Subject } from "../../../../model/erasure.js";
 import { counted } from "../format.js";
 import { useAction } from "../hooks.js";
+import { shownId } from "../ids.js";
 import { Problem } from "../parts.js";
 import { downloadExport } from "./download.js";
 
@@ -19,7 +20,7 @@ export function PrivacyActions({ subject, showsId }: ActionsProps): ReactNode {
   const askToErase = use(EraseContext);
   const { run, isBusy, error } = useAction();
   const [outcome, setOutcome] = useState<string>();
-  const name = `${subject.kind} ${subject.id}`;
+  const name = `${subject.kind} ${shownId(subject.id)}`;
   const download = async (): Promise<void> => {
     setOutcome(undefined);
     const { sessions, missingFiles } = await downloadExport(subject);
@@ -30,10 +31,10 @@ export function PrivacyActions({ subject, showsId }: ActionsProps): ReactNode {
     <>
       <div className="buttons privacy-actions">
         <button className="button" aria-busy={isBusy} onClick={() => run(download)}>
-          <Download /> <span className="clip">Export {showsId ? name : subject.kind}</span>
+          <Download /> <span>Export {showsId ? name : subject.kind}</span>
         </button>
         <button className="button wary" onClick={() => askToErase(subject)}>
-          <Trash2 /> <span className="clip">{showsId ? `Erase ${name}…` : "Erase…"}</span>
+          <Trash2 /> <span>{showsId ? `Erase ${name}…` : "Erase…"}</span>
         </button>
       </div>
       {outcome && (

@@ -1,55 +1,154 @@
-import { useState, type ReactNode } from "react";
-import type { SessionPart, Turn } from "../../../../model/api.js";
-import { redactTurn } from "../../api/privacy.js";
+import { useCallback, useEffect, useMemo, useState, type ReactNode } from "react";
+import type { Session } from "../../../../model/api.js";
+import { allTurns } from "../../api/sessions.js";
+import { comparable } from "../../state/comparable.js";
 import type { Conversation } from "../../state/conversation.js";
+import type { Repeat } from "../../state/repeats.js";
 import { Confirm } from "../dialog.js";
-import { FileChip } from "../files/chip.js";
+import { counted } from "../format.js";
 import { useDesk, useStore } from "../hooks.js";
-import { PARTS, partsWithText, redactParts } from "./session-parts.js";
+import { Loading, Problem } from "../parts.js";
+import { Snippet } from "../snippet.js";
+import { useFresh } from "../use-fresh.js";
+import { redactablesIn, repeatsOf, type Redactable } from "./redactable.js";
+
+const FATES = {
+  turn: "It is removed from the transcript and from every summary.",
+  note: "Its text is removed for everyone.",
+  part: "All of it is removed.",
+};
+
+function placeOf(sought: string, { text: original }: Redactable): Repeat | undefined {
+  const [text, part] = [comparable(original), comparable(sought).trim().toLowerCase()];
+  const start = part === "" ? -1 : text.toLowerCase().indexOf(part);
+  return start < 0 ? undefined : { text, start, end: start + part.length };
+}
+
+interface ChoiceProps {
+  readonly item: Redactable;
+  readonly repeat: Repeat | undefined;
+  readonly isTicked: boolean;
+  readonly onToggle: () => void;
+}
+
+function Choice({ item, repeat, isTicked, onToggle }: ChoiceProps): ReactNode {
+  return (
+    <label className="choice also">
+      <input type="checkbox" checked={isTicked} onChange={onToggle} />
+      <span className="grow">
+        <span className="muted small">{item.kind === "part" ? `Also redact ${item.label}` : item.label}</span>
+        <Snippet {...(repeat ?? { text: item.text })} />
+      </span>
+    </label>
+  );
+}
 
 interface RedactProps {
   readonly conversation: Conversation;
-  readonly turn: Turn;
+  readonly session: Session;
+  readonly sourceKey: string;
   readonly onClose: () => void;
 }
 
-/** Offers the session's own text too, since a bot often copies the customer's words there. */
-export function RedactDialog({ conversation: { sessionId, live }, turn, onClose }: RedactProps): ReactNode {
+/** Offers to redact, with a turn, a note or a part, whatever else in the conversation repeats it. */
+export function RedactDialog({ conversation, session, sourceKey, onClose }: RedactProps): ReactNode {
   const desk = useDesk();
-  const session = useStore(live).overview?.session;
-  const [chosen, setChosen] = useState<SessionPart[]>([]);
-  const toggle = (part: SessionPart): void =>
-    setChosen(chosen.includes(part) ? chosen.filter((other) => other !== part) : [...chosen, part]);
-  const redact = async (): Promise<void> => {
-    // The turn goes last, because only its event makes other consoles read the session again.
-    if (chosen.length > 0) await redactParts(desk, sessionId, chosen);
-    live.accept(await redactTurn(sessionId, turn.id));
+  const { sessionId, live } = conversation;
+  const loaded = useStore(live).transcript?.turns;
+  const { notes, hasFailed: lacksNotes } = useStore(conversation.notes);
+  const readAll = useCallback(
+    async (signal: AbortSignal) => (await Promise.all([allTurns(sessionId, signal), conversation.notes.read()]))[0],
+    [sessionId, conversation],
+  );
+  const { value: stored, error, reread } = useFresh(live, readAll);
+  const [ticked, setTicked] = useState<readonly string[]>([]);
+  const [sought, setSought] = useState("");
+
+  const { source, others, repeats } = useMemo(() => {
+    // The transcript has any turn that came after the read, such as a reply that was still being written.
+    const all = redactablesIn(session, [...(stored ?? []), ...(loaded ?? [])], notes);
+    const source = all.find(({ key }) => key === sourceKey);
+    const others = all.filter((each) => each !== source);
+    return { source, others, repeats: source && repeatsOf(source, others) };
+  }, [session, stored, loaded, notes, sourceKey]);
+  // Someone else may redact it first.
+  useEffect(() => {
+    if (!source) onClose();
+  });
+  if (!source || !repeats) return null;
+
+  const repeatIn = (item: Redactable): Repeat | undefined => placeOf(sought, item) ?? repeats.get(item.key);
+  const repeating = others.filter(repeatIn);
+  // A bot often puts the customer's words there in words of its own, so the parts are always on offer.
+  const rest = others.filter((item) => !repeatIn(item) && (item.kind === "part" || ticked.includes(item.key)));
+  const chosen = others.filter(({ key }) => ticked.includes(key));
+  const choiceOf = (item: Redactable): ReactNode => (
+    <Choice
+      key={item.key}
+      item={item}
+      repeat={repeatIn(item)}
+      isTicked={ticked.includes(item.key)}
+      onToggle={() =>
+        setTicked(ticked.includes(item.key) ? ticked.filter((key) => key !== item.key) : [...ticked, item.key])
+      }
+    />
+  );
+
+  async function redact(last: Redactable): Promise<void> {
+    // The source goes last, so that after a failure it is still there to find its repeats by.
+    for (const item of [...chosen, last]) await item.redact(conversation, desk);
     onClose();
-  };
+  }
+
+  const hasFiles = [source, ...chosen].some(({ files }) => files.length > 0);
   return (
-    <Confirm title="Redact this turn?" verb="Redact" onConfirm={redact} onClose={onClose}>
+    <Confirm
+      title={source.kind === "part" ? `Redact ${source.label}?` : `Redact this ${source.kind}?`}
+      verb={chosen.length > 0 ? `Redact all ${chosen.length + 1}` : "Redact"}
+      isLocked={!stored}
+      onConfirm={() => redact(source)}
+      onClose={onClose}
+    >
       <blockquote dir="auto" tabIndex={0}>
-        {turn.content ?? turn.toolCalls?.map((call) => `${call.name} ${call.arguments}`).join("\n")}
+        {source.text}
       </blockquote>
-      {turn.attachments?.map((file, position) => (
-        <FileChip key={position} file={file} />
-      ))}
       <p>
-        {turn.attachments ? "Its files are deleted. " : ""}Its content is removed from the transcript and from
-        every summary. This cannot be undone.
+        {FATES[source.kind]} {hasFiles && "Attached files are deleted."} This cannot be undone.
       </p>
-      {session &&
-        partsWithText(session).map((part) => (
-          <div key={part} className="also">
-            <label className="choice">
-              <input type="checkbox" checked={chosen.includes(part)} onChange={() => toggle(part)} />
-              Also redact {PARTS[part].name}
-            </label>
-            <blockquote dir="auto" tabIndex={0}>
-              {PARTS[part].textOf(session)}
-            </blockquote>
+      <Problem message={error ?? (lacksNotes ? "The notes could not be read." : undefined)} onRetry={reread} />
+      {!stored && !error && <Loading label="Looking for repeats…" />}
+      {stored && (
+        <>
+          <div className="buttons">
+            <strong className="grow" role="status">
+              {repeating.length > 0 ? `It may be repeated in ${counted(repeating.length, "place")}` : "No repeat was found"}
+            </strong>
+            {repeating.length > 1 && (
+              <button type="button" className="link" onClick={() => setTicked([...ticked, ...repeating.map(({ key }) => key)])}>
+                Tick all
+              </button>
+            )}
           </div>
-        ))}
+          {repeating.length > 0 && (
+            <div className="repeats" role="group" aria-label="Repeats">
+              {repeating.map(choiceOf)}
+            </div>
+          )}
+          {rest.map(choiceOf)}
+        </>
+      )}
+      <label className="field">
+        Also look for
+        <input
+          className="optional"
+          value={sought}
+          placeholder="Another spelling, or a detail"
+          autoComplete="off"
+          onChange={({ target }) => setSought(target.value)}
+          // Enter would submit the form, and so redact.
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+      </label>
     </Confirm>
   );
 }

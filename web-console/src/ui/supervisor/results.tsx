@@ -5,6 +5,7 @@ import type { Subject } from "../../../../model/erasure.js";
 import { linkTo } from "../../state/route.js";
 import { counted, momentOf } from "../format.js";
 import { useAction } from "../hooks.js";
+import { idInGuestName, shownId } from "../ids.js";
 import { Problem } from "../parts.js";
 import { ErasureStatus } from "./erasure-status.js";
 import { EraseContext, PrivacyActions } from "./privacy-actions.js";
@@ -19,7 +20,7 @@ function SessionLink({ session, onOpen }: { session: SessionRef; onOpen: () => v
         <strong>
           {counted(session.turnCount, "turn")}, last active {momentOf(session.updatedAt)}
         </strong>
-        <code className="clip muted">{session.sessionId}</code>
+        <code className="muted">{shownId(session.sessionId)}</code>
       </span>
       <ChevronRight />
     </a>
@@ -67,14 +68,14 @@ interface SubjectProps {
 
 function SubjectResult({ subject, holdings, children }: SubjectProps): ReactNode {
   if (!isKnown(holdings)) return null;
-  const name = `${KINDS[subject.kind]} ${subject.id}`;
+  const name = `${KINDS[subject.kind]} ${shownId(subject.id)}`;
   const whyNoneLive = holdings.isStored
     ? "Expired, but not yet deleted. It can still be exported or erased."
     : "Nothing is stored now.";
   return (
     <section className="stack subject" aria-label={name}>
       <h3>
-        <span className="muted">{KINDS[subject.kind]}</span> <bdi>{subject.id}</bdi>
+        <span className="muted">{KINDS[subject.kind]}</span> <bdi>{shownId(subject.id)}</bdi>
       </h3>
       {children ?? <p className="muted">{whyNoneLive}</p>}
       {holdings.erasures.map((erasure) => (
@@ -86,16 +87,21 @@ function SubjectResult({ subject, holdings, children }: SubjectProps): ReactNode
 }
 
 function NothingFound({ id }: { id: string }): ReactNode {
+  const isGuestName = idInGuestName(id) !== undefined;
   return (
     <div className="erasure">
       <SearchX />
       <div className="grow">
         <p role="status">
           <strong>
-            Nothing was found for “<bdi>{id}</bdi>”
+            Nothing was found for “<bdi>{isGuestName ? id : shownId(id)}</bdi>”
           </strong>
         </p>
-        <p className="muted small">Ids must match exactly, capitals included.</p>
+        <p className="muted small">
+          {isGuestName
+            ? "A guest's name finds only a session that has not expired. Try the session's id."
+            : "Ids must match exactly, capitals and spaces included."}
+        </p>
         <EraseAnyway subject={{ kind: "customer", id }} />
       </div>
     </div>
@@ -109,16 +115,38 @@ interface ResultsProps {
 }
 
 export function Results({ found, onOpen }: ResultsProps): ReactNode {
-  const { id, customer, session } = found;
-  if (!isKnown(customer) && !isKnown(session)) return <NothingFound id={id} />;
+  const { id, customer, sessions } = found;
+  if (!isKnown(customer) && sessions.length === 0) return <NothingFound id={id} />;
   return (
     <>
       <SubjectResult subject={{ kind: "customer", id }} holdings={customer}>
         {customer.live.items.length > 0 ? <CustomerSessions found={found} onOpen={onOpen} /> : undefined}
       </SubjectResult>
-      <SubjectResult subject={{ kind: "session", id }} holdings={session}>
-        {session.live && <SessionLink session={session.live} onOpen={onOpen} />}
-      </SubjectResult>
+      {sessions.length > 1 && <p role="status">That could be any of {sessions.length} sessions. Open one to be sure.</p>}
+      {sessions.map((session) => (
+        <SubjectResult key={session.id} subject={{ kind: "session", id: session.id }} holdings={session}>
+          {session.live && <SessionLink session={session.live} onOpen={onOpen} />}
+        </SubjectResult>
+      ))}
     </>
+  );
+}
+
+/** Each only leads to a search of its own, so that nothing is exported or erased under an id that was not asked for. */
+export function NearMatches({ ids, onFind }: { ids: readonly string[]; onFind: (id: string) => void }): ReactNode {
+  if (ids.length === 0) return null;
+  return (
+    <section className="stack subject" aria-label="Other ids">
+      <h3>{ids.length === 1 ? "Another id looks" : "Other ids look"} like it</h3>
+      <p className="muted small">A different id may be a different person.</p>
+      {ids.map((id) => (
+        <button key={id} className="result" onClick={() => onFind(id)}>
+          <span className="grow">
+            Find <bdi>{shownId(id)}</bdi>
+          </span>
+          <ChevronRight />
+        </button>
+      ))}
+    </section>
   );
 }

@@ -1,5 +1,4 @@
 import { Fragment, type ReactNode } from "react";
-import type { Turn } from "../../../../model/api.js";
 import type { Conversation } from "../../state/conversation.js";
 import { interleave } from "../../state/interleave.js";
 import type { Transcript } from "../../state/transcript.js";
@@ -13,11 +12,10 @@ export interface EntriesProps {
   readonly transcript: Transcript;
   /** The turn that a search has led to. Each new object jumps to it again. */
   readonly sought?: { readonly turnId: string };
-  readonly onRedact?: (turn: Turn) => void;
 }
 
 /** The stored turns and notes, under a divider for each day. */
-export function Entries({ conversation, transcript, sought, onRedact }: EntriesProps): ReactNode {
+export function Entries({ conversation, transcript, sought }: EntriesProps): ReactNode {
   const entries = interleave(transcript, useStore(conversation.notes).notes);
   const { unsent } = useStore(conversation);
   const toolNames = new Map<string | null, string>();
@@ -29,7 +27,7 @@ export function Entries({ conversation, transcript, sought, onRedact }: EntriesP
       <Fragment key={isNote ? `note ${entry.noteId}` : entry.id}>
         {days[position] !== days[position - 1] && <p className="divider">{days[position]}</p>}
         {isNote ? (
-          <NoteView conversation={conversation} note={entry} />
+          <NoteView note={entry} />
         ) : (
           <TurnView
             sessionId={conversation.sessionId}
@@ -37,7 +35,6 @@ export function Entries({ conversation, transcript, sought, onRedact }: EntriesP
             isSought={entry.id === sought?.turnId}
             isUnconfirmed={unsent.some(({ responseId }) => responseId === entry.responseId)}
             toolName={toolNames.get(entry.toolCallId)}
-            onRedact={onRedact}
           />
         )}
       </Fragment>

@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { DiscardButton } from "../discard.js";
 
 interface FailureProps {
   /** Called after either button, which is about to go and would take the focus with it. */
@@ -31,9 +32,9 @@ export function Failure({
           Retry
         </button>
       )}
-      <button className="link" onClick={thenRefocus(onDiscard)}>
+      <DiscardButton className="link" onClick={thenRefocus(onDiscard)}>
         {discardLabel}
-      </button>
+      </DiscardButton>
     </p>
   );
 }

@@ -5,6 +5,7 @@ import { memo, type ReactNode } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
+import { removeEndMarks, withEndsMarked } from "./bare-links.js";
 
 /** Past these, the parser can take seconds or run out of stack, so the reply is shown as it was written. */
 const MAX_LENGTH = 10_000;
@@ -63,7 +64,7 @@ function formatted(text: string): ReactNode {
   try {
     // Called as a function, so that its failure can be caught here.
     return Markdown({
-      children: text,
+      children: withEndsMarked(text),
       components: COMPONENTS,
       urlTransform: safeUrl,
       remarkPlugins: [
@@ -72,6 +73,7 @@ function formatted(text: string): ReactNode {
         // Without it, **『書名』**は stays as asterisks.
         remarkCjkFriendly,
         () => (tree: Tree) => refuseDeep(tree, 0),
+        () => removeEndMarks,
       ],
     });
   } catch {

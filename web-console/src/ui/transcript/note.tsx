@@ -1,13 +1,11 @@
-import { EyeOff, Lock } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Note } from "../../../../model/api.js";
 import { messageOf } from "../../api/errors.js";
-import { redactNote } from "../../api/privacy.js";
 import type { Conversation } from "../../state/conversation.js";
-import { Confirm } from "../dialog.js";
 import { momentOf, timeOf } from "../format.js";
-import { useDesk, useStore } from "../hooks.js";
-import { IconButton } from "../parts.js";
+import { useStore } from "../hooks.js";
+import { RedactButton } from "../supervisor/redact-button.js";
 import { Failure } from "./failure.js";
 
 function Frame({
@@ -30,11 +28,7 @@ function Frame({
   );
 }
 
-export function NoteView({ conversation, note }: { conversation: Conversation; note: Note }): ReactNode {
-  const { sessionId, noteId, text, authorName, createdAt } = note;
-  const mayRedact = useDesk().agent.role === "supervisor" && text !== null;
-  const [isAsking, setAsking] = useState(false);
-  const redact = async (): Promise<void> => conversation.notes.accept(await redactNote(sessionId, noteId));
+export function NoteView({ note: { noteId, text, authorName, createdAt } }: { note: Note }): ReactNode {
   const byline = (
     <>
       <span className="clip">{authorName}</span>
@@ -43,21 +37,10 @@ export function NoteView({ conversation, note }: { conversation: Conversation; n
           {timeOf(createdAt)}
         </time>
       )}
-      {mayRedact && <IconButton icon={EyeOff} label="Redact the note" onClick={() => setAsking(true)} />}
+      {text !== null && <RedactButton label="Redact the note" kind="note" id={noteId} />}
     </>
   );
-  return (
-    <Frame byline={byline} text={text}>
-      {isAsking && mayRedact && (
-        <Confirm title="Redact this note?" verb="Redact" onConfirm={redact} onClose={() => setAsking(false)}>
-          <blockquote dir="auto" tabIndex={0}>
-            {text}
-          </blockquote>
-          <p>Its text is removed for everyone. This cannot be undone.</p>
-        </Confirm>
-      )}
-    </Frame>
-  );
+  return <Frame byline={byline} text={text} />;
 }
 
 export function UnsavedNotes({ conversation }: { conversation: Conversation }): ReactNode {

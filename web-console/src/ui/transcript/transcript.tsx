@@ -11,7 +11,12 @@ import { useScroll } from "./use-scroll.js";
 
 const LOAD_OLDER_WITHIN_PX = 200;
 
-export function TranscriptView({ conversation, transcript, sought, onRedact }: EntriesProps): ReactNode {
+interface TranscriptProps extends EntriesProps {
+  /** Something lies over it, so what arrives is not read. */
+  readonly isCovered: boolean;
+}
+
+export function TranscriptView({ conversation, transcript, sought, isCovered }: TranscriptProps): ReactNode {
   const { places } = useDesk();
   const { sessionId, live } = conversation;
   const remember = useCallback((place?: Place) => void places.set(sessionId, place), [places, sessionId]);
@@ -20,7 +25,7 @@ export function TranscriptView({ conversation, transcript, sought, onRedact }: E
   const { hasFailed } = useStore(conversation.notes);
   const posted = [useStore(conversation.outbox).posted, useStore(conversation.noteOutbox).posted].join();
   const postedBefore = useRef(posted);
-  const isVisible = useIsVisible();
+  const isVisible = useIsVisible() && !isCovered;
   const loadOlder = (): void => void live.loadOlder();
 
   useEffect(() => {
@@ -59,7 +64,7 @@ export function TranscriptView({ conversation, transcript, sought, onRedact }: E
         {transcript.turns.length + unsent.length === 0 && (
           <p className="divider">Nothing has been said yet</p>
         )}
-        <Entries conversation={conversation} transcript={transcript} sought={sought} onRedact={onRedact} />
+        <Entries conversation={conversation} transcript={transcript} sought={sought} />
         <UnsentReplies conversation={conversation} />
         <UnsavedNotes conversation={conversation} />
         {hasFailed && !live.state.error && (

@@ -4,7 +4,7 @@ import type { Turn } from "../../../../model/api.js";
 import type { AuthMode } from "../../api/amplify.js";
 import { AttachmentView } from "../files/attachment.js";
 import { indented, momentOf, timeOf } from "../format.js";
-import { IconButton } from "../parts.js";
+import { RedactButton } from "../supervisor/redact-button.js";
 import { BotBubble } from "./markdown.js";
 import { TurnMarks } from "./marks.js";
 
@@ -87,11 +87,10 @@ interface TurnProps {
   readonly isSought?: boolean;
   /** A reply of this agent's whose call has yet to succeed. */
   readonly isUnconfirmed?: boolean;
-  readonly onRedact?: (turn: Turn) => void;
 }
 
 export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
-  const { sessionId, authMode, turn, toolName, isSought, isUnconfirmed, onRedact } = props;
+  const { sessionId, authMode, turn, toolName, isSought, isUnconfirmed } = props;
   const { responseId, role, author, createdAt, redacted } = turn;
   const { label, Icon } = ROLES[role];
   return (
@@ -108,7 +107,7 @@ export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
             <Check /> Sent
           </span>
         )}
-        {onRedact && !redacted && <IconButton icon={EyeOff} label="Redact" onClick={() => onRedact(turn)} />}
+        {!redacted && <RedactButton label="Redact" kind="turn" id={turn.id} />}
       </div>
       <Body turn={turn} toolName={toolName} />
       {!redacted &&
