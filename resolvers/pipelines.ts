@@ -30,6 +30,7 @@ import * as markAnnounced from "./handoffs/steps/markAnnounced.js";
 import * as moveHandoff from "./handoffs/steps/moveHandoff.js";
 import * as readClaim from "./handoffs/steps/readClaim.js";
 import * as readEvenIfExpired from "./handoffs/steps/readEvenIfExpired.js";
+import * as readHolder from "./handoffs/steps/readHolder.js";
 import * as readQueue from "./handoffs/steps/readQueue.js";
 import * as recordMove from "./handoffs/steps/recordMove.js";
 import * as transferHandoff from "./handoffs/transferHandoff.js";
@@ -207,6 +208,7 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
   closeOverdueHandoff: pipeline(closeOverdueHandoff, (start) =>
     start
       .run("table", readEvenIfExpired)
+      .run("table", readHolder)
       .run("table", moveHandoff)
       .run("table", readEvenIfExpired)
       .run("handoffs", recordMove)

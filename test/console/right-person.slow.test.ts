@@ -32,7 +32,13 @@ test("an id is taken as typed, its near match is another id, and a guest is foun
   expect(await storedText(plain)).toContain("Plain");
 
   await button("Close").click();
-  await find(supervisor, (await supervisor.rows("Waiting").getByText(/^Guest/).textContent())!);
+  await find(
+    supervisor,
+    (await supervisor
+      .rows("Waiting")
+      .getByText(/^Guest/)
+      .textContent())!,
+  );
   await expect
     .poll(() => dialog.getByRole("heading", { level: 3 }).allTextContents())
     .toEqual(["Session web-7c41e9", "Session app-7c41e9"]);
@@ -40,7 +46,9 @@ test("an id is taken as typed, its near match is another id, and a guest is foun
 });
 
 test("redacting offers what repeats the text, anywhere in the conversation, and redacts what is ticked", async () => {
-  const toolCalls = [{ id: "c1", name: "charge", arguments: JSON.stringify({ card: CARD.replaceAll(" ", "") }) }];
+  const toolCalls = [
+    { id: "c1", name: "charge", arguments: JSON.stringify({ card: CARD.replaceAll(" ", "") }) },
+  ];
   const turns = [
     { role: "ASSISTANT", toolCalls },
     { role: "ASSISTANT", content: "Order 1234 has shipped." },
@@ -74,7 +82,10 @@ test("redacting offers what repeats the text, anywhere in the conversation, and 
 test("a search tells exact matches from others, and drops a redacted turn that was never loaded", async () => {
   const recalled = { role: "TOOL", toolCallId: "c", content: `<recalled_turns>${CARD}</recalled_turns>` };
   const turns = [{ content: `ORD-12345 was paid with ${CARD}` }, { content: "And ORD-99999?" }];
-  const { agent, customer } = await holding({ turns: [...turns, ...numberedTurns(70), recalled] }, { polling: false });
+  const { agent, customer } = await holding(
+    { turns: [...turns, ...numberedTurns(70), recalled] },
+    { polling: false },
+  );
   const { page, dialog } = agent;
   await agent.button("Search this conversation").click();
   await dialog.getByRole("textbox").fill("ORD-12345");

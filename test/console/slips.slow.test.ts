@@ -15,7 +15,8 @@ async function centreOf(control: Locator): Promise<[number, number]> {
   const { x, y, width, height } = (await control.boundingBox())!;
   return [x + width / 2, y + height / 2];
 }
-const statusOf = async ({ sessionId }: { sessionId: string }) => (await memory.orchestrator.session({ sessionId })).status;
+const statusOf = async ({ sessionId }: { sessionId: string }) =>
+  (await memory.orchestrator.session({ sessionId })).status;
 
 test("a click meant for Send deletes nothing when the conversation has ended, and a discard is undone", async () => {
   const { agent, customer } = await holding();
@@ -39,7 +40,9 @@ test("a click meant for Send deletes nothing when the conversation has ended, an
   await page.keyboard.press("Enter");
   await agent.shows(/^\s*Sent$/);
   const { items } = await memory.orchestrator.turns({ sessionId: customer.sessionId });
-  expect(items).toMatchObject([{ content: "Your refund", attachments: [{ name: "label.txt", notKept: null }] }]);
+  expect(items).toMatchObject([
+    { content: "Your refund", attachments: [{ name: "label.txt", notKept: null }] },
+  ]);
 });
 
 test("on a phone, a double tap on Resolve opens nobody", async () => {
@@ -147,7 +150,9 @@ test("a file dropped on the transcript is attached, and one pasted into a note i
       const data = new DataTransfer();
       data.items.add(new File([type], `${type}.txt`));
       const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
-      return element.dispatchEvent(type === "drop" ? new DragEvent(type, init) : new ClipboardEvent(type, init));
+      return element.dispatchEvent(
+        type === "drop" ? new DragEvent(type, init) : new ClipboardEvent(type, init),
+      );
     }, type);
   // False means that the browser will not open the file in the console's place.
   expect(await give(agent.transcript, "drop")).toBe(false);

@@ -7,7 +7,14 @@ import { matchesExactly } from "../../web-console/src/state/comparable.js";
 import { restored } from "../../web-console/src/state/discards.js";
 import { BLANK_DRAFT } from "../../web-console/src/state/draft-storage.js";
 import { repeatFinder } from "../../web-console/src/state/repeats.js";
-import { customerName, idInGuestName, idShownAs, isNearMatch, respellingsOf, shownId } from "../../web-console/src/ui/ids.js";
+import {
+  customerName,
+  idInGuestName,
+  idShownAs,
+  isNearMatch,
+  respellingsOf,
+  shownId,
+} from "../../web-console/src/ui/ids.js";
 import { BotBubble } from "../../web-console/src/ui/transcript/markdown.js";
 
 describe("an id", () => {
@@ -53,7 +60,11 @@ describe("an id", () => {
 
 test.each([
   ["My card is 4111 1111 1111 1234", "I charged 4111-1111-1111-1234.", "4111-1111-1111-1234"],
-  ["カードは４１１１１１１１１１１１１２３４です", "Is 4111 1111 1111 1234 12/27 right?", "4111 1111 1111 1234"],
+  [
+    "カードは４１１１１１１１１１１１１２３４です",
+    "Is 4111 1111 1111 1234 12/27 right?",
+    "4111 1111 1111 1234",
+  ],
   ["It is 4111111111111234", "The card ending in 1234 was declined.", "1234"],
   ["Call (415) 555-0134", "sms to 4155550134", "4155550134"],
   ["mail Kenji.S@example.test", "Sent to kenji.s@example.test!", "kenji.s@example.test"],

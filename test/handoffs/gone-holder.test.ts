@@ -28,7 +28,11 @@ async function oldClaim(changes: object = {}) {
 }
 
 test("the schedule requeues only the claims of those who are gone, and only its own Region's", async () => {
-  const [gone, away, foreign] = await Promise.all([oldClaim(), oldClaim(), oldClaim({ region: "eu-west-3" })]);
+  const [gone, away, foreign] = await Promise.all([
+    oldClaim(),
+    oldClaim(),
+    oldClaim({ region: "eu-west-3" }),
+  ]);
   await away.caller.setPresence({ available: false });
   for (const { agentId } of [gone, foreign]) await lapse(memory, agentId);
   const { requestedAt } = await gone.handoff();
@@ -43,7 +47,11 @@ test("the schedule requeues only the claims of those who are gone, and only its 
 
 test.each([
   ["a heartbeat", "GetItem", ({ caller }) => caller.setPresence({ available: true })],
-  ["a reply", "UpdateItem", ({ caller, sessionId }) => caller.reply({ sessionId, responseId: "a", content: "Hi" })],
+  [
+    "a reply",
+    "UpdateItem",
+    ({ caller, sessionId }) => caller.reply({ sessionId, responseId: "a", content: "Hi" }),
+  ],
 ])("%s during the schedule's run keeps the claim", async (_, action, comeBack) => {
   const claim = await oldClaim();
   await lapse(memory, claim.agentId);
@@ -57,7 +65,10 @@ test.each([
 });
 
 test("after a failover, the Region that takes the claim watches over it", async () => {
-  const [{ sessionId }, { caller, agentId }] = await Promise.all([waiting(memory), availableAgent(memory, "Bo")]);
+  const [{ sessionId }, { caller, agentId }] = await Promise.all([
+    waiting(memory),
+    availableAgent(memory, "Bo"),
+  ]);
   await amend(memory, sessionId, { region: "eu-west-3" });
   await caller.claimHandoff({ sessionId });
   await amend(memory, sessionId, { claimed_at: Date.now() - 180_000 });

@@ -1,4 +1,12 @@
-import type { Context, ReplyInput, Session, Turn, TurnEvent, TurnPage, TurnSearch } from "../../../model/api.js";
+import type {
+  Context,
+  ReplyInput,
+  Session,
+  Turn,
+  TurnEvent,
+  TurnPage,
+  TurnSearch,
+} from "../../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
 import { request, type AuthMode } from "./amplify.js";
 import { openFeed, type FeedListener } from "./feed.js";
@@ -37,7 +45,12 @@ export async function allTurns(sessionId: string, signal: AbortSignal): Promise<
   let nextToken: string | null = null;
   do {
     signal.throwIfAborted();
-    const page: TurnPage = await request("turns", { sessionId, consistent: true, limit: MAX_PAGE_SIZE, nextToken });
+    const page: TurnPage = await request("turns", {
+      sessionId,
+      consistent: true,
+      limit: MAX_PAGE_SIZE,
+      nextToken,
+    });
     turns.push(...page.items);
     nextToken = page.nextToken;
   } while (nextToken);

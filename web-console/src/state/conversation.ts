@@ -176,7 +176,8 @@ export class Conversation extends Store<ConversationState> {
       this.set({ addressee: undefined });
       this.forget();
     }
-    if (overview || ending === "erased") this.drafts.discards.forgetUnlessFor(this.sessionId, overview?.session);
+    if (overview || ending === "erased")
+      this.drafts.discards.forgetUnlessFor(this.sessionId, overview?.session);
     if (overview) this.addressTo(overview.session);
     this.outbox.reconcile(transcript?.turns ?? []);
     if (this.parting && !hasWords(this.state)) this.forget();

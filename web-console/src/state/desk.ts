@@ -166,7 +166,10 @@ export class Desk extends Store<DeskState> {
   private follow(): void {
     if (this.running.signal.aborted) return;
     const openId = routedSession();
-    const wanted = new Set([...this.held.map(({ sessionId }) => sessionId), ...this.drafts.sessionsWithWords()]);
+    const wanted = new Set([
+      ...this.held.map(({ sessionId }) => sessionId),
+      ...this.drafts.sessionsWithWords(),
+    ]);
     if (openId) wanted.add(openId);
     for (const [sessionId, conversation] of this.followed) {
       if (wanted.has(sessionId)) continue;

@@ -1,5 +1,12 @@
 import type { Session } from "../../../model/api.js";
-import { BLANK_DRAFT, filesIn, hasWords, isForEarlierSession, type Addressee, type Words } from "./draft-storage.js";
+import {
+  BLANK_DRAFT,
+  filesIn,
+  hasWords,
+  isForEarlierSession,
+  type Addressee,
+  type Words,
+} from "./draft-storage.js";
 import type { Drafts } from "./drafts.js";
 import { Store } from "./store.js";
 
@@ -60,7 +67,9 @@ export class Discards extends Store<{ held: readonly Discard[] }> {
 
   /** For an id whose session was erased, which leaves no `session`, or may have been replaced. */
   forgetUnlessFor(sessionId: string, session: Session | undefined): void {
-    this.drop((each) => each.sessionId === sessionId && (!session || isForEarlierSession(each.addressee, session)));
+    this.drop(
+      (each) => each.sessionId === sessionId && (!session || isForEarlierSession(each.addressee, session)),
+    );
   }
 
   private drop(isChosen: (discard: Discard) => boolean): void {

@@ -46,7 +46,9 @@ export class NoteOutbox extends Store<NoteOutboxState> {
   }
 
   discard(noteId: string): void {
-    this.drafts.discards.hold(this.sessionId, { unsavedNotes: this.notes.filter((note) => note.noteId === noteId) });
+    this.drafts.discards.hold(this.sessionId, {
+      unsavedNotes: this.notes.filter((note) => note.noteId === noteId),
+    });
     this.remove(noteId, "edit");
   }
 

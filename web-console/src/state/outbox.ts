@@ -81,7 +81,9 @@ export class Outbox extends Store<OutboxState> {
   }
 
   discard(responseId: string): void {
-    const unsent = this.replies.filter((each) => each.responseId === responseId && !this.isStored(responseId));
+    const unsent = this.replies.filter(
+      (each) => each.responseId === responseId && !this.isStored(responseId),
+    );
     this.drafts.discards.hold(this.sessionId, { unsent });
     this.drafts.edit(this.sessionId, { unsent: this.without(responseId) });
     this.flush();

@@ -31,7 +31,8 @@ export class Presence extends Store<PresenceState> {
     const follow = (): void => this.become(!tryStorage(() => localStorage.getItem(this.key)));
     addEventListener("storage", ({ key }) => key === this.key && follow(), { signal });
     // After a sleep or an outage, the agent's claims are about to be requeued.
-    for (const event of ["online", "visibilitychange"]) addEventListener(event, () => this.beat(), { signal });
+    for (const event of ["online", "visibilitychange"])
+      addEventListener(event, () => this.beat(), { signal });
     this.isRunning = true;
     follow();
   }

@@ -105,7 +105,8 @@ export function repeatFinder(original: string): (other: string) => Repeat | unde
   const wholeLength = (source.match(WORD) ?? []).reduce((sum, word) => sum + lengthOf(word), 0);
   const passageLength = Math.max(MIN_DIGITS, Math.min(PASSAGE_LENGTH, wholeLength));
   const known = new Map<string, boolean>();
-  for (const { key, isTelling } of cluesIn(source, passageLength)) known.set(key, isTelling || !!known.get(key));
+  for (const { key, isTelling } of cluesIn(source, passageLength))
+    known.set(key, isTelling || !!known.get(key));
 
   return (other) => {
     const text = comparable(other);

@@ -37,7 +37,9 @@ export function useIsVisible(): boolean {
 }
 
 /** State that is forgotten when `situation` changes, such as a question that no longer applies. It never returns. */
-export function useStateWhile<Value>(situation: string): [Value | undefined, (value: Value | undefined) => void] {
+export function useStateWhile<Value>(
+  situation: string,
+): [Value | undefined, (value: Value | undefined) => void] {
   const [value, setValue] = useState<Value>();
   const [lastSituation, setLastSituation] = useState(situation);
   if (situation !== lastSituation) {

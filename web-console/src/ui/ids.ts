@@ -20,7 +20,9 @@ export function shownId(id: string): string {
 
 /** The reverse of `shownId`, for what was copied from the screen. */
 export function idShownAs(text: string): string {
-  return text.replace(SPELLED_OUT, (_, hex?: string) => (hex ? String.fromCodePoint(parseInt(hex, 16)) : " "));
+  return text.replace(SPELLED_OUT, (_, hex?: string) =>
+    hex ? String.fromCodePoint(parseInt(hex, 16)) : " ",
+  );
 }
 
 interface Named {
@@ -44,7 +46,10 @@ export function idInGuestName(text: string): string | undefined {
 }
 
 /** A draft from the first release does not say whom it was for. */
-export function addresseeName(draft: { sessionId: string; addressee?: { customerId: string | null } }): string {
+export function addresseeName(draft: {
+  sessionId: string;
+  addressee?: { customerId: string | null };
+}): string {
   const { sessionId, addressee } = draft;
   return addressee ? customerName({ sessionId, ...addressee }) : `Session ${shownId(sessionId)}`;
 }
@@ -58,7 +63,10 @@ export function isNearMatch(id: string, other: string): boolean {
 
 /** The likeliest near matches. The API finds only exact ids, so each has to be asked for. */
 export function respellingsOf(typed: string): string[] {
-  const bare = idShownAs(typed).normalize("NFKC").trim().replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  const bare = idShownAs(typed)
+    .normalize("NFKC")
+    .trim()
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "");
   const lower = bare.toLowerCase();
   const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
   const spellings = [idShownAs(typed), typed.trim(), bare, `${bare} `, ` ${bare}`, bare.normalize("NFD")];

@@ -115,11 +115,7 @@ export function Composer({ conversation }: { conversation: Conversation }): Reac
             <span className="hint muted small">
               {state.isClaiming ? "Claiming…" : "Enter sends. Shift+Enter starts a line."}
             </span>
-            <button
-              className="button primary"
-              disabled={!canSend}
-              onClick={send}
-            >
+            <button className="button primary" disabled={!canSend} onClick={send}>
               Send <SendHorizontal />
             </button>
           </div>

@@ -48,7 +48,9 @@ export function Header({
         </span>
         <Avatar name={name} />
         <div className="grow">
-          <h2 className="clip" title={name}>{name}</h2>
+          <h2 className="clip" title={name}>
+            {name}
+          </h2>
           <p className="standing">
             <span className={`tag ${STATUSES[status].colour}`}>{STATUSES[status].label}</span>
             <span className={expiresSoon ? "tag red" : "expiry"}>
@@ -57,7 +59,9 @@ export function Header({
           </p>
         </div>
         <IconButton icon={Search} label="Search this conversation" onClick={onSearch} />
-        {handoff && mayRelease && <Releases conversation={conversation} handoff={handoff} action={releasing} />}
+        {handoff && mayRelease && (
+          <Releases conversation={conversation} handoff={handoff} action={releasing} />
+        )}
         <span className="details-toggle">
           <IconButton icon={Info} label="Details" aria-expanded={showsDetails} onClick={onToggleDetails} />
         </span>

@@ -62,60 +62,66 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
 
   return (
     <RedactContext value={agent.role === "supervisor" ? setRedacting : undefined}>
-    <div className="conversation" data-details={showsDetails}>
-      {overview && (
-        <Header
-          conversation={conversation}
-          session={overview.session}
-          showsDetails={showsDetails}
-          onSearch={() => setSearching(true)}
-          onToggleDetails={() => setShowsDetails(!showsDetails)}
-        />
-      )}
-      <div className="thread">
-        <Elsewhere />
-        {overview ? (
-          <>
-            <div className="narrow-only outage">
-              <Connection />
-            </div>
-            {overview.session.handoff && (
-              <Banners conversation={conversation} handoff={overview.session.handoff} />
-            )}
-            <Problem message={error?.message} onRetry={() => void live.reread()} />
-            {transcript ? (
-              <TranscriptView
-                conversation={conversation}
-                transcript={transcript}
-                sought={sought}
-                isCovered={showsDetails || !!isSearching || !!redacting}
-              />
-            ) : (
-              <Loading label="Loading the transcript…" />
-            )}
-          </>
-        ) : (
-          <Unreadable live={live} />
+      <div className="conversation" data-details={showsDetails}>
+        {overview && (
+          <Header
+            conversation={conversation}
+            session={overview.session}
+            showsDetails={showsDetails}
+            onSearch={() => setSearching(true)}
+            onToggleDetails={() => setShowsDetails(!showsDetails)}
+          />
         )}
-        {/* Outside the choice above, so that it keeps the focus when the session ends. */}
-        <Writing conversation={conversation} />
+        <div className="thread">
+          <Elsewhere />
+          {overview ? (
+            <>
+              <div className="narrow-only outage">
+                <Connection />
+              </div>
+              {overview.session.handoff && (
+                <Banners conversation={conversation} handoff={overview.session.handoff} />
+              )}
+              <Problem message={error?.message} onRetry={() => void live.reread()} />
+              {transcript ? (
+                <TranscriptView
+                  conversation={conversation}
+                  transcript={transcript}
+                  sought={sought}
+                  isCovered={showsDetails || !!isSearching || !!redacting}
+                />
+              ) : (
+                <Loading label="Loading the transcript…" />
+              )}
+            </>
+          ) : (
+            <Unreadable live={live} />
+          )}
+          {/* Outside the choice above, so that it keeps the focus when the session ends. */}
+          <Writing conversation={conversation} />
+        </div>
+        {overview && <Details overview={overview} turnCount={transcript?.turnCount} />}
+        {overview && isSearching && (
+          <SearchDialog
+            conversation={conversation}
+            onChoose={(turnId) => {
+              setSought({ turnId });
+              setSearching(false);
+              setShowsDetails(false);
+            }}
+            onClose={() => setSearching(false)}
+          />
+        )}
+        {overview && redacting && (
+          <RedactDialog
+            key={redacting}
+            conversation={conversation}
+            session={overview.session}
+            sourceKey={redacting}
+            onClose={() => setRedacting(undefined)}
+          />
+        )}
       </div>
-      {overview && <Details overview={overview} turnCount={transcript?.turnCount} />}
-      {overview && isSearching && (
-        <SearchDialog
-          conversation={conversation}
-          onChoose={(turnId) => {
-            setSought({ turnId });
-            setSearching(false);
-            setShowsDetails(false);
-          }}
-          onClose={() => setSearching(false)}
-        />
-      )}
-      {overview && redacting && (
-        <RedactDialog key={redacting} conversation={conversation} session={overview.session} sourceKey={redacting} onClose={() => setRedacting(undefined)} />
-      )}
-    </div>
     </RedactContext>
   );
 }

@@ -62,10 +62,16 @@ function ReleaseDialog(props: ReleaseProps & { wish: Wish; onClose: () => void }
     }
     await desk.release(conversation, handoff, wish.outcome);
   };
-  const texts = unread.map(({ content, attachments }) => content || counted(attachments?.length ?? 0, "file"));
+  const texts = unread.map(
+    ({ content, attachments }) => content || counted(attachments?.length ?? 0, "file"),
+  );
   return (
     <Confirm
-      title={unread.length > 0 ? `Leave ${counted(unread.length, "new message")} unanswered?` : "Discard your draft?"}
+      title={
+        unread.length > 0
+          ? `Leave ${counted(unread.length, "new message")} unanswered?`
+          : "Discard your draft?"
+      }
       verb={hasWords(words) ? `Discard and ${wish.label.toLowerCase()}` : `${wish.label} anyway`}
       onConfirm={release}
       onClose={onClose}
@@ -91,7 +97,8 @@ export function Releases({ conversation, handoff, action }: ReleaseProps & { act
 
   // With an unsent reply or note there is nothing to ask: the release is refused.
   const mustAsk = (wish: Wish): boolean =>
-    !isPosting(conversation.state) && (hasWords(conversation.state) || unreadAt(wish, conversation).length > 0);
+    !isPosting(conversation.state) &&
+    (hasWords(conversation.state) || unreadAt(wish, conversation).length > 0);
 
   async function release(wish: Wish, button: HTMLElement): Promise<void> {
     // A message may be stored whose event has not come yet.
@@ -109,20 +116,26 @@ export function Releases({ conversation, handoff, action }: ReleaseProps & { act
         <button className="button" onClick={() => ask("transfer")}>
           <Forward /> {transferVerb(handoff)}
         </button>
-        {RELEASES.filter(({ outcome }) => outcome !== "REQUEUE" || handoff.status === "CLAIMED").map((each) => (
-          <button
-            key={each.outcome}
-            className={each.outcome === "RESOLVED" ? "button primary" : "button"}
-            aria-busy={action.isBusy}
-            onClick={({ currentTarget }) =>
-              action.run(() => release({ ...each, readThrough: conversation.surelyReadThrough }, currentTarget))
-            }
-          >
-            <each.Icon /> {each.label}
-          </button>
-        ))}
+        {RELEASES.filter(({ outcome }) => outcome !== "REQUEUE" || handoff.status === "CLAIMED").map(
+          (each) => (
+            <button
+              key={each.outcome}
+              className={each.outcome === "RESOLVED" ? "button primary" : "button"}
+              aria-busy={action.isBusy}
+              onClick={({ currentTarget }) =>
+                action.run(() =>
+                  release({ ...each, readThrough: conversation.surelyReadThrough }, currentTarget),
+                )
+              }
+            >
+              <each.Icon /> {each.label}
+            </button>
+          ),
+        )}
       </div>
-      {asking === "transfer" && <TransferDialog conversation={conversation} handoff={handoff} onClose={close} />}
+      {asking === "transfer" && (
+        <TransferDialog conversation={conversation} handoff={handoff} onClose={close} />
+      )}
       {typeof asking === "object" && (
         <ReleaseDialog conversation={conversation} handoff={handoff} wish={asking} onClose={close} />
       )}

@@ -52,7 +52,11 @@ interface SearchProps {
   readonly onClose: () => void;
 }
 
-export function SearchDialog({ conversation: { sessionId, live }, onChoose, onClose }: SearchProps): ReactNode {
+export function SearchDialog({
+  conversation: { sessionId, live },
+  onChoose,
+  onClose,
+}: SearchProps): ReactNode {
   const [text, setText] = useState("");
   const [query, setQuery] = useState("");
   const search = useMemo(() => (query ? () => searchTurns(sessionId, query) : undefined), [sessionId, query]);

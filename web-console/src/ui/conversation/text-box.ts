@@ -1,6 +1,13 @@
 // What the reply box and the note box have in common.
 
-import { useCallback, useLayoutEffect, useRef, type KeyboardEvent, type MouseEvent, type RefObject } from "react";
+import {
+  useCallback,
+  useLayoutEffect,
+  useRef,
+  type KeyboardEvent,
+  type MouseEvent,
+  type RefObject,
+} from "react";
 import type { Conversation } from "../../state/conversation.js";
 
 /** Safari ends a composition before the Enter that confirms it, and marks that Enter with this code. */

@@ -4,12 +4,16 @@ import { useStateWhile } from "../hooks.js";
 
 /** A file that was meant for the team must never slip into the reply. */
 function whyNotTaken({ state, parting, live }: Conversation): string | undefined {
-  if (state.box === "note") return "A private note cannot hold a file. To send it to the customer, choose Reply.";
-  return parting || !live.state.overview ? "Only the agent who holds a conversation can attach a file." : undefined;
+  if (state.box === "note")
+    return "A private note cannot hold a file. To send it to the customer, choose Reply.";
+  return parting || !live.state.overview
+    ? "Only the agent who holds a conversation can attach a file."
+    : undefined;
 }
 
 /** A spreadsheet copies cells as text and as a picture of them, and the text is what was meant. */
-const isCopiedText = ({ types }: DataTransfer): boolean => types.includes("text/plain") && types.includes("text/html");
+const isCopiedText = ({ types }: DataTransfer): boolean =>
+  types.includes("text/plain") && types.includes("text/html");
 
 /** Attaches the files that are pasted or dropped anywhere in the console. Gives the reason when it cannot. */
 export function useGivenFiles(conversation: Conversation): string | undefined {

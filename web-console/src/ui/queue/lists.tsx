@@ -58,11 +58,7 @@ export function QueueLists(): ReactNode {
       {!handoffs && !error && <Loading label="Loading the queue…" />}
       {handoffs && (
         <>
-          <List
-            title="Mine"
-            handoffs={desk.held}
-            whenEmpty="Conversations that you claim stay here."
-          />
+          <List title="Mine" handoffs={desk.held} whenEmpty="Conversations that you claim stay here." />
           <List title="Waiting" handoffs={waiting} count={waitingCount} whenEmpty="Nobody is waiting." />
           <List title="With others" handoffs={claimed.filter((handoff) => !desk.holds(handoff))} />
         </>

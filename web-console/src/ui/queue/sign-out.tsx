@@ -33,9 +33,16 @@ function SignOutDialog(props: SignOutProps & AtStake & { onClose: () => void }):
   };
   const verb = claims > 0 ? "Requeue and sign out" : "Discard and sign out";
   return (
-    <Confirm title="Sign out?" verb={hasFailed ? "Sign out anyway" : verb} onConfirm={signOut} onClose={onClose}>
+    <Confirm
+      title="Sign out?"
+      verb={hasFailed ? "Sign out anyway" : verb}
+      onConfirm={signOut}
+      onClose={onClose}
+    >
       {claims > 0 && <p>You hold {counted(claims, "conversation")}, which will go back to the queue.</p>}
-      {drafts > 0 && <p>You have unsent text in {counted(drafts, "conversation")}. Signing out deletes it.</p>}
+      {drafts > 0 && (
+        <p>You have unsent text in {counted(drafts, "conversation")}. Signing out deletes it.</p>
+      )}
     </Confirm>
   );
 }

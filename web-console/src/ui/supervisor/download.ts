@@ -27,7 +27,9 @@ async function itemsOf(subject: Subject): Promise<SessionExport[]> {
 export async function downloadExport(subject: Subject): Promise<{ sessions: number; missingFiles: number }> {
   const items = await itemsOf(subject);
   if (items.length === 0) {
-    throw new ExplainedError(`Nothing was found for ${subject.kind} ${shownId(subject.id)}, so no file was saved.`);
+    throw new ExplainedError(
+      `Nothing was found for ${subject.kind} ${shownId(subject.id)}, so no file was saved.`,
+    );
   }
   const { base64ById, missing } = await filesFor(items);
   saveFile(

@@ -17,6 +17,8 @@ async function isInUse(id: string): Promise<boolean> {
 /** The other ids that `typed` could be taken for: its likeliest respellings, and any in the queue. */
 export async function nearMatchesOf(typed: string, queue: readonly Handoff[]): Promise<string[]> {
   const queued = queue.flatMap(({ customerId, sessionId }) => [customerId ?? sessionId, sessionId]);
-  const respelled = await Promise.all(respellingsOf(typed).map(async (id) => ((await isInUse(id)) ? [id] : [])));
+  const respelled = await Promise.all(
+    respellingsOf(typed).map(async (id) => ((await isInUse(id)) ? [id] : [])),
+  );
   return [...new Set([...respelled.flat(), ...queued.filter((id) => isNearMatch(typed, id))])];
 }

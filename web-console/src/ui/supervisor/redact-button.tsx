@@ -10,7 +10,15 @@ export const keyOf = (kind: RedactableKind, id: string): string => `${kind} ${id
 /** Opens the redaction dialog for a key. Undefined for anyone but a supervisor. */
 export const RedactContext = createContext<((key: string) => void) | undefined>(undefined);
 
-export function RedactButton({ label, kind, id }: { label: string; kind: RedactableKind; id: string }): ReactNode {
+export function RedactButton({
+  label,
+  kind,
+  id,
+}: {
+  label: string;
+  kind: RedactableKind;
+  id: string;
+}): ReactNode {
   const ask = use(RedactContext);
   return ask && <IconButton icon={EyeOff} label={label} onClick={() => ask(keyOf(kind, id))} />;
 }

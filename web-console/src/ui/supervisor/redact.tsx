@@ -57,7 +57,8 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
   const loaded = useStore(live).transcript?.turns;
   const { notes, hasFailed: lacksNotes } = useStore(conversation.notes);
   const readAll = useCallback(
-    async (signal: AbortSignal) => (await Promise.all([allTurns(sessionId, signal), conversation.notes.read()]))[0],
+    async (signal: AbortSignal) =>
+      (await Promise.all([allTurns(sessionId, signal), conversation.notes.read()]))[0],
     [sessionId, conversation],
   );
   const { value: stored, error, reread } = useFresh(live, readAll);
@@ -80,7 +81,9 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
   const repeatIn = (item: Redactable): Repeat | undefined => placeOf(sought, item) ?? repeats.get(item.key);
   const repeating = others.filter(repeatIn);
   // A bot often puts the customer's words there in words of its own, so the parts are always on offer.
-  const rest = others.filter((item) => !repeatIn(item) && (item.kind === "part" || ticked.includes(item.key)));
+  const rest = others.filter(
+    (item) => !repeatIn(item) && (item.kind === "part" || ticked.includes(item.key)),
+  );
   const chosen = others.filter(({ key }) => ticked.includes(key));
   const choiceOf = (item: Redactable): ReactNode => (
     <Choice
@@ -89,7 +92,9 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
       repeat={repeatIn(item)}
       isTicked={ticked.includes(item.key)}
       onToggle={() =>
-        setTicked(ticked.includes(item.key) ? ticked.filter((key) => key !== item.key) : [...ticked, item.key])
+        setTicked(
+          ticked.includes(item.key) ? ticked.filter((key) => key !== item.key) : [...ticked, item.key],
+        )
       }
     />
   );
@@ -115,16 +120,25 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
       <p>
         {FATES[source.kind]} {hasFiles && "Attached files are deleted."} This cannot be undone.
       </p>
-      <Problem message={error ?? (lacksNotes ? "The notes could not be read." : undefined)} onRetry={reread} />
+      <Problem
+        message={error ?? (lacksNotes ? "The notes could not be read." : undefined)}
+        onRetry={reread}
+      />
       {!stored && !error && <Loading label="Looking for repeats…" />}
       {stored && (
         <>
           <div className="buttons">
             <strong className="grow" role="status">
-              {repeating.length > 0 ? `It may be repeated in ${counted(repeating.length, "place")}` : "No repeat was found"}
+              {repeating.length > 0
+                ? `It may be repeated in ${counted(repeating.length, "place")}`
+                : "No repeat was found"}
             </strong>
             {repeating.length > 1 && (
-              <button type="button" className="link" onClick={() => setTicked([...ticked, ...repeating.map(({ key }) => key)])}>
+              <button
+                type="button"
+                className="link"
+                onClick={() => setTicked([...ticked, ...repeating.map(({ key }) => key)])}
+              >
                 Tick all
               </button>
             )}

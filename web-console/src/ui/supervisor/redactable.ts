@@ -24,11 +24,12 @@ export interface Redactable {
 const unlessEmpty = (json: unknown): string | undefined =>
   typeof json === "string" && json !== "{}" ? json : undefined;
 
-export const PARTS: Record<SessionPart, { name: string; textOf: (session: Session) => string | undefined }> = {
-  HANDOFF_REASON: { name: "the handoff's reason", textOf: ({ handoff }) => handoff?.reason ?? undefined },
-  PAGE_CONTEXT: { name: "the customer's page", textOf: ({ pageContext }) => unlessEmpty(pageContext) },
-  STATE: { name: "the session's state", textOf: ({ state }) => unlessEmpty(state) },
-};
+export const PARTS: Record<SessionPart, { name: string; textOf: (session: Session) => string | undefined }> =
+  {
+    HANDOFF_REASON: { name: "the handoff's reason", textOf: ({ handoff }) => handoff?.reason ?? undefined },
+    PAGE_CONTEXT: { name: "the customer's page", textOf: ({ pageContext }) => unlessEmpty(pageContext) },
+    STATE: { name: "the session's state", textOf: ({ state }) => unlessEmpty(state) },
+  };
 
 function ofTurn(turn: Turn): Redactable {
   const json = [turn.metadata, turn.annotations].map((value) => unescaped(unlessEmpty(value) ?? ""));
@@ -71,7 +72,11 @@ function ofPart(session: Session, part: SessionPart): Redactable {
 }
 
 /** All that is not redacted yet. Of two copies of a turn, the later in `turns` stands. */
-export function redactablesIn(session: Session, turns: readonly Turn[], notes: readonly Note[]): Redactable[] {
+export function redactablesIn(
+  session: Session,
+  turns: readonly Turn[],
+  notes: readonly Note[],
+): Redactable[] {
   const latest = [...new Map(turns.map((turn) => [turn.id, turn])).values()];
   const parts = (Object.keys(PARTS) as SessionPart[]).map((part) => ofPart(session, part));
   return [

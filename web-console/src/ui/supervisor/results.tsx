@@ -122,7 +122,9 @@ export function Results({ found, onOpen }: ResultsProps): ReactNode {
       <SubjectResult subject={{ kind: "customer", id }} holdings={customer}>
         {customer.live.items.length > 0 ? <CustomerSessions found={found} onOpen={onOpen} /> : undefined}
       </SubjectResult>
-      {sessions.length > 1 && <p role="status">That could be any of {sessions.length} sessions. Open one to be sure.</p>}
+      {sessions.length > 1 && (
+        <p role="status">That could be any of {sessions.length} sessions. Open one to be sure.</p>
+      )}
       {sessions.map((session) => (
         <SubjectResult key={session.id} subject={{ kind: "session", id: session.id }} holdings={session}>
           {session.live && <SessionLink session={session.live} onOpen={onOpen} />}
@@ -133,7 +135,13 @@ export function Results({ found, onOpen }: ResultsProps): ReactNode {
 }
 
 /** Each only leads to a search of its own, so that nothing is exported or erased under an id that was not asked for. */
-export function NearMatches({ ids, onFind }: { ids: readonly string[]; onFind: (id: string) => void }): ReactNode {
+export function NearMatches({
+  ids,
+  onFind,
+}: {
+  ids: readonly string[];
+  onFind: (id: string) => void;
+}): ReactNode {
   if (ids.length === 0) return null;
   return (
     <section className="stack subject" aria-label="Other ids">

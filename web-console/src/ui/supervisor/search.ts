@@ -61,8 +61,12 @@ async function asSession(id: string): Promise<FoundSession> {
 async function guestsCalled(name: string): Promise<string[]> {
   const id = idInGuestName(name);
   if (id === undefined) return [];
-  const lists = await Promise.all((["WAITING", "CLAIMED", "CLOSED"] as const).map((status) => listHandoffs(status)));
-  const guests = lists.flatMap(({ items }) => items).filter((each) => customerName(each) === `Guest ${shownId(id)}`);
+  const lists = await Promise.all(
+    (["WAITING", "CLAIMED", "CLOSED"] as const).map((status) => listHandoffs(status)),
+  );
+  const guests = lists
+    .flatMap(({ items }) => items)
+    .filter((each) => customerName(each) === `Guest ${shownId(id)}`);
   return [id, ...guests.map(({ sessionId }) => sessionId)];
 }
 
@@ -73,6 +77,10 @@ async function sessionsFor(id: string): Promise<FoundSession[]> {
 
 /** The id is taken as it is: "kenji " is not "kenji", and may be another person. */
 export async function search(id: string, queue: readonly Handoff[]): Promise<Found> {
-  const [customer, sessions, near] = await Promise.all([asCustomer(id), sessionsFor(id), nearMatchesOf(id, queue)]);
+  const [customer, sessions, near] = await Promise.all([
+    asCustomer(id),
+    sessionsFor(id),
+    nearMatchesOf(id, queue),
+  ]);
   return { id, customer, sessions, near };
 }
