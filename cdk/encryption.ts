@@ -6,7 +6,16 @@ import type { IKey } from "aws-cdk-lib/aws-kms";
 /** These services call KMS in their caller's name, so the caller needs the right. */
 const CALLERS_ACTIONS = {
   dynamodb: ["kms:Decrypt"],
-  logs: ["kms:Decrypt", "kms:GenerateDataKey"],
+  // The five that CloudWatch Logs documents for a writer, with their wildcards spelled out.
+  logs: [
+    "kms:Encrypt",
+    "kms:Decrypt",
+    "kms:ReEncryptFrom",
+    "kms:ReEncryptTo",
+    "kms:GenerateDataKey",
+    "kms:GenerateDataKeyWithoutPlaintext",
+    "kms:DescribeKey",
+  ],
   secretsmanager: ["kms:Decrypt"],
   sqs: ["kms:Decrypt", "kms:GenerateDataKey"],
 };
