@@ -4,7 +4,7 @@ import { DEFAULT_OUTPUTS, type ApiFlags } from "./flags.js";
 import { survivePipes } from "./terminal.js";
 
 /** With a local outputs file, the client signs each call as the orchestrator or the privacy job, as it needs. */
-export function connect({ outputs }: ApiFlags): MemoryClient {
+export function connect({ outputs, stack }: ApiFlags): MemoryClient {
   survivePipes();
   if (outputs === DEFAULT_OUTPUTS && !existsSync(outputs)) {
     throw new Error(
@@ -12,7 +12,7 @@ export function connect({ outputs }: ApiFlags): MemoryClient {
         'Start one with "manga-memory local", or name a stack with --outputs FILE.',
     );
   }
-  return new MemoryClient({ outputs, metrics: false });
+  return new MemoryClient({ outputs, stack, metrics: false });
 }
 
 /** Whether the next call would fail in the same way, whatever it asked for. */

@@ -9,6 +9,7 @@ export const DEFAULT_OUTPUTS = join(DEFAULT_DATA_DIR, OUTPUTS);
 
 export interface ApiFlags {
   readonly outputs: string;
+  readonly stack?: string;
   readonly json?: boolean;
 }
 
@@ -17,6 +18,7 @@ export function apiCommand(name: string, description: string): Command {
   return new Command(name)
     .description(description)
     .option("--outputs <file>", 'from "local" or "cdk deploy --outputs-file"', notEmpty, DEFAULT_OUTPUTS)
+    .option("--stack <name>", "the stack to use, if that file has several", onlyOne)
     .option("--json", "print JSON");
 }
 

@@ -11,6 +11,11 @@ export interface MemoryClientOptions {
    * @default what the construct's `connect` has put in the environment
    */
   readonly outputs?: string | URL | object;
+  /**
+   * The name of the stack to use, if `outputs` has several with a memory.
+   * @default the only one, or the only one in `AWS_REGION`
+   */
+  readonly stack?: string;
   /** @default those in a local outputs.json, and otherwise the standard AWS credential chain */
   readonly credentials?: Credentials | CredentialsProvider;
   /** Masks text before it leaves the process. It must give the same result for the same text. */

@@ -79,20 +79,35 @@ function candidatesIn(stacks: Candidate[]): Candidate[] {
   return chosen.length > 0 ? chosen : constructs;
 }
 
+function namesOf(stacks: Candidate[]): string {
+  return [...new Set(stacks.map(([name]) => name))].join(", ");
+}
+
+function stackNamed(name: string, stacks: Candidate[]): Candidate {
+  const named = stacks.find(([each]) => each === name);
+  if (named) return named;
+  const memories = namesOf(candidatesIn(stacks));
+  throw new Error(`The outputs have no stack "${name}".${memories && ` These have a memory: ${memories}.`}`);
+}
+
 /** The CDK groups outputs by stack, and a deployment in several Regions has a stack in each. */
-function ofTheMemoryStack(fields: Fields): Fields {
+function ofTheMemoryStack(fields: Fields, stackName?: string): Fields {
   const grouped = Object.entries(fields).filter((entry): entry is Candidate => isRecord(entry[1]));
-  const stacks = textAt(fields, "graphqlUrl") ? [] : candidatesIn([["", fields], ...grouped]);
-  if (stacks.length <= 1) return stacks[0]?.[1] ?? fields;
+  if (stackName === undefined && textAt(fields, "graphqlUrl")) return fields;
+  const stacks = candidatesIn(
+    stackName === undefined ? [["", fields], ...grouped] : [stackNamed(stackName, grouped)],
+  );
+  if (stacks.length <= 1) return stacks[0]?.[1] ?? {};
 
   const [chosen, ...rivals] = stacks.filter(
     ([, stack]) => textAt(stack, "region") === process.env.AWS_REGION,
   );
   if (chosen && rivals.length === 0) return chosen[1];
-  throw new Error(
-    `The outputs name several memories, in: ${stacks.map(([name]) => name).join(", ")}. ` +
-      "Set AWS_REGION to the Region of one, or pass the outputs of one.",
-  );
+  const remedy =
+    new Set(stacks.map(([name]) => name)).size > 1
+      ? "Name one with the client's option stack, or the command's --stack."
+      : "Give that stack an output GraphqlUrl, with the URL of the one to use.";
+  throw new Error(`The outputs name several memories, in: ${namesOf(stacks)}. ${remedy}`);
 }
 
 function fromEnvironment(): Fields {
@@ -105,10 +120,10 @@ function fromEnvironment(): Fields {
   return Object.fromEntries(Object.entries(ENVIRONMENT).map(([field, name]) => [field, process.env[name]]));
 }
 
-export function readOutputs(source: string | URL | object = fromEnvironment()): Outputs {
+export function readOutputs(source: string | URL | object = fromEnvironment(), stack?: string): Outputs {
   const given = typeof source === "string" || source instanceof URL ? readFields(source) : source;
   if (!isRecord(given)) throw new Error("outputs must be a file's path, or an object with a graphqlUrl.");
-  const fields = ofTheMemoryStack(given);
+  const fields = ofTheMemoryStack(given, stack);
 
   const graphqlUrl = urlAt(fields, "graphqlUrl");
   if (!graphqlUrl)

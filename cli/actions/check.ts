@@ -67,7 +67,7 @@ function inWords(tokens: TokensConsumed | null): string {
 export async function run(flags: CheckFlags): Promise<void> {
   const memory = connect(flags);
   const sessionId = `check-${randomUUID()}`;
-  const transport = new Transport({ outputs: flags.outputs });
+  const transport = new Transport({ outputs: flags.outputs, stack: flags.stack });
   const probe = { memory, transport, sessionId, customerId: `check-${randomUUID()}` };
 
   const stopCounting = countTokens();

@@ -46,7 +46,8 @@ function describe({ erasureId, status, sessionsErased, itemsErased }: Erasure): 
 export async function run(flags: EraseFlags): Promise<void> {
   const subject = subjectOf(flags);
   const memory = connect(flags);
-  if (!flags.yes) await confirm(`Erase ${subject.name} from the stack in ${flags.outputs}?`);
+  if (!flags.yes)
+    await confirm(`Erase ${subject.name} from ${flags.stack ?? "the stack"} in ${flags.outputs}?`);
 
   let erasure = await subject.erase(memory);
   if (flags.wait) {

@@ -13,7 +13,7 @@ export function checkCommand(): Command {
       "for each step (default: 60, and 600 for the erasure)",
       wholeNumber(1, 3600),
     )
-    .addOption(resolvers.conflicts("outputs"))
+    .addOption(resolvers.conflicts(["outputs", "stack"]))
     .action(async (flags: CheckFlags & { resolvers?: boolean }) => {
       const action = flags.resolvers
         ? import("../actions/check-resolvers.js")

@@ -23,8 +23,15 @@ export class Transport {
   private readonly retries: RetryPolicy;
   private readonly tracer?: Tracer;
 
-  constructor({ outputs, credentials, timeoutMs = 30_000, maxAttempts = 4, tracer }: MemoryClientOptions) {
-    this.outputs = readOutputs(outputs);
+  constructor({
+    outputs,
+    stack,
+    credentials,
+    timeoutMs = 30_000,
+    maxAttempts = 4,
+    tracer,
+  }: MemoryClientOptions) {
+    this.outputs = readOutputs(outputs, stack);
     this.credentials = {
       orchestrator: providerOf(credentials ?? this.outputs.credentials?.orchestrator),
       privacy: providerOf(credentials ?? this.outputs.credentials?.privacy),

@@ -127,7 +127,10 @@ describe.each([
     ["sqs:SendMessage", ["kms:Decrypt", "kms:GenerateDataKey"]],
     ["sqs:ReceiveMessage", ["kms:Decrypt"]],
     ["secretsmanager:", ["kms:Decrypt"]],
-    ["logs:PutLogEvents", ["kms:Encrypt", "kms:Decrypt", "kms:ReEncryptTo", "kms:GenerateDataKey", "kms:DescribeKey"]],
+    [
+      "logs:PutLogEvents",
+      ["kms:Encrypt", "kms:Decrypt", "kms:ReEncryptTo", "kms:GenerateDataKey", "kms:DescribeKey"],
+    ],
   ])("every role with %s has %j through that service", (action, needed) => {
     const via = `${action.split(":")[0]}.*.amazonaws.com`;
     const roles = stack

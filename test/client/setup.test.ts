@@ -60,7 +60,9 @@ test("AWS_REGION chooses among the stacks of several Regions", () => {
   vi.stubEnv("AWS_REGION", "ap-northeast-1");
   expect(readOutputs(outputs)).toMatchObject({ graphqlUrl: inTokyo, region: "ap-northeast-1" });
   vi.stubEnv("AWS_REGION", "us-east-1");
-  expect(() => readOutputs(outputs)).toThrow("Home, Tokyo. Set AWS_REGION");
+  expect(() => readOutputs(outputs)).toThrow(/Home, Tokyo\. .*--stack/);
+  expect(readOutputs(outputs, "Tokyo").graphqlUrl).toBe(inTokyo);
+  expect(() => readOutputs(outputs, "Osaka")).toThrow('no stack "Osaka". These have a memory: Home, Tokyo.');
 });
 
 test("bad settings name their cause", async () => {
