@@ -40,6 +40,7 @@ const schema = z
     webAclArn: z.string(),
     alarmEmail: z.email(),
     replicaRegions: z.array(region),
+    customerChat: z.boolean(),
     hostConsole: z.boolean(),
     cannedReplies: z.array(z.strictObject({ title: z.string(), text: z.string() })),
     signInUrl: z.string(),

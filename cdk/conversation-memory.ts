@@ -15,6 +15,7 @@ import { Attachments } from "./attachments.js";
 import { checkProps } from "./check-props.js";
 import { addOutputs, connectFunction } from "./connect.js";
 import { AgentConsole } from "./console/index.js";
+import { CustomerChat } from "./customer-chat.js";
 import { Functions } from "./functions.js";
 import { grantFields } from "./api/grants.js";
 import { Handoffs } from "./handoffs.js";
@@ -95,7 +96,11 @@ export class ConversationMemory extends Construct {
       attachments,
       memory: props,
     });
-    const { homeRegion } = props;
+    const { homeRegion, encryptionKey } = props;
+    const { streamConsumer } = privacy;
+    const customerChat = props.customerChat
+      ? new CustomerChat(this, "CustomerChat", { functions, api, streamConsumer, encryptionKey })
+      : undefined;
     const handoffs = new Handoffs(this, "Handoffs", { functions, api, table: this.table, homeRegion });
     this.eventBus = handoffs.eventBus;
     const targets = {
@@ -105,13 +110,13 @@ export class ConversationMemory extends Construct {
       summaries,
       privacy: privacy.resolver,
       handoffs: handoffs.keeper,
+      tokens: customerChat?.tokens,
       events: this.eventBus,
       attachments: attachments.addPresigner(functions, this.table),
       recall: createRecall(functions, this.table),
     };
     addResolvers(api, addSources(api, targets));
     this.api = api;
-    const { encryptionKey } = props;
     this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });
     this.writeBehindQueue = this.writeBehind.queue;
     if (props.hostConsole ?? true) {
@@ -129,7 +134,7 @@ export class ConversationMemory extends Construct {
       apiId: api.apiId,
       queues: this.node.findAll().filter((child) => child instanceof WorkQueue),
       functions: functions.all,
-      streamConsumer: privacy.streamConsumer,
+      streamConsumer,
     }).topic;
     addOutputs(this, this.location());
   }

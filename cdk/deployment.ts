@@ -34,6 +34,7 @@ function sharedProps(config: Config): ConversationMemoryProps {
     removalPolicy: removalOf(config),
     requireMfa: config.requireMfa,
     webAclArn: config.webAclArn,
+    customerChat: config.customerChat,
     hostConsole: config.hostConsole,
     cannedReplies: config.cannedReplies,
     signInUrl: config.signInUrl,

@@ -26,10 +26,16 @@ const ERASE_ACTIONS = [...PURGE_ACTIONS, "dynamodb:PutItem", "dynamodb:UpdateIte
 /** What a function keeps back from its timeout, to finish a page and hand the rest to the queue. */
 const HAND_OVER_TIME = Duration.seconds(15);
 
-const META_INSERTED_OR_REMOVED = FilterCriteria.filter({
-  eventName: ["INSERT", "REMOVE"],
-  dynamodb: { Keys: { sk: { S: [META] } } },
-});
+const OF_META = { dynamodb: { Keys: { sk: { S: [META] } } } };
+
+/** Counts and purges need only a session's start and end, and can wait. */
+const STARTS_AND_ENDS = {
+  filters: [FilterCriteria.filter({ eventName: ["INSERT", "REMOVE"], ...OF_META })],
+  maxBatchingWindow: Duration.seconds(10),
+};
+
+/** Whatever a customer can see change also writes META, and the customer is waiting to hear of it. */
+const EVERY_CHANGE = { filters: [FilterCriteria.filter(OF_META)], maxBatchingWindow: Duration.seconds(0) };
 
 /** The functions that clear, export, redact, erase and purge, and the queue that makes them finish. */
 export class Privacy extends Construct {
@@ -86,14 +92,13 @@ export class Privacy extends Construct {
   private addStreamConsumer(): Function {
     const consumer = this.addWorker("Stream", PURGE_ACTIONS, {
       bundle: "stream",
-      description: "Counts sessions, and purges what an expired one leaves",
+      description: "Signals changes, counts sessions, and purges what an expired one leaves",
       timeout: MAX_LAMBDA_TIMEOUT,
     });
     consumer.addEventSource(
       new DynamoEventSource(this.props.table, {
         startingPosition: StartingPosition.TRIM_HORIZON,
-        filters: [META_INSERTED_OR_REMOVED],
-        maxBatchingWindow: Duration.seconds(10),
+        ...(this.props.memory.customerChat ? EVERY_CHANGE : STARTS_AND_ENDS),
         reportBatchItemFailures: true,
       }),
     );

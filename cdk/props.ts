@@ -173,6 +173,15 @@ export interface ConversationMemoryProps {
   readonly homeRegion?: string;
 
   /**
+   * Lets a customer's browser read its own session, with a token from `customerToken`, and hear of each change
+   * at once. `chatHandler` and `<manga-chat>` need it. It adds a Lambda authorizer to the API, and a signal to
+   * every write of a session.
+   *
+   * @default false
+   */
+  readonly customerChat?: boolean;
+
+  /**
    * Whether to host the agent console, on S3 and CloudFront.
    *
    * @default true

@@ -1,4 +1,5 @@
 import { Duration } from "aws-cdk-lib";
+import type { CustomerChat } from "../model/customer-token.js";
 import { DEFAULT_GZIP_ABOVE_BYTES } from "../model/limits.js";
 import type { ConversationMemoryProps } from "./props.js";
 
@@ -18,6 +19,11 @@ export function wholeNumber(prop: string, value: number, min: number, max = Infi
 
 function secondsOrOff(prop: string, duration: Duration | undefined): number {
   return duration ? wholeNumber(`${prop}, in seconds,`, duration.toSeconds({ integral: false }), 1) : 0;
+}
+
+function customerChatOf({ customerChat, homeRegion }: ConversationMemoryProps): CustomerChat {
+  if (!customerChat) return "off";
+  return homeRegion === undefined ? "live" : "polled";
 }
 
 /** No session lasts longer, even with a handoff's grace. */
@@ -47,6 +53,7 @@ export function settingsOf(props: ConversationMemoryProps, region: string): Reco
     CLAIM_IDLE_SECONDS: wholeNumber("claimIdleMinutes", props.claimIdleMinutes ?? 15, 1) * 60,
     HANDOFF_TIMEOUT_SECONDS: secondsOrOff("handoffTimeout", props.handoffTimeout),
     HANDOFF_GRACE_SECONDS: secondsOrOff("handoffGrace", props.handoffGrace),
+    CUSTOMER_CHAT: customerChatOf(props),
     REGION: region,
     SETTLE_SECONDS: SETTLE_TIME.toSeconds(),
   };

@@ -19,6 +19,7 @@ export class MemoryStack extends Stack {
     const memory = new ConversationMemory(this, "Memory", {
       userPool: props.userPoolId ? UserPool.fromUserPoolId(this, "UserPool", props.userPoolId) : undefined,
       ...props.memory,
+      customerChat: props.memory?.customerChat ?? true,
       tableName: props.memory?.tableName ?? "manga-assist-sessions",
     });
     if (props.alarmEmail) memory.alarmTopic.addSubscription(new EmailSubscription(props.alarmEmail));

@@ -70,6 +70,8 @@ export interface Lambdas {
     payload: unknown,
     invocationType: "RequestResponse" | "Event",
   ): Promise<Outcome<unknown>>;
+  /** Calls a function as one of AWS's own services does, with no role. Takes its name or ARN. */
+  deliver(nameOrArn: string, event: object): Promise<Outcome<unknown>>;
 }
 
 /** Takes each line that would reach CloudWatch Logs. `source` is the logical id of the writer. */

@@ -5,6 +5,13 @@ import { ANOTHER_CUSTOMERS_SESSION, type Failure, SESSION_EXPIRED } from "./erro
 import type { MetaItem } from "./items.js";
 
 export const TOKEN_SECONDS = 3600;
+/** It holds the format's version. */
+export const TOKEN_PREFIX = "mmc1_";
+/** AppSync refuses anything else without calling the authorizer. */
+export const TOKEN_PATTERN = `^${TOKEN_PREFIX}[A-Za-z0-9_.-]+$`;
+
+/** How many `publishChange` fields share a request. */
+export const SIGNALS_AT_ONCE = 25;
 
 /** The setting CUSTOMER_CHAT. Only the home Region has the stream that signals changes, so the others are `polled`. */
 export type CustomerChat = "off" | "live" | "polled";

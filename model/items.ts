@@ -149,7 +149,7 @@ export interface PresenceItem extends Item {
 }
 
 /** What every customer's poll needs of the queue and of the team, in one small item. See lobby.ts. */
-export interface LobbyItem extends Omit<Item, "ttl"> {
+export interface LobbyItem extends Item {
   /** The first places in line, and when they were read. */
   readonly places?: readonly string[];
   readonly places_at?: number;

@@ -83,9 +83,17 @@ export type PrivacyActions = {
 export type HandoffActions = {
   /** From the one-minute schedule. */
   closeOverdue: { input: object; output: null };
+  /** Follows a heartbeat by which an agent came or went. */
+  countAgents: { input: object; output: null };
   /** Follows a move, since a resolver can neither publish a metric nor log at the API's level. */
   record: {
-    input: { sessionId: string; waitSeconds?: number; handlingSeconds?: number; extendedTo?: string };
+    input: {
+      sessionId: string;
+      waitSeconds?: number;
+      handlingSeconds?: number;
+      extendedTo?: string;
+      movedLine?: boolean;
+    };
     output: null;
   };
 };

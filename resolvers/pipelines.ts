@@ -42,6 +42,9 @@ import * as readNotes from "./notes/steps/readNotes.js";
 import * as removeText from "./notes/steps/removeText.js";
 import * as agents from "./presence/agents.js";
 import * as setPresence from "./presence/setPresence.js";
+import * as countAgents from "./presence/steps/countAgents.js";
+import * as putHeartbeat from "./presence/steps/putHeartbeat.js";
+import * as readLastHeartbeat from "./presence/steps/readLastHeartbeat.js";
 import * as readPresence from "./presence/steps/readPresence.js";
 import * as blockTurns from "./privacy/blockTurns.js";
 import * as clearSession from "./privacy/clearSession.js";
@@ -93,8 +96,9 @@ import * as readTurn from "./turns/steps/readTurn.js";
 import * as unpack from "./turns/steps/unpack.js";
 import * as turn from "./turns/turn.js";
 import * as turns from "./turns/turns.js";
+import * as findLateTurns from "./updates/steps/findLateTurns.js";
+import * as readLobby from "./updates/steps/readLobby.js";
 import * as readNewTurns from "./updates/steps/readNewTurns.js";
-import * as readPosition from "./updates/steps/readPosition.js";
 import * as updates from "./updates/updates.js";
 import { pipeline, type Pipeline, type Steps, unit, type Wired } from "./wiring.js";
 
@@ -226,17 +230,20 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
     start
       .run("table", readSession)
       .run("table", readNewTurns)
+      .run("table", findLateTurns)
+      .run("table", findLateTurns)
       .run("table", readNewTurns)
       .run("gzip", unpack)
-      .run("table", readPosition)
-      .run("table", readPresence),
+      .run("table", readLobby),
   ),
 
   customerToken: pipeline(customerToken, (start) => start.run("table", readSession).run("tokens", signToken)),
   onChange: pipeline(onChange, (start) => start.run("table", readSession)),
   publishChange: unit("none", publishChange),
 
-  setPresence: unit("table", setPresence),
+  setPresence: pipeline(setPresence, (start) =>
+    start.run("table", readLastHeartbeat).run("table", putHeartbeat).run("handoffs", countAgents),
+  ),
   agents: pipeline(agents, (start) => start.run("table", readPresence)),
   addNote: pipeline(addNote, (start) =>
     start.run("table", readSession).run("table", readNotes).run("table", putNote),

@@ -9,6 +9,8 @@ import {
   type CfnGraphQLApi,
 } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
+import { ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { CfnWebACLAssociation } from "aws-cdk-lib/aws-wafv2";
 import type { Construct } from "constructs";
 import { acknowledge } from "../acknowledge.js";
@@ -55,6 +57,25 @@ export class MemoryApi extends GraphqlApi {
     if (props.webAclArn !== undefined) {
       new CfnWebACLAssociation(this, "WebAcl", { resourceArn: this.arn, webAclArn: props.webAclArn });
     }
+  }
+
+  /** Avoids the CDK's own mode, which without a feature flag lets every API of AppSync's call the function. */
+  addAuthorizer(authorizer: IFunction, tokenPattern: string): void {
+    const api = this.node.defaultChild as CfnGraphQLApi;
+    api.additionalAuthenticationProviders = [
+      ...(api.additionalAuthenticationProviders as CfnGraphQLApi.AdditionalAuthenticationProviderProperty[]),
+      {
+        authenticationType: AuthorizationType.LAMBDA,
+        lambdaAuthorizerConfig: {
+          authorizerUri: authorizer.functionArn,
+          identityValidationExpression: tokenPattern,
+        },
+      },
+    ];
+    authorizer.addPermission("Authorizer", {
+      principal: new ServicePrincipal("appsync.amazonaws.com"),
+      sourceArn: this.arn,
+    });
   }
 
   /** Avoids the CDK's `logConfig` prop, whose custom resource makes a log group that cannot take a key. */

@@ -1,13 +1,22 @@
 import type { HandoffActions } from "../../model/lambda-calls.js";
 import { HANDOFF_HANDLING_SECONDS, HANDOFF_WAIT_SECONDS } from "../../model/metrics.js";
+import { writeAgents, writePlaces } from "../customers/lobby.js";
 import { closeOverdue } from "../handoffs/overdue.js";
 import { emitMetric } from "../shared/metrics.js";
 import { serveActions } from "../shared/serve-actions.js";
 import { logger } from "../shared/telemetry.js";
 
 export const handler = serveActions<HandoffActions>("META", {
-  closeOverdue,
-  record({ sessionId, waitSeconds, handlingSeconds, extendedTo }) {
+  async closeOverdue() {
+    // The lobby is rewritten for what no move tells: an agent who fell silent, or a waiting session that was erased.
+    const results = await Promise.allSettled([closeOverdue(), writePlaces(), writeAgents()]);
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+    return null;
+  },
+  countAgents: writeAgents,
+  async record({ sessionId, waitSeconds, handlingSeconds, extendedTo, movedLine }) {
+    // First, since Lambda repeats a call that fails, and the metrics must not count twice.
+    if (movedLine) await writePlaces(sessionId);
     if (waitSeconds !== undefined) emitMetric(HANDOFF_WAIT_SECONDS, waitSeconds, "Seconds");
     if (handlingSeconds !== undefined) emitMetric(HANDOFF_HANDLING_SECONDS, handlingSeconds, "Seconds");
     if (extendedTo) {

@@ -1,14 +1,20 @@
-// The sessions table's stream, filtered to META items that are inserted or removed.
+// The sessions table's stream, filtered to META items. Those that are modified come only with `customerChat`.
 
 import type { DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent } from "aws-lambda";
 import { generationOf, sessionIdOf } from "../../model/keys.js";
 import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
+import { signalChanges } from "../customers/signals.js";
 import { type ExpiringKey, purge } from "../privacy/purge.js";
 import { enqueue } from "../privacy/sweep-queue.js";
 import { startDeadline } from "../privacy/timing.js";
 import { emitMetric } from "../shared/metrics.js";
+import { setting } from "../shared/settings.js";
 import { kindOf, logger } from "../shared/telemetry.js";
 import { traced } from "../shared/tracing.js";
+
+function sessionOf(record: DynamoDBRecord): string {
+  return sessionIdOf({ pk: record.dynamodb?.Keys?.pk?.S ?? "" });
+}
 
 /**
  * TTL deletes for free, and a guest is erased by session id, which finds items without their META. Only a
@@ -23,7 +29,7 @@ function isLeftToTtl(record: DynamoDBRecord, key: ExpiringKey): boolean {
 
 /** Without META a customer's erasure cannot find these items. The queue outlasts an outage, which the stream may not. */
 async function purgeOrphans(record: DynamoDBRecord, deadline: AbortSignal): Promise<void> {
-  const sessionId = sessionIdOf({ pk: record.dynamodb?.Keys?.pk?.S ?? "" });
+  const sessionId = sessionOf(record);
   await traced("purgeExpired", { sessionId, itemType: "ALL" }, () =>
     purge(sessionId, deadline, (key) => isLeftToTtl(record, key)).catch(() =>
       enqueue({ job: "purge", sessionId }, 0),
@@ -42,6 +48,10 @@ function count(records: DynamoDBRecord[]): void {
 /** Lambda sends the batch again from a failed record, so only those before it are counted. */
 export async function handler({ Records }: DynamoDBStreamEvent): Promise<DynamoDBBatchResponse> {
   const deadline = startDeadline();
+  if (setting("CUSTOMER_CHAT") === "live") {
+    // Nobody has a token for a session that has just started, or that expired long enough ago for TTL to remove it.
+    await signalChanges(Records.filter((record) => record.eventName === "MODIFY").map(sessionOf));
+  }
   for (const [index, record] of Records.entries()) {
     try {
       if (record.eventName === "REMOVE") await purgeOrphans(record, deadline);

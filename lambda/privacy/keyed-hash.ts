@@ -1,21 +1,10 @@
 import { createHmac } from "node:crypto";
-import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { HASH_WIDTH, type Subject } from "../../model/erasure.js";
-import { setting } from "../shared/settings.js";
-
-let key: string | undefined;
-
-async function readKey(): Promise<string> {
-  const { SecretString } = await new SecretsManagerClient().send(
-    new GetSecretValueCommand({ SecretId: setting("HASH_KEY_SECRET") }),
-  );
-  if (!SecretString) throw new Error("The hash key's secret is empty.");
-  return SecretString;
-}
+import { secretIn } from "../shared/secret.js";
 
 /** Keyed, because a plain hash of an email address or a customer number is undone by guessing. */
 export async function keyedHash(...parts: string[]): Promise<string> {
-  key ??= await readKey();
+  const key = await secretIn("HASH_KEY_SECRET");
   return createHmac("sha256", key).update(JSON.stringify(parts)).digest("hex").slice(0, HASH_WIDTH);
 }
 

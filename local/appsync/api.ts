@@ -48,7 +48,7 @@ export class Api {
     const log = createFieldLog(api, services.log);
     const runtime = createRuntime(log, services.onHandler);
 
-    this.authenticate = createAuthenticator(api.properties, services);
+    this.authenticate = createAuthenticator(api, services);
     this.#log = (line) => {
       services.log(api.logicalId, line);
     };

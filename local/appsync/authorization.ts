@@ -1,6 +1,6 @@
 import type { GraphQLObjectType, GraphQLSchema } from "graphql";
 import type { Iam, Resource } from "../types.js";
-import { type Caller, COGNITO, IAM } from "./authentication.js";
+import { type Caller, COGNITO, IAM, LAMBDA } from "./authentication.js";
 import { directiveOn } from "./graphql/schema.js";
 import type { ApiProperties } from "./resources.js";
 
@@ -10,6 +10,7 @@ export type Authorize = (caller: Caller, type: GraphQLObjectType, fieldName: str
 interface Rule {
   readonly iam: boolean;
   readonly cognito: boolean;
+  readonly lambda: boolean;
   readonly groups?: readonly unknown[] | undefined;
 }
 
@@ -22,15 +23,22 @@ interface Access {
 export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiProperties>, iam: Iam): Authorize {
   const apiArn = api.attribute("Arn");
   const defaultMode = api.properties.AuthenticationType;
-  const defaultRule: Rule = { iam: defaultMode === IAM, cognito: defaultMode === COGNITO };
+  const defaultRule: Rule = {
+    iam: defaultMode === IAM,
+    cognito: defaultMode === COGNITO,
+    lambda: defaultMode === LAMBDA,
+  };
   const known = new Map<GraphQLObjectType, Map<string, Access>>();
 
   function ruleOn(nodes: Parameters<typeof directiveOn>[2]): Rule[] {
     const forIam = directiveOn(schema, "aws_iam", nodes);
     const forUsers = directiveOn(schema, "aws_cognito_user_pools", nodes);
-    if (!forIam && !forUsers) return [];
+    const lambda = !!directiveOn(schema, "aws_lambda", nodes);
+    if (!forIam && !forUsers && !lambda) return [];
     const groups = forUsers?.cognito_groups;
-    return [{ iam: !!forIam, cognito: !!forUsers, groups: Array.isArray(groups) ? groups : undefined }];
+    return [
+      { iam: !!forIam, cognito: !!forUsers, lambda, groups: Array.isArray(groups) ? groups : undefined },
+    ];
   }
 
   /** A field's directives narrow its type's, so the caller must pass both. */
@@ -48,6 +56,7 @@ export function createAuthorizer(schema: GraphQLSchema, api: Resource<ApiPropert
       rules: rulesOf(type, fieldName),
       grants: new Map<string, boolean>(),
     }));
+    if (caller.mode === LAMBDA) return rules.every((rule) => rule.lambda);
     if (caller.mode === COGNITO) {
       return rules.every(
         ({ cognito, groups }) => cognito && (groups?.some((group) => caller.groups.includes(group)) ?? true),

@@ -1,5 +1,5 @@
 import { type GraphQLError, type GraphQLResolveInfo, locatedError, responsePathAsArray } from "graphql";
-import { type Caller, IAM } from "./authentication.js";
+import { AUTH_TYPES, type Caller } from "./authentication.js";
 import { FieldError, notAuthorized } from "./errors.js";
 import type { FieldLog } from "./field-log.js";
 import { givenArguments } from "./graphql/execute.js";
@@ -101,7 +101,7 @@ export class Execution {
           this.#checkDeadline();
         },
         effectsAt: (position) => ({
-          authType: this.caller.mode === IAM ? "IAM Authorization" : "User Pool Authorization",
+          authType: AUTH_TYPES[this.caller.mode],
           unauthorized: () => notAuthorized(parentType.name, fieldName),
           appendError: (error) => {
             this.appendedErrors.push(

@@ -1,8 +1,18 @@
 /** The CloudFormation properties that the local AppSync reads. */
 
-export interface ApiProperties {
+export interface LambdaAuthorizerConfig {
+  readonly AuthorizerUri: string;
+  readonly AuthorizerResultTtlInSeconds?: number;
+  readonly IdentityValidationExpression?: string;
+}
+
+interface AuthenticationProvider {
   readonly AuthenticationType: string;
-  readonly AdditionalAuthenticationProviders?: readonly { readonly AuthenticationType: string }[];
+  readonly LambdaAuthorizerConfig?: LambdaAuthorizerConfig;
+}
+
+export interface ApiProperties extends AuthenticationProvider {
+  readonly AdditionalAuthenticationProviders?: readonly AuthenticationProvider[];
   readonly EnvironmentVariables?: Readonly<Record<string, string>>;
   readonly IntrospectionConfig?: "ENABLED" | "DISABLED";
   readonly QueryDepthLimit?: number;

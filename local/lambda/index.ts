@@ -22,8 +22,6 @@ type Lambda = Resource<FunctionProperties>;
 
 export interface Functions extends Lambdas {
   readonly executionRoles: ReadonlySet<string>;
-  /** Calls a function as an event source mapping does. Takes its name or ARN, and never rejects. */
-  deliver(nameOrArn: string, event: object): Promise<Outcome<unknown>>;
   stop(): Promise<void>;
 }
 

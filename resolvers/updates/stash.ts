@@ -1,4 +1,4 @@
-import type { Cursor } from "../../model/cursor.js";
+import type { Cursor, Reading } from "../../model/cursor.js";
 import type { OwnedSession } from "../sessions/stash.js";
 import type { Texts } from "../turns/stash.js";
 
@@ -7,11 +7,22 @@ export interface UpdatesRequest extends OwnedSession {
 }
 
 export interface NewTurns extends Texts {
-  /** Undefined if the turns have to be read again, from the first. */
+  readonly reading: Reading;
+  /** Of every turn that was read, those that the customer may not see included. */
+  readonly turnIds: string[];
+  /** Undefined if a late turn is missing, and the turns have to be read again from further back. */
   readonly cursor: Cursor | undefined;
   readonly more: boolean;
 }
 
-export interface InLine {
+export interface LookedBack {
+  readonly hasLookedBack: boolean;
+  /** Where to read again from, once every late turn has been found. */
+  readonly earlier: Reading | undefined;
+}
+
+/** Each is undefined when it is not known. */
+export interface Standing {
   readonly position: number | undefined;
+  readonly agentsOnline: number | undefined;
 }

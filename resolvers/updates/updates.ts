@@ -1,22 +1,16 @@
 import { util } from "@aws-appsync/utils";
 import type { CustomerTurn, QueryUpdatesArgs, Updates } from "../../model/api.js";
-import { CURSOR_PATTERN, formatCursor, parseCursor, startOf } from "../../model/cursor.js";
+import { CURSOR_PATTERN, formatCursor, parseCursor } from "../../model/cursor.js";
 import type { TurnItem } from "../../model/items.js";
-import { turnIdOf } from "../../model/keys.js";
-import { isAvailable } from "../../model/presence.js";
 import { rule } from "../../model/rules.js";
 import { statusOf } from "../../model/session.js";
-import { fieldsOf } from "../../model/turn-fields.js";
-import { timeOf } from "../../model/turn-id.js";
 import { isGiven } from "../../model/values.js";
-import type { Present } from "../presence/steps/readPresence.js";
 import type { WithMeta } from "../sessions/stash.js";
 import { type Closing, type Done, give, type Opening } from "../shared/context.js";
 import { checkId, checkOwner, enforce } from "../shared/input.js";
-import { now } from "../shared/values.js";
-import { toDateTime } from "../shared/views.js";
+import { toDateTime, toTurn } from "../shared/views.js";
 import type { Unpacked } from "../turns/stash.js";
-import type { InLine, NewTurns, UpdatesRequest } from "./stash.js";
+import type { NewTurns, Standing, UpdatesRequest } from "./stash.js";
 
 export function request(ctx: Opening<QueryUpdatesArgs, UpdatesRequest>): Done {
   const args = ctx.args;
@@ -29,42 +23,50 @@ export function request(ctx: Opening<QueryUpdatesArgs, UpdatesRequest>): Done {
   });
 }
 
-function toCustomerTurn(turn: TurnItem): CustomerTurn {
-  const id = turnIdOf(turn);
+/** Annotations are the orchestrator's own, so only these two words leave them. */
+function voteIn(annotations: unknown): string | null {
+  const vote = typeof annotations === "object" ? (annotations as { vote?: unknown } | null)?.vote : null;
+  return vote === "up" || vote === "down" ? vote : null;
+}
+
+function toCustomerTurn(stored: TurnItem): CustomerTurn {
+  const turn = toTurn(stored);
   return {
-    id,
-    responseId: turn.response_id,
+    id: turn.id,
+    responseId: turn.responseId,
     role: turn.role,
-    content: turn.content ?? null,
-    attachments: fieldsOf(turn).attachments,
-    author: turn.role === "AGENT" ? (turn.author ?? null) : null,
-    replyTo: null,
-    partial: turn.partial_reply === true,
-    vote: null,
-    blocked: turn.blocked === true,
-    createdAt: toDateTime(timeOf(id)),
+    content: turn.content,
+    attachments: turn.attachments,
+    author: turn.role === "AGENT" ? turn.author : null,
+    replyTo: turn.replyTo,
+    blocked: !!turn.blocked,
+    partial: !!turn.partial,
+    vote: voteIn(turn.annotations),
+    createdAt: turn.createdAt,
   };
 }
 
-export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & InLine & Present>): Updates {
+export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & Standing>): Updates {
   const stash = ctx.stash;
   const handoff = stash.meta.handoff;
-  const time = now();
   return {
     turns: stash.turns
       .filter((turn) => !!turn.content || !!turn.attachments)
       .map((turn) => toCustomerTurn(turn)),
-    cursor: formatCursor(stash.cursor ?? startOf(stash.meta)),
-    redacted: [],
-    replacesAfter: null,
-    requeued: handoff?.status === "WAITING" && !!handoff.requeued_at,
-    expiresAt: toDateTime(stash.meta.ttl * 1000),
+    // A turn with calls seldom had any text, and the customer may never have known of it.
+    redacted: stash.turns
+      .filter((turn) => !!turn.redacted && !turn.tool_calls)
+      .map((turn) => toCustomerTurn(turn)),
+    replacesAfter: stash.reading.replacesAfter ?? null,
+    cursor: formatCursor(stash.cursor ?? stash.reading.from),
     more: stash.more,
     status: statusOf(stash.meta),
     handoffId: handoff?.id ?? null,
     outcome: handoff?.status === "CLOSED" ? (handoff.outcome ?? null) : null,
     agentName: handoff?.status === "CLAIMED" ? (handoff.agent_name ?? null) : null,
+    requeued: handoff?.status === "WAITING" && !!handoff.requeued_at,
     position: stash.position ?? null,
-    agentsOnline: stash.present.filter((presence) => isAvailable(presence, time)).length,
+    agentsOnline: stash.agentsOnline ?? null,
+    expiresAt: toDateTime(stash.meta.ttl * 1000),
   };
 }

@@ -19,6 +19,7 @@ export function request(ctx: Ctx): Invoke {
   const news = givenOnly({
     waitSeconds: hadWaited ? undefined : waitSecondsOf(meta.handoff),
     handlingSeconds: handlingSecondsOf(meta.handoff),
+    movedLine: before.handoff_queue === "WAITING" || meta.handoff_queue === "WAITING" ? true : undefined,
     extendedTo: meta.ttl > before.ttl ? toDateTime(meta.ttl * 1000) : undefined,
   });
   if (Object.keys(news).length === 0) skip(ctx, {});

@@ -1,7 +1,7 @@
-// Runs twice. The second time reads from the first turn, and only if the first found that it had missed one.
+// Runs twice. The second time reads from further back, and only if the first found that it had missed a turn.
 
-import type { Role } from "../../../model/api.js";
-import { advance, type Cursor, startOf } from "../../../model/cursor.js";
+import { advance, type Reading, readingAfter, startOver } from "../../../model/cursor.js";
+import { isForCustomer } from "../../../model/customer-view.js";
 import type { TurnItem } from "../../../model/items.js";
 import { END, turnIdOf, turnPrefix } from "../../../model/keys.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
@@ -12,26 +12,31 @@ import type { WithMeta } from "../../sessions/stash.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import { keyRange, type Query, type QueryResult } from "../../shared/dynamodb.js";
 import { failIfUnavailable } from "../../shared/fail.js";
-import type { NewTurns, UpdatesRequest } from "../stash.js";
+import type { LookedBack, NewTurns, UpdatesRequest } from "../stash.js";
 
-type Needs = UpdatesRequest & WithMeta & Partial<NewTurns>;
+type Needs = UpdatesRequest & WithMeta & Partial<NewTurns & LookedBack>;
 type Ctx = Step<Needs, NewTurns, QueryResult<TurnItem>>;
 
-const SPEAKERS: Role[] = ["USER", "ASSISTANT", "AGENT"];
-
-function readsFrom(stash: Needs): Cursor {
-  const start = startOf(stash.meta);
-  const after = stash.after;
-  const isFirstRun = !stash.turns;
-  return isFirstRun && after?.epoch === start.epoch && after.turnId ? after : start;
+function readingOf(stash: Needs): Reading {
+  if (!stash.hasLookedBack) return readingAfter(stash.after, stash.meta);
+  return stash.earlier ?? startOver(stash.meta);
 }
 
 export function request(ctx: Ctx): Query {
   const stash = ctx.stash;
-  if (stash.cursor) skip(ctx, { turns: stash.turns ?? [], cursor: stash.cursor, more: !!stash.more });
+  if (stash.cursor) {
+    const first = stash as NewTurns;
+    skip(ctx, {
+      reading: first.reading,
+      turnIds: first.turnIds,
+      turns: first.turns,
+      cursor: first.cursor,
+      more: first.more,
+    });
+  }
 
   const prefix = turnPrefix(stash.meta.generation);
-  const turnId = readsFrom(stash).turnId;
+  const turnId = readingOf(stash).from.turnId;
   return {
     operation: "Query",
     query: keyRange(stash.sessionId, `${prefix}${turnId ? justAfter(turnId) : ""}`, `${prefix}${END}`),
@@ -43,14 +48,15 @@ export function request(ctx: Ctx): Query {
 export function response(ctx: Ctx): Done {
   failIfUnavailable(ctx);
   const meta = ctx.stash.meta;
+  const reading = readingOf(ctx.stash);
   const read = withinReplyLimit(ctx.result.items.slice(0, MAX_PAGE_SIZE));
   const more = read.length > 0 && (read.length < ctx.result.items.length || !!ctx.result.nextToken);
   const turnIds = read.map((turn) => turnIdOf(turn));
   return give(ctx, {
-    turns: read.filter(
-      (turn) => SPEAKERS.indexOf(turn.role) >= 0 && !turn.superseded && !isTurnRewound(meta, turn),
-    ),
-    cursor: advance(readsFrom(ctx.stash), meta, turnIds, more),
+    reading,
+    turnIds,
+    turns: read.filter((turn) => isForCustomer(turn) && !isTurnRewound(meta, turn)),
+    cursor: advance(reading.from, meta, turnIds, more),
     more,
   });
 }

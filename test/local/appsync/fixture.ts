@@ -22,6 +22,10 @@ export interface Blueprint {
   readonly limitedTo?: string[];
   /** The body of an async Lambda handler that takes `event`. */
   readonly lambda?: string;
+  /** Makes that Lambda the API's authorizer, with this `LambdaAuthorizerConfig`. */
+  readonly authorizer?: object;
+  /** The service that may call the authorizer, by default AppSync. */
+  readonly authorizerCaller?: string;
 }
 
 export type TestApi = Awaited<ReturnType<typeof startApi>>;
@@ -52,7 +56,15 @@ function role(Action: string[], Resource: unknown) {
   return { Type: "AWS::IAM::Role", Properties: { Policies: [{ PolicyDocument }] } };
 }
 
-function templateOf({ schema, resolvers = {}, api, limitedTo = [], lambda }: Blueprint) {
+function templateOf({
+  schema,
+  resolvers = {},
+  api,
+  limitedTo = [],
+  lambda,
+  authorizer,
+  authorizerCaller,
+}: Blueprint) {
   const Resources: Record<string, object> = {
     Admin: role(["appsync:GraphQL"], "*"),
     Limited: role(
@@ -70,9 +82,27 @@ function templateOf({ schema, resolvers = {}, api, limitedTo = [], lambda }: Blu
 
   add("Api", "AppSync::GraphQLApi", {
     AuthenticationType: "AWS_IAM",
-    AdditionalAuthenticationProviders: [{ AuthenticationType: "AMAZON_COGNITO_USER_POOLS" }],
+    AdditionalAuthenticationProviders: [
+      { AuthenticationType: "AMAZON_COGNITO_USER_POOLS" },
+      ...(authorizer
+        ? [
+            {
+              AuthenticationType: "AWS_LAMBDA",
+              LambdaAuthorizerConfig: { AuthorizerUri: arnOf("Lambda"), ...authorizer },
+            },
+          ]
+        : []),
+    ],
     ...api,
   });
+  if (authorizer) {
+    add("Permission", "Lambda::Permission", {
+      Action: "lambda:InvokeFunction",
+      FunctionName: arnOf("Lambda"),
+      Principal: authorizerCaller ?? "appsync.amazonaws.com",
+      SourceArn: arnOf("Api"),
+    });
+  }
   add("Schema", "AppSync::GraphQLSchema", { Definition: schema });
   add("Table", "DynamoDB::Table", {
     KeySchema: [
