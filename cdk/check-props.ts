@@ -26,6 +26,7 @@ const NEEDS: [Prop, Prop, string][] = [
   ["replicaKeyArns", "replicaRegions", "each key belongs to a replica"],
 ];
 
+const OF_THE_CONSOLE: Prop[] = ["consoleDomain", "identityProviders", "managedLogin"];
 const NEED_A_REGION: Prop[] = ["encryptionKey", "replicaRegions", "homeRegion"];
 export const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
 /** DynamoDB's rule, less the room that the erasure table's suffix takes. */
@@ -39,6 +40,8 @@ function checkPairs(props: ConversationMemoryProps): void {
   for (const [one, other, why] of NEEDS) {
     if (has(one) && !has(other)) throw new Error(`${one} needs ${other}: ${why}.`);
   }
+  const unused = props.hostConsole === false && OF_THE_CONSOLE.find(has);
+  if (unused) throw new Error(`${unused} cannot be used with hostConsole: false: it sets up the console.`);
 }
 
 function checkRegions(props: ConversationMemoryProps, own: string): void {

@@ -36,14 +36,19 @@ const schema = z
     tracing: z.boolean(),
     destroyData: z.boolean(),
     userPoolId: z.string().regex(/^[a-z\d-]+_\w+$/, "must look like us-east-1_AbCdEf123"),
+    groups: z.strictObject({ agents: z.string(), supervisors: z.string() }),
     requireMfa: z.boolean(),
     webAclArn: z.string(),
+    dashboards: z.boolean(),
     alarmEmail: z.email(),
     replicaRegions: z.array(region),
     customerChat: z.boolean(),
     hostConsole: z.boolean(),
     cannedReplies: z.array(z.strictObject({ title: z.string(), text: z.string() })),
     signInUrl: z.string(),
+    identityProviders: z.array(z.string()),
+    managedLogin: z.boolean(),
+    consoleDomain: z.strictObject({ name: z.string(), certificateArn: z.string().startsWith("arn:") }),
   })
   .partial()
   .superRefine((config, context) => {
@@ -54,7 +59,13 @@ const schema = z
     }
     if (config.requireMfa !== undefined && config.userPoolId)
       refuse("requireMfa", "cannot be used with userPoolId");
-    for (const setting of ["userPoolId", "webAclArn", "signInUrl"] as const) {
+    for (const setting of [
+      "userPoolId",
+      "webAclArn",
+      "signInUrl",
+      "identityProviders",
+      "consoleDomain",
+    ] as const) {
       if (config[setting] && config.replicaRegions?.length) {
         refuse(
           setting,

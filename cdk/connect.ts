@@ -21,6 +21,8 @@ export function connectFunction(lambda: Function, location: Location): void {
 }
 
 /** Under the construct, so that their names cannot clash with the stack's own, or with another memory's. */
-export function addOutputs(memory: Construct, location: Location): void {
-  for (const field of FIELDS) new CfnOutput(memory, outputName(field), { value: location[field] });
+export function addOutputs(memory: Construct, outputs: Readonly<Record<string, string | undefined>>): void {
+  for (const [field, value] of Object.entries(outputs)) {
+    if (value !== undefined) new CfnOutput(memory, outputName(field), { value });
+  }
 }

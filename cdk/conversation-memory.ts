@@ -18,6 +18,7 @@ import { AgentConsole } from "./console/index.js";
 import { CustomerChat } from "./customer-chat.js";
 import { Functions } from "./functions.js";
 import { grantFields } from "./api/grants.js";
+import { groupsOf } from "./groups.js";
 import { Handoffs } from "./handoffs.js";
 import { Logs } from "./logs.js";
 import { Monitoring } from "./monitoring/index.js";
@@ -54,6 +55,8 @@ export class ConversationMemory extends Construct {
   readonly userPool: IUserPool;
   /** The address of the agent console, unless `hostConsole` is false. */
   readonly consoleUrl?: string;
+  /** CloudFront's own name for the console, at which the DNS record of a `consoleDomain` must point. */
+  readonly consoleDnsTarget?: string;
   /** Subscribe to this to hear of alarms. */
   readonly alarmTopic: ITopic;
   private readonly writeBehind: WriteBehind;
@@ -76,6 +79,7 @@ export class ConversationMemory extends Construct {
     const api = new MemoryApi(this, "Api", {
       name: Names.uniqueResourceName(this, { maxLength: 64 }),
       userPool: this.userPool,
+      groups: groupsOf(props),
       settings,
       logs,
       tracing,
@@ -120,13 +124,15 @@ export class ConversationMemory extends Construct {
     this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });
     this.writeBehindQueue = this.writeBehind.queue;
     if (props.hostConsole ?? true) {
-      this.consoleUrl = new AgentConsole(this, "Console", {
+      const hosted = new AgentConsole(this, "Console", {
         ...props,
         api,
         logs,
         filesOrigin: attachments.origin,
         userPool: this.userPool,
-      }).url;
+      });
+      this.consoleUrl = hosted.url;
+      this.consoleDnsTarget = hosted.dnsTarget;
     }
     this.alarmTopic = new Monitoring(this, "Monitoring", {
       memory: props,
@@ -136,7 +142,12 @@ export class ConversationMemory extends Construct {
       functions: functions.all,
       streamConsumer,
     }).topic;
-    addOutputs(this, this.location());
+    addOutputs(this, {
+      ...this.location(),
+      userPoolId: this.userPool.userPoolId,
+      consoleUrl: this.consoleUrl,
+      consoleDnsTarget: props.consoleDomain && this.consoleDnsTarget,
+    });
   }
 
   /** Makes a function an orchestrator: it gets those rights, and `new MemoryClient()` in it needs no argument. */

@@ -32,12 +32,16 @@ function sharedProps(config: Config): ConversationMemoryProps {
     logRetention: config.logDays,
     tracing: config.tracing,
     removalPolicy: removalOf(config),
+    groups: config.groups,
     requireMfa: config.requireMfa,
     webAclArn: config.webAclArn,
     customerChat: config.customerChat,
     hostConsole: config.hostConsole,
     cannedReplies: config.cannedReplies,
     signInUrl: config.signInUrl,
+    identityProviders: config.identityProviders,
+    managedLogin: config.managedLogin,
+    dashboards: config.dashboards,
   };
 }
 
@@ -51,6 +55,7 @@ export function addStacks(app: App, config: Config): void {
       memory: { ...sharedProps(config), ...own },
       userPoolId,
       alarmEmail,
+      consoleDomain: config.consoleDomain,
     });
   // In a stack of its own, because every replica's key must exist before the tables do.
   const addKey = (name: string, region: string | undefined): Key | undefined => {

@@ -1,10 +1,12 @@
 import type { Duration, RemovalPolicy } from "aws-cdk-lib";
+import type { ICertificate } from "aws-cdk-lib/aws-certificatemanager";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { WarmThroughput } from "aws-cdk-lib/aws-dynamodb";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import type { CannedReply } from "../model/console.js";
+import type { Groups } from "../model/groups.js";
 
 /** How long a session is kept from its start, by tier. */
 export interface Retention {
@@ -27,6 +29,13 @@ export interface ProvisionedCapacity {
   readonly write: UnitRange;
   /** @default 70 */
   readonly targetUtilizationPercent?: number;
+}
+
+export interface ConsoleDomain {
+  /** In lower case, such as desk.example.com. */
+  readonly name: string;
+  /** For that name. CloudFront takes one only from us-east-1. */
+  readonly certificate: ICertificate;
 }
 
 export interface ConversationMemoryProps {
@@ -123,11 +132,19 @@ export interface ConversationMemoryProps {
   readonly removalPolicy?: RemovalPolicy;
 
   /**
-   * Your own pool, whose groups `agents` and `supervisors` may use the API.
+   * Your own pool, in which you create the two `groups` yourself.
    *
    * @default - a new pool, without self sign-up
    */
   readonly userPool?: IUserPool;
+
+  /**
+   * The pool's groups whose members may work as agents and as supervisors. Deployments that share a pool
+   * each need their own, or a supervisor of one could erase the customers of another.
+   *
+   * @default - `agents` and `supervisors`
+   */
+  readonly groups?: Groups;
 
   /**
    * Makes everyone in the new pool sign in with an authenticator app.
@@ -142,6 +159,13 @@ export interface ConversationMemoryProps {
    * @default - none
    */
   readonly webAclArn?: string;
+
+  /**
+   * Whether to make the CloudWatch dashboards, which are most of what an idle stack costs. Alarms stay either way.
+   *
+   * @default true
+   */
+  readonly dashboards?: boolean;
 
   /**
    * Where alarms go. CloudWatch must be allowed to publish to it.
@@ -201,4 +225,26 @@ export interface ConversationMemoryProps {
    * @default - a Cognito domain is added to the pool, with a generated name
    */
   readonly signInUrl?: string;
+
+  /**
+   * The pool's identity providers that the console's sign-in offers, by name. `COGNITO` is the pool's own users.
+   *
+   * @default - the pool's own users, and any provider that the same app adds to the pool
+   */
+  readonly identityProviders?: readonly string[];
+
+  /**
+   * Whether the sign-in is Cognito's managed login, which needs the Essentials or Plus plan. The console's
+   * app client then gets the branding style without which it has no sign-in page.
+   *
+   * @default false, for the classic hosted sign-in
+   */
+  readonly managedLogin?: boolean;
+
+  /**
+   * Your own name for the console. Point its DNS record at `consoleDnsTarget`.
+   *
+   * @default - CloudFront's name
+   */
+  readonly consoleDomain?: ConsoleDomain;
 }

@@ -1,6 +1,7 @@
 import { Duration } from "aws-cdk-lib";
 import type { CustomerChat } from "../model/customer-token.js";
 import { DEFAULT_GZIP_ABOVE_BYTES } from "../model/limits.js";
+import { groupsOf } from "./groups.js";
 import type { ConversationMemoryProps } from "./props.js";
 
 /** No function of ours runs longer. */
@@ -37,6 +38,7 @@ export function longestLifeOf(props: ConversationMemoryProps): Duration {
 /** The environment variables that resolvers and Lambdas share. */
 export function settingsOf(props: ConversationMemoryProps, region: string): Record<string, string> {
   const { guest, standard, premium } = props.retention ?? {};
+  const groups = groupsOf(props);
   const settings = {
     RETENTION_SECONDS_GUEST: wholeNumber("retention.guest", (guest ?? Duration.hours(24)).toSeconds(), 1),
     RETENTION_SECONDS_STANDARD: wholeNumber(
@@ -54,6 +56,8 @@ export function settingsOf(props: ConversationMemoryProps, region: string): Reco
     HANDOFF_TIMEOUT_SECONDS: secondsOrOff("handoffTimeout", props.handoffTimeout),
     HANDOFF_GRACE_SECONDS: secondsOrOff("handoffGrace", props.handoffGrace),
     CUSTOMER_CHAT: customerChatOf(props),
+    AGENTS_GROUP: groups.agents,
+    SUPERVISORS_GROUP: groups.supervisors,
     REGION: region,
     SETTLE_SECONDS: SETTLE_TIME.toSeconds(),
   };

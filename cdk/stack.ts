@@ -1,4 +1,5 @@
 import { CfnOutput, Stack, type StackProps } from "aws-cdk-lib";
+import { Certificate } from "aws-cdk-lib/aws-certificatemanager";
 import { UserPool } from "aws-cdk-lib/aws-cognito";
 import { AccountRootPrincipal, Role } from "aws-cdk-lib/aws-iam";
 import { EmailSubscription } from "aws-cdk-lib/aws-sns-subscriptions";
@@ -10,6 +11,7 @@ export interface MemoryStackProps extends StackProps {
   readonly memory?: ConversationMemoryProps;
   readonly userPoolId?: string;
   readonly alarmEmail?: string;
+  readonly consoleDomain?: { readonly name: string; readonly certificateArn: string };
 }
 
 /** What `cdk deploy` creates and `manga-memory local` runs: the construct, and a role for each caller. */
@@ -18,6 +20,10 @@ export class MemoryStack extends Stack {
     super(scope, id, props);
     const memory = new ConversationMemory(this, "Memory", {
       userPool: props.userPoolId ? UserPool.fromUserPoolId(this, "UserPool", props.userPoolId) : undefined,
+      consoleDomain: props.consoleDomain && {
+        name: props.consoleDomain.name,
+        certificate: Certificate.fromCertificateArn(this, "Certificate", props.consoleDomain.certificateArn),
+      },
       ...props.memory,
       customerChat: props.memory?.customerChat ?? true,
       tableName: props.memory?.tableName ?? "manga-assist-sessions",

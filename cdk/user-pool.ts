@@ -1,8 +1,8 @@
 import { RemovalPolicy } from "aws-cdk-lib";
 import { AccountRecovery, CfnUserPoolGroup, Mfa, UserPool } from "aws-cdk-lib/aws-cognito";
 import type { Construct } from "constructs";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../model/groups.js";
 import { acknowledge } from "./acknowledge.js";
+import { groupsOf } from "./groups.js";
 import type { ConversationMemoryProps } from "./props.js";
 
 export function createUserPool(scope: Construct, props: ConversationMemoryProps): UserPool {
@@ -29,8 +29,9 @@ export function createUserPool(scope: Construct, props: ConversationMemoryProps)
     "COG8",
     "The Plus plan is billed for each user. A team that wants it passes its own userPool.",
   );
-  for (const groupName of [AGENTS_GROUP, SUPERVISORS_GROUP]) {
-    const group = new CfnUserPoolGroup(userPool, groupName, { groupName, userPoolId: userPool.userPoolId });
+  for (const role of ["agents", "supervisors"] as const) {
+    const groupName = groupsOf(props)[role];
+    const group = new CfnUserPoolGroup(userPool, role, { groupName, userPoolId: userPool.userPoolId });
     // Deleting a group from a pool that stays would lose who is in it.
     group.applyRemovalPolicy(removalPolicy);
   }

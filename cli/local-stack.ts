@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { startLocalStack } from "../local/index.js";
 import type { Credentials, LocalStack, LocalStackOptions } from "../local/types.js";
 import { readAssembly } from "../local/template/assembly.js";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../model/groups.js";
+import { DEFAULT_GROUPS } from "../model/groups.js";
 import { logToFile } from "./log-file.js";
 import { packageRoot } from "./package.js";
 
@@ -86,12 +86,12 @@ async function outputsOf(stack: LocalStack): Promise<LocalOutputs> {
       privacy: stack.credentialsFor(output("PrivacyRoleArn")),
     },
     tokens: {
-      agent: await stack.tokenFor({ username: "agent", name: "Agent 1", groups: [AGENTS_GROUP] }),
-      agent2: await stack.tokenFor({ username: "agent2", name: "Agent 2", groups: [AGENTS_GROUP] }),
+      agent: await stack.tokenFor({ username: "agent", name: "Agent 1", groups: [DEFAULT_GROUPS.agents] }),
+      agent2: await stack.tokenFor({ username: "agent2", name: "Agent 2", groups: [DEFAULT_GROUPS.agents] }),
       supervisor: await stack.tokenFor({
         username: "supervisor",
         name: "Supervisor",
-        groups: [SUPERVISORS_GROUP],
+        groups: [DEFAULT_GROUPS.supervisors],
       }),
     },
   };

@@ -1,3 +1,5 @@
+import type { Groups } from "./groups.js";
+
 export interface CannedReply {
   /** What an agent looks it up by. */
   readonly title: string;
@@ -11,5 +13,6 @@ export interface ConsoleConfig {
   /** The origin of the user pool's hosted sign-in. */
   readonly signInUrl: string;
   readonly clientId: string;
+  readonly groups: Groups;
   readonly cannedReplies: readonly CannedReply[];
 }

@@ -1,4 +1,15 @@
-// The Cognito groups that schema.graphql names.
+/** The names of the Cognito groups whose members may use the API. */
+export interface Groups {
+  readonly agents: string;
+  readonly supervisors: string;
+}
 
-export const AGENTS_GROUP = "agents";
-export const SUPERVISORS_GROUP = "supervisors";
+/** As schema.graphql has them. The construct's `groups` gives others. */
+export const DEFAULT_GROUPS: Groups = { agents: "agents", supervisors: "supervisors" };
+
+export type StaffRole = "agent" | "supervisor";
+
+export function roleOf(memberOf: readonly string[], groups: Groups): StaffRole | undefined {
+  if (memberOf.indexOf(groups.supervisors) >= 0) return "supervisor";
+  return memberOf.indexOf(groups.agents) >= 0 ? "agent" : undefined;
+}

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { LocalOutputs } from "../cli/local-stack.js";
 import { type HandoffEvent, MemoryClient, type MemoryClientOptions } from "../client/index.js";
 import { wholeNumber } from "../client/whole-number.js";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../model/groups.js";
+import { DEFAULT_GROUPS } from "../model/groups.js";
 import { agentWith, type TestAgent } from "../cli/throwaway/agent.js";
 import { StackThread } from "./stack-thread.js";
 
@@ -69,7 +69,7 @@ export async function startLocal(options: StartLocalOptions = {}): Promise<TestM
       agent: agentWith(graphqlUrl, tokens.agent),
       supervisor: agentWith(graphqlUrl, tokens.supervisor),
       async newAgent({ name, supervisor }) {
-        const groups = [supervisor ? SUPERVISORS_GROUP : AGENTS_GROUP];
+        const groups = [supervisor ? DEFAULT_GROUPS.supervisors : DEFAULT_GROUPS.agents];
         return agentWith(graphqlUrl, await thread.ask("tokenFor", { username: randomUUID(), name, groups }));
       },
       events: () => thread.ask("events"),

@@ -6,6 +6,7 @@ import {
   OperationLevelMetricsConfig,
   ResolverLevelMetricsBehavior,
   GraphqlApi,
+  SchemaFile,
   type CfnGraphQLApi,
 } from "aws-cdk-lib/aws-appsync";
 import type { IUserPool } from "aws-cdk-lib/aws-cognito";
@@ -13,7 +14,9 @@ import { ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { CfnWebACLAssociation } from "aws-cdk-lib/aws-wafv2";
 import type { Construct } from "constructs";
+import type { Groups } from "../../model/groups.js";
 import { acknowledge } from "../acknowledge.js";
+import { withGroups } from "../groups.js";
 import type { Logs } from "../logs.js";
 import { packageFile } from "../package-files.js";
 import { addApiRole } from "./sources.js";
@@ -21,6 +24,7 @@ import { addApiRole } from "./sources.js";
 export interface MemoryApiProps {
   readonly name: string;
   readonly userPool: IUserPool;
+  readonly groups: Groups;
   readonly settings: Record<string, string>;
   readonly logs: Logs;
   readonly tracing: boolean;
@@ -30,12 +34,18 @@ export interface MemoryApiProps {
 /** No operation of ours is deeper than 5. The rest is room for the standard introspection query. */
 const MAX_QUERY_DEPTH = 16;
 
+function schemaFor(groups: Groups): Definition {
+  const schema = SchemaFile.fromAsset(packageFile("dist", "resolvers", "schema.graphql"));
+  schema.definition = withGroups(schema.definition, groups);
+  return Definition.fromSchema(schema);
+}
+
 /** The GraphQL API, before its data sources and resolvers are added. */
 export class MemoryApi extends GraphqlApi {
   constructor(scope: Construct, id: string, props: MemoryApiProps) {
     super(scope, id, {
       name: props.name,
-      definition: Definition.fromFile(packageFile("dist", "resolvers", "schema.graphql")),
+      definition: schemaFor(props.groups),
       // With Cognito as the default, every signed-in user would reach any field left undecorated.
       authorizationConfig: {
         defaultAuthorization: { authorizationType: AuthorizationType.IAM },

@@ -1,8 +1,13 @@
-import { Duration, Fn, RemovalPolicy, Stack } from "aws-cdk-lib";
+import { Fn, RemovalPolicy, Stack } from "aws-cdk-lib";
 import type { CfnGraphQLApi, GraphqlApi } from "aws-cdk-lib/aws-appsync";
-import { Distribution, ResponseHeadersPolicy, ViewerProtocolPolicy } from "aws-cdk-lib/aws-cloudfront";
+import {
+  Distribution,
+  ResponseHeadersPolicy,
+  SecurityPolicyProtocol,
+  ViewerProtocolPolicy,
+} from "aws-cdk-lib/aws-cloudfront";
 import { S3BucketOrigin } from "aws-cdk-lib/aws-cloudfront-origins";
-import { OAuthScope, UserPoolClient, UserPoolDomain, type IUserPool } from "aws-cdk-lib/aws-cognito";
+import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { BlockPublicAccess, Bucket, type CfnBucket } from "aws-cdk-lib/aws-s3";
 import { BucketDeployment, CacheControl, Source } from "aws-cdk-lib/aws-s3-deployment";
@@ -10,12 +15,14 @@ import { Construct } from "constructs";
 import type { ConsoleConfig } from "../../model/console.js";
 import { acknowledgeConsoleFindings } from "./findings.js";
 import { securityHeaders } from "./headers.js";
-import { cannedRepliesOf, signInUrlOf } from "./props.js";
+import { cannedRepliesOf, domainOf, signInUrlOf } from "./props.js";
+import { addAppClient, addSignInDomain } from "./sign-in.js";
+import { groupsOf } from "../groups.js";
 import type { Logs } from "../logs.js";
 import { packageFile } from "../package-files.js";
 import type { ConversationMemoryProps } from "../props.js";
 
-export interface AgentConsoleProps extends Pick<ConversationMemoryProps, "cannedReplies" | "signInUrl"> {
+export interface AgentConsoleProps extends ConversationMemoryProps {
   readonly api: GraphqlApi;
   readonly userPool: IUserPool;
   readonly logs: Logs;
@@ -26,12 +33,15 @@ export interface AgentConsoleProps extends Pick<ConversationMemoryProps, "canned
 /** The agent console: a static site behind CloudFront, which signs people in with Cognito. */
 export class AgentConsole extends Construct {
   readonly url: string;
+  /** CloudFront's own name for it. */
+  readonly dnsTarget: string;
 
   constructor(scope: Construct, id: string, props: AgentConsoleProps) {
     super(scope, id);
-    const { api, userPool } = props;
+    const { api } = props;
+    const domain = domainOf(props);
     const cannedReplies = cannedRepliesOf(props);
-    const signInUrl = signInUrlOf(props) ?? this.addSignInDomain(userPool);
+    const signInUrl = signInUrlOf(props) ?? addSignInDomain(this, this.uniqueName(), props);
 
     const bucket = new Bucket(this, "Bucket", {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
@@ -45,6 +55,9 @@ export class AgentConsole extends Construct {
     const { attrRealtimeUrl } = api.node.defaultChild as CfnGraphQLApi;
     const distribution = new Distribution(this, "Distribution", {
       comment: "Agent console",
+      domainNames: domain && [domain.name],
+      certificate: domain?.certificate,
+      minimumProtocolVersion: domain && SecurityPolicyProtocol.TLS_V1_2_2021,
       defaultRootObject: "index.html",
       defaultBehavior: {
         origin: S3BucketOrigin.withOriginAccessControl(bucket),
@@ -56,13 +69,17 @@ export class AgentConsole extends Construct {
         ),
       },
     });
-    this.url = `https://${distribution.distributionDomainName}/`;
+    this.dnsTarget = distribution.distributionDomainName;
+    this.url = `https://${domain?.name ?? this.dnsTarget}/`;
+    // CloudFront's name goes on working, so that agents can sign in before the DNS record exists.
+    const urls = domain ? [this.url, `https://${this.dnsTarget}/`] : [this.url];
 
     const config: ConsoleConfig = {
       graphqlUrl: api.graphqlUrl,
       region: Stack.of(this).region,
       signInUrl,
-      clientId: this.addClient(userPool).userPoolClientId,
+      clientId: addAppClient(this, urls, props).userPoolClientId,
+      groups: groupsOf(props),
       cannedReplies,
     };
     const role = new Role(this, "FilesRole", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
@@ -81,28 +98,5 @@ export class AgentConsole extends Construct {
   private uniqueName(): string {
     const stackUuid = Fn.select(2, Fn.split("/", Stack.of(this).stackId));
     return `console-${stackUuid}-${this.node.addr.slice(-8)}`;
-  }
-
-  private addSignInDomain(userPool: IUserPool): string {
-    const cognitoDomain = { domainPrefix: this.uniqueName() };
-    return new UserPoolDomain(this, "Domain", { userPool, cognitoDomain }).baseUrl();
-  }
-
-  private addClient(userPool: IUserPool): UserPoolClient {
-    return new UserPoolClient(this, "Client", {
-      userPool,
-      authFlows: { userSrp: true },
-      oAuth: {
-        flows: { authorizationCodeGrant: true },
-        scopes: [OAuthScope.OPENID, OAuthScope.PROFILE],
-        callbackUrls: [this.url],
-        logoutUrls: [this.url],
-      },
-      preventUserExistenceErrors: true,
-      // AppSync accepts a token until it expires, even after a sign-out or a removal from its group.
-      idTokenValidity: Duration.minutes(15),
-      accessTokenValidity: Duration.minutes(15),
-      refreshTokenValidity: Duration.hours(12),
-    });
   }
 }

@@ -45,6 +45,7 @@ export class Monitoring extends Construct {
     ];
     for (const spec of alarms) this.addAlarm(spec);
 
+    if (props.memory.dashboards === false) return;
     new Dashboard(this, "Latency", latencyDashboard(metrics));
     new Dashboard(this, "Writes", writesDashboard(metrics));
     new Dashboard(this, "Errors", errorsDashboard(metrics));

@@ -1,6 +1,6 @@
 import type { AppSyncIdentityCognito, AppSyncIdentityIAM } from "@aws-appsync/utils";
 import type { TokenClaims } from "../../model/customer-token.js";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../../model/groups.js";
+import { roleOf } from "../../model/groups.js";
 import type { Common } from "./context.js";
 import { fail } from "./fail.js";
 import { isValidId } from "./input.js";
@@ -24,14 +24,14 @@ export function callerOf(ctx: Common): Caller {
   const identity = (ctx.identity ?? {}) as Partial<AppSyncIdentityCognito & AppSyncIdentityIAM>;
   if (identity.userArn) return { kind: "service", id: identity.userArn, name: identity.userArn };
 
-  const groups = identity.groups ?? [];
-  const isSupervisor = groups.indexOf(SUPERVISORS_GROUP) >= 0;
-  if (!identity.sub || !(isSupervisor || groups.indexOf(AGENTS_GROUP) >= 0)) {
+  const groups = { agents: ctx.env.AGENTS_GROUP ?? "", supervisors: ctx.env.SUPERVISORS_GROUP ?? "" };
+  const role = roleOf(identity.groups ?? [], groups);
+  if (!identity.sub || !role) {
     fail({ type: "Unauthorized", message: "The caller must sign with IAM, or be an agent or a supervisor." });
   }
   const name = (identity.claims as { name?: string } | undefined)?.name ?? "";
   return {
-    kind: isSupervisor ? "supervisor" : "agent",
+    kind: role,
     id: identity.sub,
     name: isValidId(name) ? name : (identity.username ?? identity.sub),
   };

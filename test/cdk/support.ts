@@ -67,6 +67,18 @@ export const VARIANTS = {
     webAclArn:
       "arn:aws:wafv2:us-east-1:111122223333:regional/webacl/chat/a1b2c3d4-5678-90ab-cdef-111122223333",
   },
+  company: {
+    userPoolId: "us-east-1_AbCdEf123",
+    signInUrl: "https://auth.example.com",
+    identityProviders: ["Okta"],
+    managedLogin: true,
+    groups: { agents: "prod-agents", supervisors: "prod-supervisors" },
+    consoleDomain: {
+      name: "desk.example.com",
+      certificateArn: "arn:aws:acm:us-east-1:111122223333:certificate/a1b2c3d4-5678-90ab-cdef-111122223333",
+    },
+    dashboards: false,
+  },
   provisioned: { provisioned: PROVISIONED, warmThroughput: { writeUnitsPerSecond: 3000 } },
   "multi-Region": { region: "us-east-1", replicaRegions: ["eu-west-1"] },
   "multi-Region with customer keys": {

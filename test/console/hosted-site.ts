@@ -87,7 +87,14 @@ export async function hostConsole({ outputs, stack }: TestStack, idToken: string
   const headers = headersOf(stack, cognito.endpoint);
   const { graphqlUrl, region } = outputs;
   const cannedReplies = [{ title: "お礼", text: "ありがとうございます" }];
-  const config = { graphqlUrl, region, signInUrl: cognito.endpoint, clientId: CLIENT_ID, cannedReplies };
+  const config = {
+    graphqlUrl,
+    region,
+    signInUrl: cognito.endpoint,
+    clientId: CLIENT_ID,
+    cannedReplies,
+    groups: { agents: "agents", supervisors: "supervisors" },
+  };
 
   const server = createServer(async ({ url }, response) => {
     const path = new URL(url!, "http://127.0.0.1").pathname.replace(/^\/$/, "/index.html");

@@ -15,7 +15,7 @@ start(async () => {
     return null;
   }
   configureAmplify(config, () => cognito.idToken());
-  return consoleFor(idToken, config.cannedReplies, {
+  return consoleFor(idToken, config, {
     onSignIn: () => void cognito.signIn(),
     onSignOut: (place) => void (place === "here" ? cognito.signOut() : cognito.forgetTokens()),
   });

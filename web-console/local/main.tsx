@@ -1,6 +1,7 @@
 // The entry of the console that the local stack serves. Nothing in this folder is deployed.
 
 import type { CannedReply } from "../../model/console.js";
+import { DEFAULT_GROUPS } from "../../model/groups.js";
 import { configureAmplify } from "../src/api/amplify.js";
 import { consoleFor, fetchConfig, start } from "../src/start.js";
 import { CustomerPanel } from "./customer-panel.js";
@@ -34,9 +35,13 @@ start(async () => {
       clearCredentialsAndIdentityId: () => undefined,
     },
   });
-  return consoleFor(idToken, config.cannedReplies, {
-    onSignIn: unchoose,
-    onSignOut: unchoose,
-    extra: <CustomerPanel />,
-  });
+  return consoleFor(
+    idToken,
+    { ...config, groups: DEFAULT_GROUPS },
+    {
+      onSignIn: unchoose,
+      onSignOut: unchoose,
+      extra: <CustomerPanel />,
+    },
+  );
 });

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { DEFAULT_GROUPS } from "../../model/groups.js";
 import { agentOf } from "../src/state/agent.js";
 import { Avatar, Gate } from "../src/ui/parts.js";
 
@@ -33,7 +34,7 @@ export function Chooser({ tokens }: { tokens: Tokens }): ReactNode {
     <Gate title="Agent console">
       <p>Choose who to be in this tab.</p>
       {Object.entries(tokens).map(([user, token]) => {
-        const { name, role = "agent" } = agentOf(token);
+        const { name, role = "agent" } = agentOf(token, DEFAULT_GROUPS);
         return (
           <button key={user} className="result" onClick={() => choose(user)}>
             <Avatar name={name} />

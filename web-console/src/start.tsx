@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";
-import type { CannedReply } from "../../model/console.js";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../../model/groups.js";
+import type { ConsoleConfig } from "../../model/console.js";
+import type { Groups } from "../../model/groups.js";
 import { ExplainedError, messageOf, unreachable } from "./api/errors.js";
 import { agentOf } from "./state/agent.js";
 import { Desk } from "./state/desk.js";
@@ -44,7 +44,12 @@ interface ConsoleProps extends Omit<AppProps, "onSignOut"> {
   readonly onSignOut: (place: SignOutPlace) => void;
 }
 
-function Console({ desk, signOut, ...props }: ConsoleProps & { desk: Desk; signOut: SignOut }): ReactNode {
+function Console({
+  desk,
+  signOut,
+  groups,
+  ...props
+}: ConsoleProps & { desk: Desk; signOut: SignOut; groups: Groups }): ReactNode {
   if (useStore(signOut).isSignedOut) {
     return (
       <Gate title="You are signed out">
@@ -58,8 +63,8 @@ function Console({ desk, signOut, ...props }: ConsoleProps & { desk: Desk; signO
     return (
       <Gate title="You do not have access yet">
         <p>
-          Ask an administrator to add you to the group <code>{AGENTS_GROUP}</code> or{" "}
-          <code>{SUPERVISORS_GROUP}</code>, then sign in again.
+          Ask an administrator to add you to the group <code>{groups.agents}</code> or{" "}
+          <code>{groups.supervisors}</code>, then sign in again.
         </p>
         <button className="button" onClick={() => signOut.begin()}>
           Sign out
@@ -77,15 +82,15 @@ function Console({ desk, signOut, ...props }: ConsoleProps & { desk: Desk; signO
 /** The console of the person whom `idToken` names. Amplify must be configured first. */
 export function consoleFor(
   idToken: string,
-  cannedReplies: readonly CannedReply[],
+  { cannedReplies, groups }: Pick<ConsoleConfig, "cannedReplies" | "groups">,
   props: ConsoleProps,
 ): ReactNode {
-  const desk = new Desk(agentOf(idToken), cannedReplies);
+  const desk = new Desk(agentOf(idToken, groups), cannedReplies);
   const signOut = new SignOut(desk.agent.id, (place) => {
     // After an earlier sign-out, any drafts belong to a newer sign-in.
     if (place !== "earlier") desk.clear();
     props.onSignOut(place);
   });
   if (desk.agent.role && !signOut.state.isSignedOut) desk.start();
-  return <Console {...props} desk={desk} signOut={signOut} />;
+  return <Console {...props} desk={desk} signOut={signOut} groups={groups} />;
 }

@@ -1,11 +1,11 @@
 import { decodeJWT } from "aws-amplify/auth";
-import { AGENTS_GROUP, SUPERVISORS_GROUP } from "../../../model/groups.js";
+import { type Groups, roleOf, type StaffRole } from "../../../model/groups.js";
 
 export interface Agent {
   readonly id: string;
   readonly name: string;
   /** Decides what the console offers. The API decides what is allowed. */
-  readonly role: "agent" | "supervisor" | undefined;
+  readonly role: StaffRole | undefined;
 }
 
 interface Claims {
@@ -15,13 +15,11 @@ interface Claims {
   readonly "cognito:groups"?: string[];
 }
 
-export function agentOf(idToken: string): Agent {
+export function agentOf(idToken: string, groups: Groups): Agent {
   const claims = decodeJWT(idToken).payload as unknown as Claims;
-  const groups = claims["cognito:groups"] ?? [];
-  const agentRole = groups.includes(AGENTS_GROUP) ? "agent" : undefined;
   return {
     id: claims.sub,
     name: claims.name ?? claims["cognito:username"],
-    role: groups.includes(SUPERVISORS_GROUP) ? "supervisor" : agentRole,
+    role: roleOf(claims["cognito:groups"] ?? [], groups),
   };
 }
