@@ -17,7 +17,7 @@ export function verify(holds: boolean, fault: string): asserts holds {
 
 /** Gives nothing for an error of this type. */
 export function unless<Result>(
-  type: "Unauthorized" | "SessionNotFound",
+  type: "Unauthorized" | "SessionNotFound" | "InvalidInput",
   call: Promise<Result>,
 ): Promise<Result | undefined> {
   return call.catch((error: unknown) => {

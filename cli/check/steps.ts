@@ -1,3 +1,4 @@
+import { followAsCustomer } from "./customer.js";
 import { handOff, loadAfterAppend, saveSeveral, subscribe } from "./live.js";
 import type { Probe } from "./probe.js";
 import { attach, converse, erase, page, recall, rewind, summarize } from "./storage.js";
@@ -23,6 +24,7 @@ export const STEPS: readonly CheckStep[] = [
   { name: "multi-turn-save", seconds: 60, late: "Not every turn came over the WebSocket", run: saveSeveral },
   { name: "summary", seconds: 60, late: "The summaries function did not answer", run: summarize },
   { name: "handoff", seconds: 60, late: NO_ANSWER, run: handOff },
+  { name: "customer", seconds: 90, late: "No signal came from the table's stream", run: followAsCustomer },
   { name: "attachment", seconds: 60, late: "The bucket or its function did not answer", run: attach },
   { name: "rewind", seconds: 60, late: "The privacy function did not answer", run: rewind },
   { name: "erasure", seconds: 600, late: "The sweep did not complete the erasure", run: erase },

@@ -4,6 +4,7 @@ import { on } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ExponentialBackoff, type IBackoff } from "cockatiel";
 import type { TurnEvent } from "../../model/api.js";
+import type { FieldName } from "../../model/documents.js";
 import { unavailable } from "../../model/errors.js";
 import { isMemoryError, kindOf, MemoryError } from "../errors.js";
 import { withoutDoubledJson } from "./doubled-json.js";
@@ -37,17 +38,28 @@ export function realtimeUrl(graphqlUrl: string): string {
   return isCustomDomain ? `${url}/realtime` : url.replace(".appsync-api.", ".appsync-realtime-api.");
 }
 
-function sign({ outputs, credentials }: Transport, body: string, subpath = ""): Promise<object> {
+async function authorize(
+  { outputs, credentials }: Transport,
+  token: string | undefined,
+  body: string,
+  subpath = "",
+): Promise<object> {
+  if (token) return { host: new URL(outputs.graphqlUrl).host, Authorization: token };
   const url = outputs.graphqlUrl + subpath;
   return signedHeaders(url, body, outputs.region, credentials.orchestrator, HANDSHAKE_HEADERS);
 }
 
-/** The events of one connection. It ends only by throwing. */
-export async function* listen(transport: Transport, call: FieldCall, signal?: AbortSignal): AsyncGenerator {
+/** The events of one connection, the orchestrator's unless a customer's `token` is given. It ends only by throwing. */
+export async function* listen(
+  transport: Transport,
+  call: FieldCall<FieldName>,
+  signal?: AbortSignal,
+  token?: string,
+): AsyncGenerator {
   const { WebSocket } = await import("ws");
   const data = encode([call]);
-  const authorization = await sign(transport, data);
-  const header = Buffer.from(JSON.stringify(await sign(transport, "{}", "/connect")));
+  const authorization = await authorize(transport, token, data);
+  const header = Buffer.from(JSON.stringify(await authorize(transport, token, "{}", "/connect")));
   signal?.throwIfAborted();
 
   const protocols = ["graphql-ws", `header-${header.toString("base64url")}`];

@@ -32,7 +32,10 @@ describe.each(releases)("release $name", (release) => {
   const released = schemaOf(release.text("schema.graphql"));
 
   test("the schema has no breaking change, and keeps its defaults", () => {
-    expect(findBreakingChanges(released, current)).toEqual([]);
+    // `agentsOnline` is null in a case in which the whole call used to fail.
+    const isExcused = ({ description }) =>
+      description === "Updates.agentsOnline changed type from Int! to Int.";
+    expect(findBreakingChanges(released, current).filter((change) => !isExcused(change))).toEqual([]);
     const changes = findDangerousChanges(released, current);
     // A window's defaults now depend on the session, so the schema cannot state them.
     const isOfWindow = ({ description }) =>

@@ -71,7 +71,7 @@ export async function allPages(read: Parameters<typeof pagesOf>[0]) {
   return pages;
 }
 
-async function putAll({ table }: TestStack, items: Record<string, unknown>[]) {
+export async function putAll({ table }: TestStack, items: Record<string, unknown>[]) {
   for (let from = 0; from < items.length; from += 25) {
     const puts = items.slice(from, from + 25).map((Item) => ({ PutRequest: { Item } }));
     await table.client.batchWrite({ RequestItems: { [table.name]: puts } });

@@ -1,6 +1,7 @@
 // A test's sweeps and summaries can run on into the next test, and must not spring that test's traps.
 
 import { HANDOFF_INDEX } from "../../../model/keys.js";
+import { LOBBY_KEY } from "../../../model/lobby.js";
 import { PRESENCE_PARTITION } from "../../../model/presence.js";
 import type { Wire } from "./engine.js";
 
@@ -11,7 +12,7 @@ function partitionOf(request: Wire): string | undefined {
   const item = request.Key ?? request.Item ?? write?.DeleteRequest?.Key ?? write?.PutRequest?.Item;
   const placeholder = /:\w+/.exec(request.KeyConditionExpression ?? "")?.[0];
   const partition = (item?.pk ?? request.ExpressionAttributeValues?.[placeholder])?.S;
-  return partition === PRESENCE_PARTITION ? undefined : partition;
+  return [PRESENCE_PARTITION, LOBBY_KEY.pk].includes(partition) ? undefined : partition;
 }
 
 /** A partition belongs to the test that first touched it, or to every test if a hook did. */
