@@ -49,7 +49,7 @@ export interface MetaItem extends Item {
   readonly state_entries?: Readonly<Record<string, string>>;
   /** How many characters have ever been written to the state, which bounds its growth since it was read. */
   readonly state_written?: number;
-  /** How many redactions, blocks and rewinds there have been, so that a summariser can tell that it raced one. */
+  /** Read it with `removalsOf`: it counts blocks and rewinds too, so that a summariser can tell that it raced one. */
   readonly redactions?: number;
   /** How often a stored turn has changed in a way that a customer can see, so that `updates` gives it again. */
   readonly edits?: number;
@@ -98,7 +98,7 @@ export interface HighMark {
 }
 
 export interface RewindRecord {
-  /** META's `redactions` once this was counted. */
+  /** The session's count of removals, with this one. */
   readonly serial: number;
   readonly from_turn_id: string;
   /** That turn's response id, and how those of its replies start. */
@@ -209,7 +209,7 @@ export interface Packed {
 export interface TurnItem extends Item, TurnLabels, TurnBody, Partial<Packed> {
   readonly response_id: string;
   readonly redacted?: boolean;
-  /** META's `redactions` once this turn's redaction or block was counted. A summary made under a lower one may quote it. */
+  /** The session's count of removals, with this turn's redaction or block. A summary made under a lower one may quote it. */
   readonly redaction?: number;
   /** It is being blocked, and has no `redaction` yet. */
   readonly blocking?: boolean;
@@ -239,7 +239,7 @@ export interface SummaryItem extends Item, Partial<Packed> {
   readonly covered_bytes: number;
   /** How many turns META counted that a rebuild did not find, so that the next run does not look again. */
   readonly shortfall: number;
-  /** META's `redactions` when it was written. */
+  /** The session's count of removals when it was written. */
   readonly redactions: number;
   /** Written for a stable window, which then starts right after it. */
   readonly is_step?: true;

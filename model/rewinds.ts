@@ -4,6 +4,7 @@
 import type { Failure } from "./errors.js";
 import type { MetaItem, RewindRecord, SummaryItem, TurnItem } from "./items.js";
 import { turnIdOf } from "./keys.js";
+import { removalsOf } from "./removals.js";
 import { hasReplyPrefix } from "./reply-to.js";
 import { sortsAfter, timeOf } from "./turn-id.js";
 
@@ -26,7 +27,7 @@ export function isTurnRewound(meta: MetaItem, turn: TurnItem): boolean {
 }
 
 export function isSummaryRewound(meta: MetaItem, summary: SummaryItem): boolean {
-  return isRemoved(meta, summary.through_turn_id, summary.redactions);
+  return isRemoved(meta, summary.through_turn_id, removalsOf(summary));
 }
 
 /** Whether a rewind has removed the part of the conversation at `time`. */

@@ -11,7 +11,7 @@ import { HANDOFF_INDEX } from "../../model/keys.js";
 import { LAST_EXACT_POSITION, LOBBY_KEY, placeOf } from "../../model/lobby.js";
 import { isAvailable, PRESENCE_PARTITION } from "../../model/presence.js";
 import { isExpired, isLive } from "../../model/session.js";
-import { updateIf } from "../privacy/update.js";
+import { updateIf } from "../shared/update.js";
 import { dynamodb, readMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 
 /** Leaves room for expired sessions, which stay in the index until the schedule has closed their handoffs. */

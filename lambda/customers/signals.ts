@@ -3,7 +3,7 @@
 import { Transport } from "../../client/api/transport.js";
 import { isMemoryError } from "../../client/errors.js";
 import { SIGNALS_AT_ONCE } from "../../model/customer-token.js";
-import { inBatches } from "../privacy/batches.js";
+import { inBatches } from "../shared/batches.js";
 import { setting } from "../shared/settings.js";
 import { kindOf, logger } from "../shared/telemetry.js";
 

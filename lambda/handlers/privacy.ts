@@ -1,7 +1,7 @@
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
-import { blockTurns } from "../privacy/block.js";
+import { blockTurns } from "../turns/block.js";
 import { clearSession } from "../privacy/clear.js";
 import { reconcileTurn } from "../turns/reconcile.js";
 import { latestErasures, sessionsFound } from "../privacy/erasure/history.js";

@@ -1,5 +1,5 @@
 import type { SQSEvent } from "aws-lambda";
-import { sweepBlock } from "../privacy/block.js";
+import { sweepBlock } from "../turns/block.js";
 import { sweepErasure } from "../privacy/erasure/request.js";
 import { sweepSignedIn } from "../privacy/erasure/sign-in.js";
 import { purgeOrHandOver } from "../privacy/purge.js";

@@ -4,7 +4,7 @@ import { readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { purge } from "./purge.js";
 import { enqueue, leaveToQueue } from "./sweep-queue.js";
 import { settleMs, startDeadline } from "./timing.js";
-import { updateIf } from "./update.js";
+import { updateIf } from "../shared/update.js";
 
 async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
   // Later than the last message even in the same millisecond, so that its reply is refused.

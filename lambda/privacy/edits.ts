@@ -1,7 +1,7 @@
 import type { Key, MetaItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
 import { SESSIONS_TABLE } from "../shared/sessions-table.js";
-import { updateIf } from "./update.js";
+import { updateIf } from "../shared/update.js";
 
 /**
  * Call it after changing what a customer sees of a stored turn. `updates` then gives that turn and all after it

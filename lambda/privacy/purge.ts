@@ -6,7 +6,7 @@ import { generationOf, META, partitionKey } from "../../model/keys.js";
 import { isLive } from "../../model/session.js";
 import { purgeFiles } from "../attachments/objects.js";
 import { dynamodb, readMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
-import { deleteItems } from "./batches.js";
+import { deleteItems } from "../shared/batches.js";
 import { enqueue } from "./sweep-queue.js";
 import { finishedInTime } from "./timing.js";
 

@@ -1,12 +1,13 @@
 import type { MetaItem, SummaryItem, TurnItem } from "../../model/items.js";
 import { END, summaryPrefix, turnIdOf } from "../../model/keys.js";
+import { removalsOf } from "../../model/removals.js";
 import { itemsIn, SESSIONS_TABLE } from "../shared/sessions-table.js";
-import { deleteItems, inBatches } from "./batches.js";
-import { updateIf } from "./update.js";
+import { deleteItems, inBatches } from "../shared/batches.js";
+import { updateIf } from "../shared/update.js";
 
 const SUMMARIES_AT_ONCE = 25;
 
-/** Deletes the summaries that cover a turn and were made before META's `redactions` reached `number`. Gives how many. */
+/** Deletes the summaries that cover a turn and were made before the session's removal of that `number`. Gives how many. */
 export async function deleteSummariesOver(meta: MetaItem, turnId: string, number: number): Promise<number> {
   const prefix = summaryPrefix(meta.generation);
   const newestFirst = itemsIn<SummaryItem>(meta.session_id, {
@@ -17,7 +18,7 @@ export async function deleteSummariesOver(meta: MetaItem, turnId: string, number
   let deleted = 0;
   for await (const summaries of inBatches(newestFirst, SUMMARIES_AT_ONCE)) {
     const covering = summaries.filter((summary) => summary.through_turn_id >= turnId);
-    const tainted = covering.filter((summary) => summary.redactions < number);
+    const tainted = covering.filter((summary) => removalsOf(summary) < number);
     await deleteItems(SESSIONS_TABLE, tainted);
     deleted += tainted.length;
     if (covering.length < summaries.length) break;
@@ -36,7 +37,7 @@ async function takeNumber(meta: MetaItem, turn: TurnItem): Promise<number | unde
   const numbered = await updateIf<TurnItem>(SESSIONS_TABLE, turn, {
     update: "SET redaction = :number REMOVE blocking",
     condition: "attribute_exists(pk)",
-    values: { ":number": counted.redactions },
+    values: { ":number": removalsOf(counted) },
   });
   return numbered?.redaction;
 }

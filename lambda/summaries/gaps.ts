@@ -1,6 +1,7 @@
 // Finds the turns that landed behind a summary after it was written.
 
 import type { MetaItem, SummaryItem } from "../../model/items.js";
+import { removalsOf } from "../../model/removals.js";
 import { summariesOf, turnIdsBetween } from "./store.js";
 
 /** Concurrent appends land a few turns back. Anything older is rare enough to pay for a rebuild. */
@@ -34,7 +35,7 @@ export async function wholeSummaryBefore(
   for await (const summary of summariesOf(meta)) {
     if (summary.through_turn_id >= later.through_turn_id) continue;
     // Further back, a summary lacks the caller's text or may quote a redacted turn.
-    if (summary.basis !== broken.basis || summary.redactions < broken.redactions) break;
+    if (summary.basis !== broken.basis || removalsOf(summary) < removalsOf(broken)) break;
     turnsAfter += (await turnIdsBetween(meta, summary.through_turn_id, later.through_turn_id)).length;
     if (isWhole(summary, meta, turnsAfter, lateTurnId)) return summary;
     if (++steps === MAX_STEPS_BACK) break;

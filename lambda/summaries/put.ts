@@ -2,6 +2,7 @@ import type { PutSummaryInput } from "../../model/api.js";
 import { invalidInput } from "../../model/errors.js";
 import type { MetaItem, SummaryItem } from "../../model/items.js";
 import { END, summaryKey, summaryPrefix } from "../../model/keys.js";
+import { removalsOf } from "../../model/removals.js";
 import { isSummaryRewound } from "../../model/rewinds.js";
 import { justBefore, sortableTime } from "../../model/turn-id.js";
 import { unpackItem } from "../shared/gzip.js";
@@ -45,14 +46,13 @@ async function coverageThrough(meta: MetaItem, through: string): Promise<Coverag
 /** Stores a caller's summary. If the rolling summary is already past it, that is rewritten to build on it. */
 export function putSummary(input: PutSummaryInput, readUntil: number): Promise<SummaryItem> {
   const { sessionId, text, throughTurnId } = input;
-  let redactionsAtStart: number | undefined;
+  let removalsAtStart: number | undefined;
   return retryIfOvertaken(async () => {
     const meta = await readLiveMeta(sessionId);
     const coverage = await coverageThrough(meta, throughTurnId);
-    redactionsAtStart ??= meta.redactions ?? 0;
+    removalsAtStart ??= removalsOf(meta);
     // Unlike excerpts, the text cannot be made again without the turn.
-    if (await firstRedactedSince(meta, redactionsAtStart, throughTurnId))
-      throw new Refusal(REDACTED_MEANWHILE);
+    if (await firstRedactedSince(meta, removalsAtStart, throughTurnId)) throw new Refusal(REDACTED_MEANWHILE);
 
     const basis = `${throughTurnId}#${sortableTime(Date.now())}`;
     const summary = summaryFrom(meta, { ...coverage, text, source: "caller", basis, shortfall: 0 });

@@ -2,6 +2,7 @@
 
 import type { MetaItem, SummaryItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
+import { removalsOf } from "../../model/removals.js";
 import { isLive, whyNotLive } from "../../model/session.js";
 import { Refusal } from "../shared/refusal.js";
 import { readMeta } from "../shared/sessions-table.js";
@@ -30,23 +31,23 @@ export async function commit(meta: MetaItem, summary: SummaryItem): Promise<Meta
   await writeSummary(summary);
   const current = await readMeta(meta.session_id);
   const live = isLive(current, Date.now());
-  if (live && current.generation === meta.generation && current.redactions === meta.redactions)
+  if (live && current.generation === meta.generation && removalsOf(current) === removalsOf(meta))
     return current;
 
   await deleteSummary(summary);
   throw live ? new Overtaken() : new Refusal(whyNotLive(current));
 }
 
-/** The first turn, up to `through`, whose redaction or block came after META had counted `redactions`. */
+/** The first turn, up to `through`, whose redaction or block came after META had counted `removals`. */
 export async function firstRedactedSince(
   meta: MetaItem,
-  redactions: number,
+  removals: number,
   through: string,
 ): Promise<string | undefined> {
-  if (redactions >= (meta.redactions ?? 0)) return undefined;
+  if (removals >= removalsOf(meta)) return undefined;
   for await (const turn of turnsBetween(meta, "", through)) {
     const isUnderWay = turn.redacted === true || turn.blocking === true;
-    if ((turn.redaction ?? (isUnderWay ? Infinity : 0)) > redactions) return turnIdOf(turn);
+    if ((turn.redaction ?? (isUnderWay ? Infinity : 0)) > removals) return turnIdOf(turn);
   }
   return undefined;
 }
@@ -55,12 +56,13 @@ export async function firstRedactedSince(
 export async function newestCleanSummary(meta: MetaItem): Promise<SummaryItem | undefined> {
   let redacted: { turnId: string; since: number } | undefined;
   for await (const summary of summariesOf(meta)) {
-    const { through_turn_id: through, redactions } = summary;
+    const through = summary.through_turn_id;
+    const removals = removalsOf(summary);
     // Remembered, so that a long run of summaries that quote one turn costs one search.
-    if (!redacted || redacted.turnId > through || redacted.since < redactions) {
-      const turnId = await firstRedactedSince(meta, redactions, through);
+    if (!redacted || redacted.turnId > through || redacted.since < removals) {
+      const turnId = await firstRedactedSince(meta, removals, through);
       if (turnId === undefined) return summary;
-      redacted = { turnId, since: redactions };
+      redacted = { turnId, since: removals };
     }
     await deleteSummary(summary);
   }

@@ -1,4 +1,5 @@
 import type { MetaItem, SummaryItem } from "../../model/items.js";
+import { removalsOf } from "../../model/removals.js";
 import { fold } from "./fold.js";
 import { commit } from "./races.js";
 import { summariesOf, summaryFrom } from "./store.js";
@@ -17,7 +18,7 @@ export async function reconcile(
   for await (const summary of summariesOf(meta, since)) {
     newest ??= summary;
     // One from before a redaction may be about to be deleted.
-    const isClean = summary.redactions >= (meta.redactions ?? 0);
+    const isClean = removalsOf(summary) >= removalsOf(meta);
     if (isClean && summary.basis > (base ?? newest).basis) base = summary;
   }
   if (!newest || !base) return newest;

@@ -4,6 +4,7 @@ import { DeleteCommand, PutCommand } from "@aws-sdk/lib-dynamodb";
 import { tokensOf } from "../../client/sizes.js";
 import { ITEM_VERSION, type MetaItem, type SummaryItem } from "../../model/items.js";
 import { END, summaryKey, summaryPrefix, turnIdOf } from "../../model/keys.js";
+import { removalsOf } from "../../model/removals.js";
 import { isSummaryRewound } from "../../model/rewinds.js";
 import { itemTtl } from "../../model/session.js";
 import { pack, unpackItem } from "../shared/gzip.js";
@@ -49,7 +50,7 @@ export function summaryFrom(meta: MetaItem, draft: Draft): SummaryItem {
     v: ITEM_VERSION,
     ttl: itemTtl(meta),
     tokens: tokensOf(draft.text),
-    redactions: meta.redactions ?? 0,
+    redactions: removalsOf(meta),
     created_at: Date.now(),
     ...(meta.stable_window && { is_step: true }),
   };
@@ -62,7 +63,7 @@ export async function writeSummary(summary: SummaryItem): Promise<void> {
     Item: Buffer.byteLength(text) > GZIP_ABOVE_BYTES ? { ...rest, ...pack({ text }) } : summary,
     ConditionExpression: IS_IMPROVEMENT.replace(/\s+/g, " "),
     ExpressionAttributeValues: {
-      ":redactions": summary.redactions,
+      ":redactions": removalsOf(summary),
       ":basis": summary.basis,
       ":count": summary.turn_count,
       ":shortfall": summary.shortfall,

@@ -1,7 +1,7 @@
 import type { TurnItem } from "../../model/items.js";
 import { bodyAttributes } from "../../model/turn-fields.js";
 import { SESSIONS_TABLE } from "../shared/sessions-table.js";
-import { type ConditionalUpdate, updateIf } from "../privacy/update.js";
+import { type ConditionalUpdate, updateIf } from "../shared/update.js";
 
 /** Leaves the turn with `body` and no other. */
 export function rewrite(

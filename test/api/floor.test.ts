@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { itemSize } from "../support/dynamodb/billing.js";
+import { callEngine } from "../support/dynamodb/engine.js";
 import { allTurns, contentsOf, newSession, uniqueId, useStack } from "../support/index.js";
 
 const memory = useStack({ proxy: true });
@@ -89,7 +91,10 @@ describe("who has the floor", () => {
         memory.orchestrator.appendTurn({ sessionId, responseId: uniqueId(), ...turn }),
       );
       expect(cost.calls).toHaveLength(4);
-      expect(cost.calls[3].writeUnits).toBeLessThanOrEqual(3);
+      const { TableName, Key } = cost.calls[3].request;
+      const { body } = await callEngine(memory.proxy.engineEndpoint, "GetItem", { TableName, Key });
+      expect(body.Item).toHaveProperty("floor");
+      expect(itemSize(body.Item)).toBeLessThan(1024);
     }
   });
 });

@@ -82,13 +82,15 @@ describe("redactTurn", () => {
     const { sessionId, ids, target } = await summarizedChat();
     const first = await memory.privacy.redactTurn(target);
     await memory.orchestrator.putSummary({ sessionId, text: "Written since", throughTurnId: ids[4] });
-    const before = await memory.table.items(sessionId);
+    // A repeat tells the customer's browser again, in case the first call ended before it could.
+    const items = async () => (await memory.table.items(sessionId)).map(({ edits, ...item }) => item);
+    const before = await items();
 
     expect(await memory.privacy.redactTurn(target)).toEqual(first);
     const [retry] = await appendAll(memory.orchestrator, sessionId, [CARD_TURN]);
 
     expect(retry).toMatchObject({ duplicate: true, turn: first.turn });
-    expect(await memory.table.items(sessionId)).toEqual(before);
+    expect(await items()).toEqual(before);
   });
 
   test.for([

@@ -7,7 +7,7 @@ import {
   type Subject,
 } from "../../../model/erasure.js";
 import { readMeta } from "../../shared/sessions-table.js";
-import { inBatches } from "../batches.js";
+import { inBatches } from "../../shared/batches.js";
 import { belongsTo, indexedSessionIds } from "../customer-sessions.js";
 import { mark, openCheckpoint } from "./session.js";
 import { itemsUnder } from "./table.js";

@@ -5,7 +5,7 @@ import {
   RECORD_PREFIX,
   type Subject,
 } from "../../../model/erasure.js";
-import { inBatches } from "../batches.js";
+import { inBatches } from "../../shared/batches.js";
 import { hashOf } from "../keyed-hash.js";
 import { itemsUnder } from "./table.js";
 

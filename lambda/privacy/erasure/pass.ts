@@ -7,7 +7,7 @@ import {
   type ErasureRecord,
   type Subject,
 } from "../../../model/erasure.js";
-import { deleteItems, inBatches } from "../batches.js";
+import { deleteItems, inBatches } from "../../shared/batches.js";
 import { finishedInTime, settleMs } from "../timing.js";
 import { markSessions, SESSIONS_AT_ONCE } from "./find.js";
 import { advance } from "./session.js";

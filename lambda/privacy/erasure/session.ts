@@ -10,7 +10,7 @@ import {
 import { ITEM_VERSION, type Key, type StoredMeta, type Tombstone } from "../../../model/items.js";
 import { purgeFiles } from "../../attachments/objects.js";
 import { conditionHeld, dynamodb, readMeta, SESSIONS_TABLE } from "../../shared/sessions-table.js";
-import { deleteItems } from "../batches.js";
+import { deleteItems } from "../../shared/batches.js";
 import { deadKeys } from "../purge.js";
 import { settleMs } from "../timing.js";
 import { change, putIfAbsent, reread } from "./table.js";

@@ -2,7 +2,7 @@ import { GetCommand, paginateQuery, PutCommand } from "@aws-sdk/lib-dynamodb";
 import type { Item, Key } from "../../../model/items.js";
 import { conditionHeld, dynamodb } from "../../shared/sessions-table.js";
 import { setting } from "../../shared/settings.js";
-import { updateIf } from "../update.js";
+import { updateIf } from "../../shared/update.js";
 
 export const ERASURES_TABLE = setting("ERASURES_TABLE");
 

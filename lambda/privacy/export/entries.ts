@@ -8,7 +8,7 @@ import { isSummaryRewound, isTurnRewound } from "../../../model/rewinds.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { Refusal } from "../../shared/refusal.js";
 import { itemsIn, readMeta } from "../../shared/sessions-table.js";
-import { inBatches } from "../batches.js";
+import { inBatches } from "../../shared/batches.js";
 import { belongsTo, indexedSessionIds } from "../customer-sessions.js";
 import type { Position } from "./token.js";
 

@@ -7,8 +7,8 @@ import { deleteFilesOf } from "../../attachments/objects.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
 import { storedBetween, turnWithResponseId } from "../../shared/turns.js";
-import { deleteItems, inBatches } from "../../privacy/batches.js";
-import { updateIf } from "../../privacy/update.js";
+import { deleteItems, inBatches } from "../../shared/batches.js";
+import { updateIf } from "../../shared/update.js";
 import { isReusable } from "./reuse.js";
 
 const TURNS_AT_ONCE = 25;

@@ -8,7 +8,7 @@ import { isTurnRewound } from "../../../model/rewinds.js";
 import { firstIdAt, timeOf } from "../../../model/turn-id.js";
 import { deleteSummariesOver } from "../../privacy/summaries.js";
 import { enqueue, leaveToQueue } from "../../privacy/sweep-queue.js";
-import { updateIf } from "../../privacy/update.js";
+import { updateIf } from "../../shared/update.js";
 import { Refusal } from "../../shared/refusal.js";
 import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
 import { turnsBetween } from "../../shared/turns.js";

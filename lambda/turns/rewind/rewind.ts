@@ -5,6 +5,7 @@ import { type Failure, invalidInput, noSuchTurn, unavailable } from "../../../mo
 import type { MetaItem, RewindRecord } from "../../../model/items.js";
 import { turnIdOf } from "../../../model/keys.js";
 import type { PrivacyActions, RewindPoint } from "../../../model/lambda-calls.js";
+import { removalsOf } from "../../../model/removals.js";
 import { MAX_REWINDS_KEPT } from "../../../model/rewinds.js";
 import { statusOf } from "../../../model/session.js";
 import { firstIdAt, timeOf } from "../../../model/turn-id.js";
@@ -14,7 +15,7 @@ import { turnsBetween, turnWithId, turnWithResponseId } from "../../shared/turns
 import { deleteSummariesOver } from "../../privacy/summaries.js";
 import { enqueue, leaveToQueue, type TurnJob } from "../../privacy/sweep-queue.js";
 import { finishedInTime, settleMs, startDeadline } from "../../privacy/timing.js";
-import { updateIf } from "../../privacy/update.js";
+import { updateIf } from "../../shared/update.js";
 import { type Count, NO_TURNS, withTurn } from "./count.js";
 import { deleteRewound } from "./delete.js";
 
@@ -76,7 +77,7 @@ async function record(meta: MetaItem, start: Start, deadline: AbortSignal): Prom
   );
   const at = Math.max(endOf(meta), timeOf(fromTurnId));
   const rewind: RewindRecord = {
-    serial: (meta.redactions ?? 0) + 1,
+    serial: removalsOf(meta) + 1,
     ...start,
     reply_prefix: prefixOf(start.response_id),
     at,

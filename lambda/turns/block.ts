@@ -7,11 +7,11 @@ import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { Refusal } from "../shared/refusal.js";
 import { metaOf, readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { turnWithId, turnWithResponseId } from "../shared/turns.js";
-import { noteEdit } from "./edits.js";
-import { takeOutOfSummaries } from "./summaries.js";
-import { enqueue, type TurnJob } from "./sweep-queue.js";
-import { settleMs } from "./timing.js";
-import { updateIf } from "./update.js";
+import { noteEdit } from "../privacy/edits.js";
+import { takeOutOfSummaries } from "../privacy/summaries.js";
+import { enqueue, type TurnJob } from "../privacy/sweep-queue.js";
+import { settleMs } from "../privacy/timing.js";
+import { updateIf } from "../shared/update.js";
 
 async function storedTurn(meta: MetaItem, responseId: string): Promise<TurnItem> {
   const turn = await turnWithResponseId(meta, responseId);

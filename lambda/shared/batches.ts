@@ -1,7 +1,7 @@
 import { BatchWriteCommand, type BatchWriteCommandInput } from "@aws-sdk/lib-dynamodb";
 import { ExponentialBackoff, handleWhenResult, retry } from "cockatiel";
 import type { Key } from "../../model/items.js";
-import { dynamodb } from "../shared/sessions-table.js";
+import { dynamodb } from "./sessions-table.js";
 
 const MAX_BATCH_SIZE = 25;
 

@@ -1,6 +1,6 @@
 import { UpdateCommand } from "@aws-sdk/lib-dynamodb";
 import type { Key } from "../../model/items.js";
-import { conditionHeld, dynamodb } from "../shared/sessions-table.js";
+import { conditionHeld, dynamodb } from "./sessions-table.js";
 
 export interface ConditionalUpdate {
   readonly update: string;
