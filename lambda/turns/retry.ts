@@ -11,20 +11,24 @@ export type Sent = TurnLabels & TurnBody;
 /** What can be set or lifted after a turn is stored. */
 const MARKS = { blocked: null, superseded: null, withheld: null, pausedCalls: null, refusedFiles: null };
 
-function comparable(turn: Sent): object {
+/** Two runs that end in the same words have given one reply. The stored `answerId` tells them whose it is. */
+function runOf(turn: Sent): string | null {
   const fields = fieldsOf(turn);
+  return isFinal(fields) ? null : fields.answerId;
+}
+
+function comparable(turn: Sent): object {
   return {
-    ...fields,
+    ...fieldsOf(turn),
     ...MARKS,
     attachments: turn.attachments?.map((file) => ({ ...file, notKept: null })),
-    // Two runs that end in the same words have given one reply. The stored `answerId` tells them whose it is.
-    answerId: isFinal(fields) ? null : fields.answerId,
+    answerId: runOf(turn),
   };
 }
 
 /** Apart from the order of JSON keys, from which files were kept, and from what has been done to the stored turn since. */
 export function isRetryOf(stored: TurnItem, sent: Sent): boolean {
-  if (stored.redacted) return stored.role === sent.role && stored.answer_id === sent.answer_id;
+  if (stored.redacted) return stored.role === sent.role && runOf(stored) === runOf(sent);
   const unknown = {
     ...(stored.reasoning_dropped && { native: null }),
     // An earlier release stored or sent the turn.
