@@ -1,4 +1,4 @@
-// The deployed API admits only IAM and Cognito, so a bundle is called directly with what other modes would give.
+// A bundle is called directly, with the identities that each kind of authorization would give.
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
@@ -8,14 +8,21 @@ import { projectPath } from "../support/paths.js";
 const runtime = createRuntime({ console: () => undefined, resolved: () => undefined });
 const erase = runtime.compile("erase", readFileSync(projectPath("dist/resolvers/privacy/erase.js"), "utf8"));
 
+const env = { AGENTS_GROUP: "prod-agents", SUPERVISORS_GROUP: "prod-supervisors" };
+
 const requestBy = (identity: unknown) =>
-  runtime.call(erase, "request", runtime.adopt({ identity, args: { customerId: "c1" } }), {} as never).value;
+  runtime.call(erase, "request", runtime.adopt({ identity, env, args: { customerId: "c1" } }), {} as never)
+    .value;
 
 test.each([
   ["an API key", null],
   ["a Lambda authorizer", { resolverContext: {} }],
   ["OpenID Connect", { sub: "u1", issuer: "https://issuer.example", claims: {} }],
   ["Cognito, in neither group", { sub: "u1", username: "u", groups: ["editors"], claims: {} }],
+  [
+    "Cognito, in another deployment's group",
+    { sub: "u1", username: "u", groups: ["supervisors"], claims: {} },
+  ],
 ])("a caller admitted by %s is refused", (_, identity) => {
   expect(() => requestBy(identity)).toThrow(expect.objectContaining({ errorType: "Unauthorized" }));
 });
