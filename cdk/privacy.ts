@@ -35,7 +35,12 @@ const STARTS_AND_ENDS = {
 };
 
 /** Whatever a customer can see change also writes META, and the customer is waiting to hear of it. */
-const EVERY_CHANGE = { filters: [FilterCriteria.filter(OF_META)], maxBatchingWindow: Duration.seconds(0) };
+const EVERY_CHANGE = {
+  // Several batches of a shard at once, so that one that purges holds up few signals.
+  parallelizationFactor: 10,
+  filters: [FilterCriteria.filter(OF_META)],
+  maxBatchingWindow: Duration.seconds(0),
+};
 
 /** The functions that clear, export, redact, erase and purge, and the queue that makes them finish. */
 export class Privacy extends Construct {

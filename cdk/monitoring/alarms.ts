@@ -160,7 +160,11 @@ export function modelAlarm(metrics: MemoryMetrics): AlarmSpec {
   };
 }
 
-export function functionAlarms(functions: IFunction[], streamConsumer?: IFunction): AlarmSpec[] {
+export function functionAlarms(
+  functions: IFunction[],
+  streamConsumer?: IFunction,
+  signalsChanges = false,
+): AlarmSpec[] {
   return [
     ...["Errors", "Throttles"].map((kind) => ({
       name: `Function${kind}`,
@@ -174,9 +178,11 @@ export function functionAlarms(functions: IFunction[], streamConsumer?: IFunctio
     })),
     ...(streamConsumer ? [streamConsumer] : []).map((consumer) => ({
       name: "StreamAge",
-      meaning: "The purge of expired sessions is over an hour behind.",
+      meaning: signalsChanges
+        ? "Customers hear of changes over a minute late."
+        : "The purge of expired sessions is over an hour behind.",
       metric: consumer.metric("IteratorAge", PEAK),
-      above: 3_600_000,
+      above: signalsChanges ? 60_000 : 3_600_000,
     })),
   ].map((spec) => ({ ...spec, minutes: SUSTAINED }));
 }

@@ -40,7 +40,7 @@ export class Monitoring extends Construct {
       ...tableAlarms(metrics, homeRegion === undefined ? replicaRegions : [homeRegion]),
       ...requestAlarms(metrics),
       ...dataAlarms(metrics, props.queues),
-      ...functionAlarms(props.functions, props.streamConsumer),
+      ...functionAlarms(props.functions, props.streamConsumer, props.memory.customerChat),
       ...(summaryModelId === undefined ? [] : [modelAlarm(metrics)]),
     ];
     for (const spec of alarms) this.addAlarm(spec);

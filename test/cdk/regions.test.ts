@@ -32,6 +32,7 @@ test("both tables and the hash key are copied to the other Region, under its key
       KmsKeyId: { "Fn::ImportValue": expect.any(String) },
       ReplicaRegions: [{ Region: "eu-west-1", KmsKeyId: REPLICA_KEY }],
     },
+    { logicalId: expect.stringContaining("TokenKey"), KmsKeyId: { "Fn::ImportValue": expect.any(String) } },
   ]);
   expect(stacks["MangaMemory-eu-west-1-key"].all("AWS::KMS::Alias")).toMatchObject([
     { AliasName: "alias/MangaMemory" },
@@ -55,7 +56,7 @@ test("the other Region has the whole API, on its own copy of the home Region's d
   expect([
     ...replica.all("AWS::DynamoDB::GlobalTable"),
     ...replica.all("AWS::SecretsManager::Secret"),
-  ]).toEqual([]);
+  ]).toMatchObject([{ logicalId: expect.stringContaining("TokenKey") }]);
   expect(
     replica.all("AWS::AppSync::DataSource").flatMap(({ DynamoDBConfig }) => DynamoDBConfig ?? []),
   ).toEqual([

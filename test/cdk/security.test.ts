@@ -164,6 +164,7 @@ test("a team's own pool, web ACL and disposal are used as given", () => {
   expect([...all("AWS::Cognito::UserPool"), ...all("AWS::Cognito::UserPoolGroup")]).toEqual([]);
   expect(all("AWS::AppSync::GraphQLApi")[0].AdditionalAuthenticationProviders).toMatchObject([
     { UserPoolConfig: { UserPoolId: "us-east-1_Theirs" } },
+    { AuthenticationType: "AWS_LAMBDA" },
   ]);
   expect(all("AWS::WAFv2::WebACLAssociation")).toMatchObject([{ WebACLArn: webAclArn }]);
   for (const table of all("AWS::DynamoDB::GlobalTable")) {

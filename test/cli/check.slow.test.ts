@@ -31,6 +31,7 @@ test.each<[string, string, Record<string, Answer>]>([
   ["append-and-load", "ran before the append", { appendTurn: loadingFirst }],
   ["handoff", "do not show the handoff", altered("updates", { status: "BOT" })],
   ["handoff", "that the handoff closed", altered("updates", { outcome: null })],
+  ["customer", "Unauthorized", altered("customerToken", { token: "mmc1_forged" })],
   ["attachment", "did not come back", { attachmentUrls: () => ({ data: { attachmentUrls: [] } }) }],
   ["rewind", "still holds the turn", { rewindSession: () => ({ data: { rewindSession: {} } }) }],
   ["paging", "each turn once", { turns: withoutLaterPages }],
@@ -57,8 +58,18 @@ test("gives up on a subscription that is shut out, and on an erasure that never 
   expect(steps.flatMap(({ reason }) => reason ?? [])).toEqual([
     "No event came over the WebSocket in 10 s.",
     "Not every turn came over the WebSocket in 10 s.",
+    "No signal came from the table's stream in 10 s.",
     "The sweep did not complete the erasure in 10 s.",
   ]);
+});
+
+test("skips the customer's step on a stack without customerChat", async () => {
+  const front = await inFrontOf(withoutPrivacy(memory), { customerToken: refusal("InvalidInput") });
+  expect((await check(front)).steps).toContainEqual({
+    name: "customer",
+    status: "skipped",
+    reason: "The stack is deployed without customerChat.",
+  });
 });
 
 test("says so when it cannot clean up", async () => {

@@ -11,7 +11,8 @@ import { LENGTHS } from "../turns.js";
 const SUMMARY_SAMPLE = 10;
 
 export async function measureCost() {
-  const memory = await startTestStack({ proxy: true });
+  // As the construct is by default. The part `customer` counts what signals add.
+  const memory = await startTestStack({ proxy: true, environment: { CUSTOMER_CHAT: "off" } });
   try {
     const costs = [];
     for (const store of await allStores(memory.outputs)) costs.push(...(await costsOf(memory, store)));

@@ -8,7 +8,8 @@ import { ourSide, peerSide, wholeHistory } from "../prompts/sides.js";
 import { allPeers } from "../stores/all.js";
 
 export async function measurePrompts(conversations: Conversation[]) {
-  const memory = await startTestStack({ proxy: true });
+  // As the construct is by default. The part `customer` counts what signals add.
+  const memory = await startTestStack({ proxy: true, environment: { CUSTOMER_CHAT: "off" } });
   try {
     const { outputs } = memory;
     const peers = (await allPeers(outputs)).map(peerSide);
