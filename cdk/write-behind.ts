@@ -4,6 +4,7 @@ import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { Function } from "aws-cdk-lib/aws-lambda";
 import { SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import type { Construct } from "constructs";
+import { MAX_REPLAY_DELIVERIES } from "../model/replay.js";
 import { grantKeyUse } from "./encryption.js";
 import type { Functions } from "./functions.js";
 import { grantFields } from "./api/grants.js";
@@ -23,7 +24,7 @@ export class WriteBehind extends WorkQueue {
   readonly replay: Function;
 
   constructor(scope: Construct, id: string, { functions, api, privacy, encryptionKey }: WriteBehindProps) {
-    super(scope, id, { retention: Duration.days(3), maxDeliveries: 60, encryptionKey });
+    super(scope, id, { retention: Duration.days(3), maxDeliveries: MAX_REPLAY_DELIVERIES, encryptionKey });
     this.replay = functions.add("Replay", {
       bundle: "replay",
       description: "Saves the turns that clients queued in an outage",

@@ -6,6 +6,7 @@ import { MAX_GRAPHQL_INT } from "../model/limits.js";
 import { JSON_FIELDS } from "../model/operations.js";
 import { recallTokensRule } from "../model/recall.js";
 import {
+  fileCountRule,
   idRule,
   pageContextRule,
   rangeRule,
@@ -16,23 +17,48 @@ import {
   windowRules,
 } from "../model/rules.js";
 import { isGiven, type Optional } from "../model/values.js";
-import type { BeginInput, OpenInput, UndatedTurn } from "./chat/types.js";
+import type { BeginInput, OpenInput } from "./chat/types.js";
 import { MemoryError } from "./errors.js";
+import type { NamedTurn } from "./exchange/types.js";
 import { isRecord } from "./json.js";
 import { enforce } from "./rules.js";
 import { jsonBytes } from "./sizes.js";
 
 const TIERS: unknown[] = ["GUEST", "STANDARD", "PREMIUM"] satisfies Tier[];
+const MAX_PATH_LENGTH = 200;
+
+/** JSON would drop such a value, or turn it into null or an empty object, without a word. */
+function isLostInJson(given: unknown, value: unknown, isInList: boolean): boolean {
+  if (value === undefined) return isInList;
+  if (value === null) return given !== null;
+  if (typeof value === "number") return !Number.isFinite(value);
+  return !/^\[object (String|Boolean|Array|Object)]$/.test(Object.prototype.toString.call(value));
+}
+
+function checkJsonValue(field: string, root: unknown): void {
+  const paths = new Map<unknown, string>();
+  let path = field;
+  try {
+    JSON.stringify(root, function (this: Record<string, unknown>, key, value: unknown) {
+      const isInList = Array.isArray(this);
+      const parent = paths.get(this);
+      if (parent !== undefined) path = isInList ? `${parent}[${key}]` : `${parent}.${key}`;
+      if (isLostInJson(this[key], value, isInList)) throw new TypeError();
+      if (typeof value === "object") paths.set(value, path);
+      return value;
+    });
+  } catch {
+    const kinds = "an object, a list, a string, a finite number, a boolean or null";
+    throw new MemoryError(
+      invalidInput(path.slice(0, MAX_PATH_LENGTH), `must be a value that JSON can hold: ${kinds}`),
+    );
+  }
+}
 
 /** For each AWSJSON field of `input`. */
 export function checkJson(input: object): void {
-  for (const [field, value] of Object.entries(input)) {
-    try {
-      if (JSON_FIELDS.includes(field)) JSON.stringify(value);
-    } catch {
-      throw new MemoryError(invalidInput(field, "must be a value that JSON can hold"));
-    }
-  }
+  for (const [field, value] of Object.entries(input))
+    if (JSON_FIELDS.includes(field)) checkJsonValue(field, value);
 }
 
 /** Spread into an object, a bare id would become one argument for each of its letters. */
@@ -74,8 +100,14 @@ export function checkMessageId(messageId: Optional<string>): void {
 export function checkBegin(input: BeginInput): void {
   checkNamed("begin", input);
   checkMessageId(input.messageId);
-  const text = input.attachments?.length === 0 || !input.attachments ? input.text : (input.text ?? "");
-  enforce(rule("text", "must be a string", typeof text === "string"));
+  const files = input.attachments ?? [];
+  enforce(rule("attachments", "must be an array", Array.isArray(files)));
+  const text = files.length === 0 ? input.text : (input.text ?? "");
+  enforce(fileCountRule(files.length), rule("text", "must be a string", typeof text === "string"));
+}
+
+export function checkRespond(respond: unknown): void {
+  enforce(rule("respond", "must be a function that calls the model", typeof respond === "function"));
 }
 
 export function checkRecallTokens(maxTokens: Optional<number>): void {
@@ -87,13 +119,13 @@ export function checkQuery(query: unknown): void {
   enforce(rule("query", "must be a string", typeof query === "string"));
 }
 
-/** JSON would make an empty object of a Map. */
 export function checkPatch(patch: unknown): void {
   enforce(rule("state", "must be a plain object", isRecord(patch) && !(Symbol.iterator in patch)));
+  checkJson({ state: patch });
 }
 
 /** For a turn as it will be sent: masking can change its length. */
-export function checkTurn(turn: UndatedTurn): void {
+export function checkTurn(turn: NamedTurn): void {
   checkJson(turn);
   enforce(
     rule("content", "must be a string", typeof (turn.content ?? "") === "string"),

@@ -28,25 +28,26 @@ export type {
   Updates,
   Upload,
 } from "../model/api.js";
-export type { ErrorType } from "../model/errors.js";
+export type { ErrorType, Reason } from "../model/errors.js";
 export type { HandoffEvent } from "../model/events.js";
 export type { NewFile } from "./attachments/files.js";
-export type { RedisClient } from "./cache/redis.js";
-export type { Chat } from "./chat/chat.js";
-export type { Exchange, SaveOptions } from "./chat/exchange.js";
+export type { RedisClient } from "./outage/redis.js";
+export type { Chat, Respond } from "./chat/chat.js";
+export type { Exchange } from "./chat/exchange.js";
 export type { MetricRecord } from "./chat/metrics.js";
 export type { ConverseStream } from "./chat/save-stream.js";
 export type {
+  Answer,
   BeginInput,
-  ChatContext,
-  ContextSource,
   Loaded,
   OpenInput,
   RecallOptions,
-  Saved,
+  SaveOptions,
+  StoredFile,
   UpdatesOptions,
 } from "./chat/types.js";
-export { isMemoryError, MemoryError } from "./errors.js";
+export { isLost, isMemoryError, MemoryError } from "./errors.js";
+export type { ChatContext, ContextSource, Saved } from "./exchange/types.js";
 export {
   type AnthropicOptions,
   type AnthropicRequest,

@@ -5,33 +5,47 @@ import { DEFAULT_DEADLINE_MS } from "../model/location.js";
 import type { IamField } from "../model/operations.js";
 import { OUTAGES } from "./api/transport.js";
 import type { InputOf } from "./api/wire.js";
-import { Breaker } from "./breaker.js";
-import { ContextCache } from "./cache/context-cache.js";
-import { keepUp } from "./cache/upkeep.js";
 import { Chat } from "./chat/chat.js";
-import { type Services, SessionGateway } from "./chat/gateway.js";
+import { Exchange } from "./chat/exchange.js";
+import { withFilesToShow } from "./chat/files.js";
+import { type Services, startSession, step } from "./chat/link.js";
 import { Metrics } from "./chat/metrics.js";
-import { WriteBehindQueue } from "./chat/queue.js";
 import type { OpenInput } from "./chat/types.js";
 import { checkOpen } from "./checks.js";
+import { parseState } from "./exchange/state.js";
+import type { Window } from "./exchange/types.js";
 import { Operations } from "./operations.js";
 import type { CallOptions, MemoryClientOptions } from "./options.js";
-import { type Redact, redacted } from "./redact.js";
+import { Breaker } from "./outage/breaker.js";
+import { ContextCache } from "./outage/cache.js";
+import { Job } from "./outage/job.js";
+import { WriteBehindQueue } from "./outage/queue.js";
+import { keepUp } from "./outage/upkeep.js";
+import { redacted } from "./redact.js";
 import { watch, type WatchOptions } from "./watch.js";
 import { wholeNumber } from "./whole-number.js";
+
+const DEFAULT_WAIT_MS = 20_000;
+
+function windowOf({ window, maxTurns, maxTokens }: OpenInput): Window {
+  const isStable = window ? window === "stable" : !maxTurns && !maxTokens;
+  return { window: isStable ? "STABLE" : "SLIDING", maxTurns, maxTokens };
+}
 
 /**
  * Make one for the life of the process: it holds the cache and the circuit breaker.
  *
  * @example
  * const memory = new MemoryClient({ outputs: ".manga-memory/outputs.json" });
- * const chat = await memory.open({ sessionId, customerId, window: "stable" });
- * const exchange = await chat.begin({ messageId, text });
- * await exchange.save(await bedrock.send(new ConverseCommand({ modelId, ...exchange.toConverse({ cache: true }) })));
+ * const chat = await memory.open({ sessionId, customerId });
+ * const { reply } = await chat.answer({ messageId, text }, async (exchange) => {
+ *   await exchange.save(await bedrock.send(new ConverseCommand(exchange.toConverse({ modelId, system }))));
+ * });
  */
 export class MemoryClient extends Operations {
+  /** Where the API is, for a browser that reads it with a customer's token. */
+  readonly graphqlUrl: string;
   readonly #services: Services;
-  readonly #redact: Redact | undefined;
 
   constructor(options: MemoryClientOptions = {}) {
     super(options);
@@ -49,30 +63,39 @@ export class MemoryClient extends Operations {
       queue: new WriteBehindQueue(transport),
       metrics: new Metrics(transport.outputs.tableName, options.metrics),
       deadlineMs: wholeNumber("deadlineMs", options.deadlineMs ?? DEFAULT_DEADLINE_MS),
+      waitMs: options.waitMs === 0 ? 0 : wholeNumber("waitMs", options.waitMs ?? DEFAULT_WAIT_MS),
+      redact: options.redact,
     };
-    this.#redact = options.redact;
+    this.graphqlUrl = transport.outputs.graphqlUrl;
   }
 
   /**
-   * With a `sessionId` it sends nothing, so call it for every message: the chat starts the session on
-   * finding it missing. Without one it starts a session now, or in an outage with the first message.
+   * With a `sessionId` it sends nothing, so call it for every message: a message starts the session if
+   * it is missing. Without one it starts a session now, or in an outage with the first message.
    */
   async open(input: OpenInput = {}, { signal }: CallOptions = {}): Promise<Chat> {
     signal?.throwIfAborted();
     checkOpen(input);
-    const { sessionId, customerId, tier, ttlSeconds, pageContext, maxTurns, maxTokens } = input;
-    const start = {
-      sessionId: sessionId ?? randomUUID(),
-      customerId: customerId ?? undefined,
-      tier,
-      ttlSeconds,
-      pageContext,
-    };
-    const window = { window: input.window === "stable" ? "STABLE" : undefined, maxTurns, maxTokens } as const;
-    const session = await redacted(start, this.#redact);
-    const gateway = new SessionGateway(this.#services, session, window);
-    if (!sessionId) await gateway.startUnlessDown({ signal });
-    return new Chat({ memory: this, gateway, redact: this.#redact }, session);
+    const { sessionId, customerId, tier, ttlSeconds, pageContext } = input;
+    const start = { sessionId: sessionId ?? randomUUID(), customerId: customerId ?? undefined };
+    const session = await redacted({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
+    const link = { ...this.#services, session, window: windowOf(input) };
+    if (!sessionId)
+      await step(link, "session", () =>
+        new Job(link, signal).unlessDown((deadline) => startSession(link, deadline)),
+      );
+    return new Chat(this, link);
+  }
+
+  /**
+   * Goes on with an exchange from `JSON.stringify(exchange.state)`, in any process. It fetches the prompt's files again.
+   * @internal
+   */
+  async revive(json: string, { signal }: CallOptions = {}): Promise<Exchange> {
+    const state = parseState(json);
+    const link = { ...this.#services, session: state.session, window: state.window };
+    const context = await withFilesToShow(link, state.context, { signal, isDown: !link.breaker.isClosed });
+    return new Exchange(link, { ...state, context });
   }
 
   /** Each of a session's turns once, then each new one, across reconnects. A late turn comes when it lands. */

@@ -128,6 +128,10 @@ export class Operations {
     return this.call("annotateTurn", args, options) as Promise<TurnResult>;
   }
 
+  markTurn(args: Api.MutationMarkTurnArgs, options?: CallOptions): Promise<TurnResult> {
+    return this.call("markTurn", args, options) as Promise<TurnResult>;
+  }
+
   blockTurns(args: Api.MutationBlockTurnsArgs, options?: CallOptions): Promise<Api.Session> {
     return this.call("blockTurns", args, options);
   }

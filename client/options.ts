@@ -1,6 +1,6 @@
 import type { Credentials, CredentialsProvider } from "./api/signer.js";
 import type { Tracer } from "./api/tracing.js";
-import type { CacheOptions } from "./cache/options.js";
+import type { CacheOptions } from "./outage/options.js";
 import type { MetricsSink } from "./chat/metrics.js";
 import type { Redact } from "./redact.js";
 
@@ -30,6 +30,12 @@ export interface MemoryClientOptions {
    * @default 6000
    */
   readonly deadlineMs?: number;
+  /**
+   * How old a tool's run or an upload may grow before a new message stops waiting for it. The wait is
+   * outside `deadlineMs`.
+   * @default 20000
+   */
+  readonly waitMs?: number;
   /** @default 4, the first included */
   readonly maxAttempts?: number;
   /** Where a chat finds a context when the API gives none. */

@@ -28,7 +28,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   updateSession: ["orchestrator", "replay"],
   appendTurn: ["orchestrator", "replay"],
   storeAttachments: ["orchestrator"],
-  loadContext: ["orchestrator"],
+  loadContext: ["orchestrator", "replay"],
   annotateTurn: ["orchestrator"],
   markTurn: ["orchestrator"],
   blockTurns: ["orchestrator", "replay"],

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { appendAndLoad } from "../../client/chat/requests.js";
+import { appendAndLoad } from "../../client/chat/load.js";
 import type { Turn } from "../../client/index.js";
 import { allOf, type Probe, verify } from "./probe.js";
 
@@ -44,9 +44,9 @@ export async function subscribe(probe: Probe): Promise<void> {
 export async function loadAfterAppend({ transport, sessionId, customerId, signal }: Probe): Promise<void> {
   const message = { responseId: "check-together", role: "USER", content: "And volume 4?" } as const;
   const { context, error } = await appendAndLoad(
-    transport,
-    { session: { sessionId, customerId }, window: {}, message },
-    signal,
+    { transport, session: { sessionId, customerId }, deadline: signal, isDated: false },
+    {},
+    { ...message, createdAt: new Date().toISOString() },
   );
   if (error) throw error;
   verify(

@@ -2,7 +2,7 @@
 
 import type { TurnEvent } from "../../model/api.js";
 import { type ArgsOf, documentOf, type FieldName, nameAt } from "../../model/documents.js";
-import { ERROR_TYPES, type Failure, invalidInput, unavailable } from "../../model/errors.js";
+import { ERROR_TYPES, type Failure, invalidInput, type Reason, unavailable } from "../../model/errors.js";
 import { type IamField, JSON_FIELDS, OPERATIONS } from "../../model/operations.js";
 import { MemoryError } from "../errors.js";
 
@@ -24,6 +24,7 @@ export type FieldCalls<Field = IamField> = readonly [FieldCall<Field>, ...FieldC
 export interface GraphqlError {
   readonly errorType?: string | null;
   readonly message?: string;
+  readonly errorInfo?: { readonly reason?: Reason } | null;
   readonly path?: readonly unknown[] | null;
 }
 
@@ -85,9 +86,9 @@ function notInSchema(message: string): Failure {
   );
 }
 
-function failureOf({ errorType, message = "" }: GraphqlError, status: number): Failure {
+function failureOf({ errorType, errorInfo, message = "" }: GraphqlError, status: number): Failure {
   const type = ERROR_TYPES.find((known) => known === errorType);
-  if (type) return { type, message };
+  if (type) return { type, message, reason: errorInfo?.reason };
   const cause = errorType ?? `HTTP ${status}`;
   if (status === 401 || status === 403 || errorType === "UnauthorizedException") {
     const advice = "Check the credentials, their grant, the region and the clock.";

@@ -1,5 +1,6 @@
 import type { AttachmentInput, Handoff, Session, Turn, Updates } from "../../model/api.js";
 import { invalidInput } from "../../model/errors.js";
+import { isGiven } from "../../model/values.js";
 import { checkFiles } from "../attachments/files.js";
 import { unstored } from "../attachments/held.js";
 import {
@@ -10,116 +11,188 @@ import {
   checkPatch,
   checkQuery,
   checkRecallTokens,
+  checkRespond,
   checkTurn,
 } from "../checks.js";
-import { MemoryError } from "../errors.js";
-import { storable } from "../prompt/index.js";
+import { lossIn, MemoryError } from "../errors.js";
+import { asQueued } from "../exchange/answer.js";
+import type { ChatTurn, NamedTurn } from "../exchange/types.js";
+import { EMPTY_CONTEXT } from "../exchange/window.js";
+import { isRecord } from "../json.js";
 import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
-import { type Redact, redacted } from "../redact.js";
-import type { WatchOptions } from "../watch.js";
+import { Job } from "../outage/job.js";
+import { type Reply, storable } from "../prompt/index.js";
+import { redacted } from "../redact.js";
+import { watch, type WatchOptions } from "../watch.js";
+import { begin, type BeginOptions, stableWindowOf } from "./begin.js";
+import { catchUp } from "./catch-up.js";
 import { Exchange } from "./exchange.js";
-import type { SessionGateway } from "./gateway.js";
-import { loadedFrom } from "./outcomes.js";
-import { prefixIn } from "./replies.js";
-import { owned } from "./requests.js";
-import type {
-  BeginInput,
-  ChatTurn,
-  Loaded,
-  RecallOptions,
-  SessionStart,
-  UndatedTurn,
-  UpdatesOptions,
-} from "./types.js";
+import { storeFiles, withFilesToShow } from "./files.js";
+import { findSession, type Link, owned, startSession, step } from "./link.js";
+import { load } from "./load.js";
+import { send } from "./send.js";
+import type { Answer, BeginInput, Loaded, RecallOptions, StoredFile, UpdatesOptions } from "./types.js";
 
-/** What a chat works with. */
-export interface ChatParts {
-  readonly memory: Operations;
-  readonly gateway: SessionGateway;
-  readonly redact: Redact | undefined;
+/** Calls the model, and saves or returns its reply. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a function that only saves returns nothing
+export type Respond = (exchange: Exchange) => Reply | void | Promise<Reply | void>;
+
+function isStored(file: unknown): file is StoredFile {
+  return isRecord(file) && typeof file.id === "string" && !("bytes" in file);
+}
+
+function messageOf(input: BeginInput): NamedTurn {
+  checkBegin(input);
+  const { messageId: responseId, text: content, metadata, pageContext } = input;
+  const attachments = (input.attachments ?? []).flatMap((file): AttachmentInput[] => {
+    if (!isStored(file)) return checkFiles([file]).map(unstored);
+    return [{ id: file.id, size: file.size, mediaType: file.mediaType, name: file.name }];
+  });
+  return {
+    responseId,
+    role: "USER",
+    content,
+    metadata,
+    pageContext,
+    ...(attachments.length > 0 && { attachments }),
+  };
 }
 
 /** One session, as one customer or guest may use it. It holds no connection, and needs no closing. */
 export class Chat {
   readonly sessionId: string;
-  readonly #parts: ChatParts;
-  readonly #customerId: string | undefined;
+  readonly #memory: Operations;
+  readonly #link: Link;
   /** The page context from `open`, until something has carried it to the session. */
   #unsentPageContext: unknown;
 
-  constructor(parts: ChatParts, { sessionId, customerId, pageContext }: SessionStart) {
-    this.sessionId = sessionId;
-    this.#parts = parts;
-    this.#customerId = customerId;
-    this.#unsentPageContext = pageContext;
-  }
-
-  /** Saves the customer's message and loads the context, in one request if it has no files. It survives an outage. */
-  async begin(input: BeginInput, options: CallOptions = {}): Promise<Exchange> {
-    checkBegin(input);
-    const { messageId: responseId, text: content, metadata, pageContext } = input;
-    const attachments = checkFiles(input.attachments ?? []).map(unstored);
-    const message = { responseId, role: "USER", content, metadata, pageContext } as const;
-    return this.beginWith(attachments.length > 0 ? { ...message, attachments } : message, options);
+  constructor(memory: Operations, link: Link) {
+    this.sessionId = link.session.sessionId;
+    this.#memory = memory;
+    this.#link = link;
+    this.#unsentPageContext = link.session.pageContext;
   }
 
   /**
-   * `begin` for a turn of any role, since LangChain adds tool results and replies by themselves.
+   * Saves the customer's message, and calls `respond` if it is this call's to answer. Send `reply` if there is one:
+   * through a burst of messages, a redelivery or a takeover, just one call gives it.
+   *
+   * @example
+   * const { reply } = await chat.answer({ messageId, text }, (exchange) =>
+   *   bedrock.send(new ConverseCommand(exchange.toConverse({ modelId, system }))),
+   * );
+   */
+  async answer(input: BeginInput, respond: Respond, options: CallOptions = {}): Promise<Answer> {
+    return this.answerWith(messageOf(input), respond, options);
+  }
+
+  /**
+   * `answer` for a message in a framework's own form.
    * @internal
    */
-  async beginWith(draft: UndatedTurn, options: CallOptions = {}): Promise<Exchange> {
-    const { gateway, redact } = this.#parts;
+  async answerWith(message: NamedTurn, respond: Respond, { signal }: CallOptions = {}): Promise<Answer> {
+    checkRespond(respond);
+    const exchange = await this.beginWith(message, { signal });
+    let { withAgent } = exchange;
+    try {
+      const returned = exchange.needsAnswer ? await respond(exchange) : undefined;
+      // `(exchange) => exchange.save(…)` returns the word "stored", which is no reply.
+      const isReply = isGiven(returned) && returned !== exchange.state.lastSaved?.saved;
+      if (isReply && exchange.reply === undefined) await exchange.save(returned as Reply, { signal });
+    } catch (error) {
+      await exchange.fail(error);
+      const loss = lossIn(error);
+      if (!loss) throw error;
+      withAgent = loss.errorType === "HandedOff";
+    }
+    const { reply, previousReply, notice } = exchange;
+    return { reply, previousReply, withAgent, notice: reply === undefined ? undefined : notice };
+  }
+
+  /**
+   * The first half of `answer`: saves the message and loads the context, in one request if it has no files.
+   * It waits up to `waitMs` for a tool or an upload that is under way. It survives an outage.
+   */
+  async begin(input: BeginInput, { signal }: CallOptions = {}): Promise<Exchange> {
+    return this.beginWith(messageOf(input), { signal });
+  }
+
+  /**
+   * `begin` for a message in a framework's own form.
+   * @internal
+   */
+  async beginWith(draft: NamedTurn, options: BeginOptions = {}): Promise<Exchange> {
+    const link = this.#link;
     checkJson(draft);
-    const isReply = draft.role === "ASSISTANT" || draft.role === "TOOL";
-    const masked = isReply
-      ? (await storable(draft, { turns: [] }, redact)).turn
-      : await redacted(draft, redact);
-    const turn = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
-    checkTurn(turn);
-
-    const begun = await gateway.begin(turn, options);
+    const masked = await redacted(draft, link.redact);
+    const message = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
+    checkTurn(message);
+    const state = await step(link, "begin", () => begin(link, message, options));
     this.#unsentPageContext = undefined;
-    return new Exchange(gateway, redact, begun);
-  }
-
-  /** The context with no new message, as for a reconnect. It falls back as `begin` does. */
-  async load(options: CallOptions = {}): Promise<Loaded> {
-    return loadedFrom(await this.#parts.gateway.load(options));
+    return new Exchange(link, state);
   }
 
   /**
-   * The turns, with the bytes of each `wanted` file that can be had.
+   * Puts turns on record that belong to no exchange, such as a greeting. It survives an outage.
    * @internal
    */
-  withFiles(turns: readonly ChatTurn[], wanted: ReadonlySet<AttachmentInput>): Promise<ChatTurn[]> {
-    return this.#parts.gateway.files.fetch(turns, wanted, {});
+  async append(drafts: readonly NamedTurn[], { signal }: CallOptions = {}): Promise<void> {
+    const link = this.#link;
+    const masked = await Promise.all(drafts.map((draft) => storable(draft, EMPTY_CONTEXT, link.redact)));
+    masked.forEach(({ turn }) => checkTurn(turn));
+    await step(link, "save", async () => {
+      const job = new Job(link, signal, drafts.length);
+      const timeOf = (at: number): string => new Date(job.startedAt + at).toISOString();
+      const isDown = !(await job.unlessDown((deadline) => startSession(link, deadline)));
+      const dated = masked.map(({ turn }, at) =>
+        asQueued({ ...turn, createdAt: timeOf(at), stableWindow: stableWindowOf(link) }),
+      );
+      const turns = await Promise.all(dated.map((turn) => storeFiles(link, turn, { signal, isDown })));
+      const { saved, error } = await send(link, job, { turns, earlier: [], begunAt: timeOf(0) }, isDown);
+      await link.cache.write(link.session, { context: EMPTY_CONTEXT, loadedAt: job.startedAt, saved });
+      if (error) throw error;
+    });
+  }
+
+  /** The context with no new message, as for a reconnect. It starts no session, and falls back as `begin` does. */
+  load({ signal }: CallOptions = {}): Promise<Loaded> {
+    return step(this.#link, "load", () => load(this.#link, signal));
   }
 
   /**
-   * Removes a message and everything after it. To edit the message, or to answer it afresh, `begin` it
-   * again under the same id. The same call again is safe. It fails in an outage.
+   * Removes a message and everything after it, even if they are still in the queue. To edit the message, or to
+   * answer it afresh, begin it again under the same id. The same call again is safe. It fails in an outage.
    */
   async rewind(messageId: string, options: CallOptions = {}): Promise<void> {
     checkMessageId(messageId);
-    const { memory, gateway } = this.#parts;
-    const session = await gateway.start(options);
-    const fromTurnId = await this.#turnIdOf(messageId, session, options);
-    await memory.rewindSession({ sessionId: this.sessionId, fromTurnId }, options);
+    const { sessionId } = await this.#session(options, (link, deadline) =>
+      catchUp(link, deadline).then(() => findSession(link, deadline)),
+    );
+    const stored = await this.#memory.turn({ sessionId, responseId: messageId }, options);
+    // A new answer is dated by its message, so it would be refused as one from before the rewind.
+    if (stored?.replyTo)
+      throw new MemoryError(
+        invalidInput("messageId", "names a reply. Give the id of the message that it answers"),
+      );
+    const from = stored ? { fromTurnId: stored.id } : { fromResponseId: messageId };
+    await this.#memory.rewindSession({ sessionId, ...from }, options);
   }
 
   /** Puts a small value, such as a thumbs-down, on a stored turn in place of any before. No prompt holds it. */
   async annotate(responseId: string, annotations: unknown, options: CallOptions = {}): Promise<Turn> {
-    const { sessionId } = await this.#parts.gateway.start(options);
-    return (await this.#parts.memory.annotateTurn({ sessionId, responseId, annotations }, options)).turn;
+    const { sessionId } = await this.#session(options, findSession);
+    return (await this.#memory.annotateTurn({ sessionId, responseId, annotations }, options)).turn;
   }
 
   /** The session's turns that best match the words and ids of `query`, oldest first. It fails in an outage. */
   async recall(query: string, { maxTokens, signal }: RecallOptions = {}): Promise<Turn[]> {
     checkQuery(query);
     checkRecallTokens(maxTokens);
-    const session = owned({ sessionId: this.sessionId, customerId: this.#customerId });
-    const { items } = await this.#parts.memory.searchTurns({ ...session, query, maxTokens }, { signal });
+    const { items } = await this.#memory.searchTurns(
+      { ...owned(this.#link.session), query, maxTokens },
+      { signal },
+    );
     return [...items];
   }
 
@@ -129,8 +202,8 @@ export class Chat {
     options: CallOptions = {},
   ): Promise<Handoff> {
     checkNamed("requestHandoff", input);
-    const { sessionId } = await this.#parts.gateway.start(options);
-    return this.#parts.memory.requestHandoff({ ...input, sessionId }, options);
+    const { sessionId } = await this.#session(options, startSession);
+    return this.#memory.requestHandoff({ ...input, sessionId }, options);
   }
 
   /**
@@ -138,8 +211,7 @@ export class Chat {
    * next time. It fails in an outage.
    */
   updates({ after, signal }: UpdatesOptions = {}): Promise<Updates> {
-    const session = owned({ sessionId: this.sessionId, customerId: this.#customerId });
-    return this.#parts.memory.updates({ ...session, after }, { signal });
+    return this.#memory.updates({ ...owned(this.#link.session), after }, { signal });
   }
 
   /**
@@ -147,42 +219,45 @@ export class Chat {
    * session, and fails in an outage.
    */
   customerToken(options: CallOptions = {}): Promise<CustomerAccess> {
-    const session = owned({ sessionId: this.sessionId, customerId: this.#customerId });
-    return this.#parts.memory.customerToken(session, options);
+    return this.#memory.customerToken(owned(this.#link.session), options);
   }
 
   /** For a change of page between messages. `begin` takes one at no extra cost. */
   async setPageContext(pageContext: unknown, options: CallOptions = {}): Promise<Session> {
-    const session = await this.#parts.gateway.start(options);
+    checkJson({ pageContext });
+    const session = await this.#session(options, startSession);
     this.#unsentPageContext = undefined;
-    return this.#parts.memory.updateSession({ ...owned(session), pageContext }, options);
+    return this.#memory.updateSession({ ...owned(session), pageContext }, options);
   }
 
   /** Merges `patch` into the session's state, key by key. A null removes its key. It fails in an outage. */
   async setState(patch: Readonly<Record<string, unknown>>, options: CallOptions = {}): Promise<Session> {
     checkPatch(patch);
-    const session = await this.#parts.gateway.start(options);
-    return this.#parts.memory.updateSession({ ...owned(session), state: patch }, options);
+    const session = await this.#session(options, startSession);
+    return this.#memory.updateSession({ ...owned(session), state: patch }, options);
   }
 
   /** `MemoryClient.watch`, for as long as the session is this chat's. */
-  watch(options: WatchOptions = {}): AsyncGenerator<Turn, void> {
-    return this.#parts.gateway.watch(options);
+  async *watch(options: WatchOptions = {}): AsyncGenerator<Turn, void> {
+    const session = await this.#session(options, startSession);
+    yield* watch(this.#link.transport, session.sessionId, options, session);
   }
 
-  async #turnIdOf(messageId: string, session: Session, options: CallOptions): Promise<string> {
-    const { memory, gateway } = this.#parts;
-    const stored = await memory.turn({ sessionId: this.sessionId, responseId: messageId }, options);
-    // A new answer is dated by its message, so it would be refused as one from before the rewind.
-    if (stored && stored.role !== "USER" && prefixIn(messageId))
-      throw new MemoryError(
-        invalidInput("messageId", "names a reply. Give the id of the message that it answers"),
-      );
-    if (stored) return stored.id;
-    // A rewind starts from a stored turn, so one that is still in the queue goes in ahead of its replay.
-    const queued = await gateway.queuedMessage(messageId);
-    if (queued) return (await memory.appendTurn({ ...queued, ...owned(session) }, options)).turn.id;
-    if (session.lastRewind?.responseId === messageId) return session.lastRewind.fromTurnId;
-    throw new MemoryError(invalidInput("messageId", "names no stored message of this session"));
+  /** @internal */
+  async withFiles(
+    turns: readonly ChatTurn[],
+    wanted: ReadonlySet<AttachmentInput>,
+  ): Promise<readonly ChatTurn[]> {
+    return wanted.size > 0
+      ? (await withFilesToShow(this.#link, { ...EMPTY_CONTEXT, turns }, {})).turns
+      : turns;
+  }
+
+  #session(
+    { signal }: CallOptions,
+    get: (link: Link, deadline: AbortSignal) => Promise<Session>,
+  ): Promise<Session> {
+    const link = this.#link;
+    return step(link, "session", () => new Job(link, signal).retry((deadline) => get(link, deadline)));
   }
 }

@@ -1,10 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
+import PQueue from "p-queue";
 import type { Attachment } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
-import { turnFields } from "../../model/turn-fields.js";
-import { givenOnly, isGiven } from "../../model/values.js";
+import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
-import { checkJson } from "../checks.js";
+import { ANOTHER_ANSWER, isBadRequest, lossIn, MemoryError } from "../errors.js";
+import { finalReplyIn } from "../exchange/answer.js";
+import { type OpenCall, openCallsIn } from "../exchange/floor.js";
+import {
+  answerOf,
+  closing,
+  contextForSave,
+  type ExchangeState,
+  lastIds,
+  queuedBefore,
+} from "../exchange/state.js";
+import type { ChatContext, ChatTurn, ContextSource, Saved } from "../exchange/types.js";
+import { untriedFiles } from "../exchange/unanswered.js";
+import type { CallOptions } from "../options.js";
 import {
   type AnthropicOptions,
   type AnthropicRequest,
@@ -12,56 +25,34 @@ import {
   type ConverseRequest,
   type ConverseToolConfig,
   type OpenAIMessage,
+  prepareReply,
   type PromptOptions,
   type Reply,
   type ResponsesRequest,
-  storable,
+  STAND_INS,
   toAnthropic,
   toConverse,
   toOpenAI,
   toResponses,
   type TurnDraft,
-  turnsOfReply,
+  withHeld,
 } from "../prompt/index.js";
-import { hasReasoning, isCutOff } from "../prompt/native.js";
-import { unmatchedOpening } from "../prompt/opening.js";
-import { Repeats } from "../prompt/repeats.js";
-import { isKeptWhole } from "../prompt/seen.js";
-import type { CallOptions } from "../options.js";
-import type { Redact } from "../redact.js";
-import { AnswerWriter } from "./answer.js";
-import type { SessionGateway } from "./gateway.js";
-import { type Begun, loadedFrom } from "./outcomes.js";
-import { answerIn, isFinal } from "./replies.js";
+import { type Link, step } from "./link.js";
 import { type ConverseStream, savingStream } from "./save-stream.js";
-import type { ChatContext, ContextSource, Loaded, Saved } from "./types.js";
-
-export interface SaveOptions extends CallOptions {
-  /** Stored on the reply's last turn. */
-  readonly metadata?: unknown;
-  /** The customer has seen the text already, so it is stored even if a person has taken over meanwhile. */
-  readonly shown?: boolean;
-  /** The reply was cut off. It counts as shown, and the message still needs its answer. */
-  readonly partial?: boolean;
-}
-
-/** A draft can be a whole stored turn, whose id and time are not this one's. */
-function fieldsIn(draft: TurnDraft): TurnDraft {
-  const names: string[] = turnFields().map(({ name }) => name);
-  return Object.fromEntries(
-    Object.entries(draft).filter(([name, value]) => names.includes(name) && isGiven(value)),
-  ) as TurnDraft;
-}
+import { mark, write } from "./save.js";
+import type { Loaded, SaveOptions } from "./types.js";
 
 /** A customer's message, the context for its answer, and the means to save that answer. */
 export class Exchange implements Loaded {
   readonly sessionId: string;
+  readonly messageId: string;
   readonly source: ContextSource;
   readonly degraded: boolean;
-  readonly notice?: string;
+  /** It can also appear after a save, if the session expired while the model was writing. */
+  notice?: string;
   /** What became of the customer's message. */
   readonly saved: Saved;
-  /** `begin` had to start the session, because it was new or had expired. */
+  /** The session is new, or has just taken the place of one that expired. */
   readonly startedSession: boolean;
   /** A person has the conversation, so the bot must not answer. In an outage, as last seen. */
   readonly withAgent: boolean;
@@ -69,66 +60,69 @@ export class Exchange implements Loaded {
   readonly previousReply?: string;
   /**
    * False if a person has the conversation or has replied since the message, if the message has a final reply,
-   * or if the customer has written again, since that exchange answers both. It is judged once, at `begin`.
+   * or if another message has the floor, since its answer covers both. It is judged once, at `begin`.
    */
   readonly needsAnswer: boolean;
 
   // Private to the language, so that logging an exchange prints neither the context nor credentials.
-  readonly #writer: AnswerWriter;
-  readonly #redact: Redact | undefined;
-  /** By response id, what may not be stored but must go back to the model, such as a signed block that masking would break. */
-  readonly #heldNatives = new Map<string, unknown>();
-  readonly #repeats = new Repeats();
-  #lastSaved?: { readonly saved: Saved; readonly metadata: unknown };
-  /** A turn was masked or cut on its way to the table. */
-  #hasAltered = false;
-  #lastSave: Promise<unknown> = Promise.resolve();
+  readonly #link: Link;
+  readonly #changes = new PQueue({ concurrency: 1 });
+  #state: ExchangeState;
 
-  constructor(gateway: SessionGateway, redact: Redact | undefined, begun: Begun) {
-    const { context, appended, answer, later } = begun;
-    const final = isFinal(answer.at(-1)) ? answer.at(-1) : undefined;
-    ({ source: this.source, degraded: this.degraded, notice: this.notice } = loadedFrom(begun));
-    this.sessionId = gateway.sessionId;
-    this.saved = appended ? "stored" : "queued";
-    this.startedSession = begun.startedAfter !== undefined;
-    this.withAgent = (appended ?? context.session)?.status === "CLAIMED";
-    this.previousReply = final?.content ?? undefined;
-    this.needsAnswer =
-      !this.withAgent && !final && !later.some(({ role }) => role === "USER" || role === "AGENT");
-    this.#writer = new AnswerWriter(gateway, begun);
-    this.#redact = redact;
+  constructor(link: Link, state: ExchangeState) {
+    this.#link = link;
+    this.#state = state;
+    this.sessionId = state.session.sessionId;
+    this.messageId = state.message.responseId;
+    ({ source: this.source, degraded: this.degraded, notice: this.notice, saved: this.saved } = state);
+    ({ startedSession: this.startedSession, withAgent: this.withAgent } = state);
+    ({ previousReply: this.previousReply, needsAnswer: this.needsAnswer } = state);
   }
 
   /** It holds the message and all of its answer so far, whatever the window's limits, and grows with each `save`. */
   get context(): ChatContext {
-    const { context } = this.#writer;
-    if (this.#heldNatives.size === 0) return context;
-    const turns = context.turns.map((turn) => ({
-      ...turn,
-      native: this.#heldNatives.get(turn.responseId) ?? turn.native,
-    }));
-    return { ...context, turns };
+    return withHeld(this.#state.context, this.#state.memo);
+  }
+
+  /** The final reply, once this exchange has saved one. */
+  get reply(): string | undefined {
+    const final = finalReplyIn(this.answer);
+    return final?.answerId === this.#state.answerId ? (final.content ?? "") : undefined;
   }
 
   /** The files of the message and of its answer so far that are not stored. Only this exchange's prompts show them. */
   get filesNotKept(): Attachment[] {
-    const { turns, messageId = "" } = this.#writer.context;
-    const own = [
-      ...turns.filter(({ responseId }) => responseId === messageId),
-      ...answerIn(turns, messageId),
-    ];
-    return own
-      .flatMap(filesOf)
-      .filter(({ notKept }) => notKept)
-      .map(toAttachment);
+    const files = [this.#state.message, ...this.answer].flatMap(filesOf);
+    return files.filter(({ notKept }) => notKept).map(toAttachment);
   }
 
   /**
-   * How many turns of the answer are saved, by any process.
+   * The turns of the answer so far, from any process.
    * @internal
    */
+  get answer(): ChatTurn[] {
+    return answerOf(this.#state);
+  }
+
+  /**
+   * The answer's calls that have no result.
+   * @internal
+   */
+  get openCalls(): OpenCall[] {
+    return openCallsIn(this.answer);
+  }
+
+  /**
+   * All that the exchange knows, as JSON can hold it. It is message text, and `MemoryClient.revive` goes on from it.
+   * @internal
+   */
+  get state(): ExchangeState {
+    return this.#state;
+  }
+
+  /** @internal */
   get answerLength(): number {
-    return this.#writer.length;
+    return this.#state.placesTaken;
   }
 
   toConverse<Tools extends ConverseToolConfig = never>(
@@ -150,13 +144,12 @@ export class Exchange implements Loaded {
   }
 
   /**
-   * Call it for each reply, tool call or result, or for a list of them. What this exchange has saved already is
-   * left out, so the list may grow from call to call. After an error, the same call again is safe.
+   * Call it for each reply, tool call or result, or for a list of them, and save a call before its tool runs.
+   * What this exchange has saved already is left out, so the list may grow from call to call. After an error, the
+   * same call again is safe. After `Overtaken`, `HandedOff` or `ResponseIdConflict`, send and run nothing more.
    */
   save(reply: Reply, options: SaveOptions = {}): Promise<Saved> {
-    const saving = this.#lastSave.then(() => this.#saveNew(reply, options));
-    this.#lastSave = saving.catch(() => undefined);
-    return saving;
+    return this.#changes.add(() => this.#save(reply, options));
   }
 
   /**
@@ -170,45 +163,74 @@ export class Exchange implements Loaded {
     return savingStream(stream, (reply, options) => this.save(reply, { ...options, metadata }));
   }
 
-  async #saveNew(reply: Reply, options: SaveOptions): Promise<Saved> {
-    const given = [reply].flat();
-    const fresh = this.#repeats.without(given);
-    const hasRepeats = fresh.length < given.length;
-    if (hasRepeats && fresh.length === 0 && this.#lastSaved) {
-      const { saved, metadata } = this.#lastSaved;
-      if (!isGiven(options.metadata) || isDeepStrictEqual(options.metadata, metadata)) return saved;
+  /** Says that saved calls wait for an approval or for the browser, so that no other message waits for them. */
+  defer(callIds: readonly string[]): Promise<void> {
+    return this.#changes.add(async () => {
+      for (const turn of this.answer) {
+        const ids = (turn.toolCalls ?? []).map(({ id }) => id).filter((id) => callIds.includes(id));
+        const pausedCalls = [...new Set([...(turn.pausedCalls ?? []), ...ids])];
+        if (ids.length > 0) this.#state = await mark(this.#link, this.#state, turn, { pausedCalls });
+      }
+    });
+  }
+
+  /** Call it before deferred calls run. It throws as `save` does, and for a call that was approved before. */
+  approve(callIds: readonly string[], { signal }: CallOptions = {}): Promise<void> {
+    return this.#changes.add(async () => {
+      const waiting = this.openCalls.filter(({ startedBy }) => !startedBy.approval).map(({ id }) => id);
+      if (!callIds.every((id) => waiting.includes(id))) throw new MemoryError(ANOTHER_ANSWER);
+      const approval = { role: "TOOL", approval: true, content: STAND_INS.approved } as const;
+      await this.#write(
+        callIds.map((toolCallId) => ({ ...approval, toolCallId })),
+        false,
+        signal,
+      );
+    });
+  }
+
+  /** After a model has refused the prompt: later prompts name its new files, and no longer hold them. */
+  refuseFiles(): Promise<void> {
+    return this.#changes.add(async () => {
+      for (const { turn, fileIds } of untriedFiles(this.#state.context))
+        this.#state = await mark(this.#link, this.#state, turn, { refusedFiles: fileIds });
+    });
+  }
+
+  /**
+   * Tidies up after an answer has failed with `error`, and never throws. Calls that were left running are closed
+   * as unknown, so that nobody waits for them. A provider's HTTP 400 leads to `refuseFiles`.
+   */
+  async fail(error: unknown): Promise<void> {
+    // After a lost race, the place for a result is the other answer's.
+    const mayClose = lossIn(error)?.reason !== "ANOTHER_ANSWER";
+    await Promise.allSettled([
+      mayClose && this.#changes.add(() => this.#write(closing(this.#state, this.openCalls), false)),
+      isBadRequest(error) && this.refuseFiles(),
+    ]);
+  }
+
+  async #save(reply: Reply, { metadata, shown, partial, signal }: SaveOptions): Promise<Saved> {
+    const { memo, lastSaved } = this.#state;
+    const options = { redact: this.#link.redact, metadata, partial };
+    const prepared = await prepareReply(reply, contextForSave(this.#state), memo, options);
+    if (prepared.turns.length === 0 && lastSaved) {
+      if (!isGiven(metadata) || isDeepStrictEqual(metadata, lastSaved.metadata)) return lastSaved.saved;
       throw new TypeError("The reply is saved already. Give its metadata to the save that stores it.");
     }
-    // Whoever keeps such a list has shown it to the model, so a signature is bound to the turns as they were given.
-    const opening = hasRepeats && this.#hasAltered ? unmatchedOpening(this.context) : undefined;
-    const drafts = turnsOfReply(fresh).map((draft) =>
-      opening && hasReasoning(draft.native) ? { ...draft, opening } : draft,
-    );
-    const saved = await this.#saveAll(drafts, options);
-    this.#repeats.remember(fresh);
-    this.#lastSaved = { saved, metadata: options.metadata };
+    await this.#write(prepared.turns, Boolean(shown) || prepared.isCutOff, signal);
+    const saved = queuedBefore(this.#state, []).length > 0 ? "queued" : "stored";
+    const ids = lastIds(this.#state, prepared.turns.length);
+    this.#state = { ...this.#state, memo: prepared.memoAfter(ids), lastSaved: { saved, metadata } };
     return saved;
   }
 
-  async #saveAll(drafts: TurnDraft[], { metadata, shown, partial, signal }: SaveOptions): Promise<Saved> {
-    const ofLast = givenOnly({ metadata, partial: partial ? true : undefined });
-    const whole = drafts.map((draft, index) =>
-      fieldsIn(index === drafts.length - 1 ? { ...draft, ...ofLast } : draft),
-    );
-    whole.forEach(checkJson);
-    const prepared = await Promise.all(whole.map((draft) => storable(draft, this.context, this.#redact)));
-
-    const isShown = Boolean(shown) || Boolean(partial) || whole.some(isCutOff);
-    const { saved, ids } = await this.#writer.write(
-      prepared.map(({ turn }) => turn),
-      isShown,
-      { signal },
-    );
-    ids.forEach((id, index) => {
-      const held = prepared[index]?.heldNative;
-      if (held !== undefined) this.#heldNatives.set(id, held);
+  async #write(drafts: TurnDraft[], shown: boolean, signal?: AbortSignal): Promise<void> {
+    if (drafts.length === 0) return;
+    await step(this.#link, "save", async () => {
+      const { state, error } = await write(this.#link, this.#state, drafts, { shown, signal });
+      this.#state = state;
+      this.notice = state.notice;
+      if (error) throw error;
     });
-    this.#hasAltered ||= whole.some((draft, index) => !isKeptWhole(draft, prepared[index]?.turn ?? draft));
-    return saved;
   }
 }

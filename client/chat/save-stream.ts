@@ -1,7 +1,5 @@
-import { StreamedMessage } from "../prompt/converse-stream.js";
-import type { Fields } from "../prompt/native-json.js";
-import { type Reply, turnsOfReply } from "../prompt/reply.js";
 import { isRecord } from "../json.js";
+import { type Fields, type Reply, StreamedMessage, turnsOfReply } from "../prompt/index.js";
 
 /** What `ConverseStreamCommand` gives, or its `stream`. */
 export type ConverseStream<Event> =
@@ -29,11 +27,6 @@ export async function* savingStream<Event>(
   save: Save,
 ): AsyncGenerator<Event, void> {
   const message = new StreamedMessage();
-  const saveWhole = (): Promise<unknown> => {
-    const turns = turnsOfReply(message.toOutput());
-    // Calls are stored in any case, and must throw if a person has taken over, so that the bot does not run them.
-    return save(turns, { shown: !turns.some(({ toolCalls }) => toolCalls) });
-  };
   const saveWhatCame = async (): Promise<void> => {
     if (message.hasStopped) return;
     const turns = turnsOfReply(message.toOutput());
@@ -46,7 +39,7 @@ export async function* savingStream<Event>(
       const hadStopped = message.hasStopped;
       message.add(checked(event));
       // Before the caller hears of the end, so that the results which it then saves come after their calls.
-      if (message.hasStopped && !hadStopped) await saveWhole();
+      if (message.hasStopped && !hadStopped) await save(turnsOfReply(message.toOutput()), { shown: true });
       yield event;
     }
   } catch (error) {

@@ -1,6 +1,6 @@
-import type { AppendTurnInput, QueryContextArgs, Session, Summary, Tier, Turn } from "../../model/api.js";
+import type { Attachment, Tier } from "../../model/api.js";
 import type { NewFile } from "../attachments/types.js";
-import type { TurnDraft } from "../prompt/types.js";
+import type { ChatContext, ContextSource } from "../exchange/types.js";
 import type { CallOptions } from "../options.js";
 
 export interface OpenInput {
@@ -15,14 +15,17 @@ export interface OpenInput {
   readonly pageContext?: unknown;
   /**
    * A stable window keeps the beginning of the prompt the same from call to call, so that a provider's
-   * prompt cache hits. `maxTurns` and `maxTokens` are then the sizes at which it steps: 40 and 16,000 by default.
-   * @default "sliding"
+   * prompt cache hits. A sliding one is the latest turns.
+   * @default "stable", or "sliding" if `maxTurns` or `maxTokens` is given
    */
   readonly window?: "sliding" | "stable";
-  /** @default 10 */
+  /** The most that a sliding window holds, 10 by default, or the size at which a stable one steps. */
   readonly maxTurns?: number;
   readonly maxTokens?: number;
 }
+
+/** A file that `storeAttachments` has already stored under the message's id. */
+export type StoredFile = Pick<Attachment, "id" | "size" | "mediaType"> & Partial<Pick<Attachment, "name">>;
 
 export interface BeginInput {
   /** The same each time that this message is delivered, and different for every other in the session. */
@@ -30,10 +33,30 @@ export interface BeginInput {
   /** Optional beside attachments. */
   readonly text?: string;
   /** Up to 10, of up to 20 MB each. */
-  readonly attachments?: readonly NewFile[] | null;
+  readonly attachments?: readonly (NewFile | StoredFile)[] | null;
   /** Replaces the session's. */
   readonly pageContext?: unknown;
   readonly metadata?: unknown;
+}
+
+export interface SaveOptions extends CallOptions {
+  /** Stored on the reply's last turn. */
+  readonly metadata?: unknown;
+  /** The customer has seen the text already, so it is stored even if they wrote again or a person took over. */
+  readonly shown?: boolean;
+  /** The reply was cut off. It counts as shown, and the message still needs its answer. */
+  readonly partial?: boolean;
+}
+
+export interface Answer {
+  /** The final reply that this call stored. Send it. There is none if another handler or a person is to answer. */
+  readonly reply?: string;
+  /** The reply that an earlier delivery of the message got. */
+  readonly previousReply?: string;
+  /** A person has the conversation. */
+  readonly withAgent: boolean;
+  /** Words to send ahead of `reply`, when an outage or an expiry has emptied the context. */
+  readonly notice?: string;
 }
 
 export interface UpdatesOptions extends CallOptions {
@@ -46,26 +69,6 @@ export interface RecallOptions extends CallOptions {
   readonly maxTokens?: number;
 }
 
-/** A stored turn, or a queued one, which has no `id` yet. */
-export type ChatTurn = TurnDraft &
-  Pick<Turn, "responseId" | "createdAt"> &
-  Partial<Pick<Turn, "id" | "answerId" | "annotations" | "redacted">>;
-
-export interface ChatContext {
-  /** Null if an outage has kept it from being read. */
-  readonly session: Session | null;
-  readonly summary: Summary | null;
-  /** Oldest first. */
-  readonly turns: readonly ChatTurn[];
-  /** Tool results whose calls are before the window. A prompt shows them as text. */
-  readonly strayResults?: readonly ChatTurn[] | null;
-  readonly omittedTurns: number;
-  /** In an exchange, the message being answered. */
-  readonly messageId?: string;
-}
-
-export type ContextSource = "api" | "process" | "redis" | "empty";
-
 export interface Loaded {
   readonly context: ChatContext;
   readonly source: ContextSource;
@@ -75,34 +78,4 @@ export interface Loaded {
   readonly notice?: string;
 }
 
-export type Saved = "stored" | "queued";
-
-/** What starts a chat's session, and says whose it must be. */
-export interface SessionStart {
-  readonly sessionId: string;
-  readonly customerId?: string;
-  readonly tier?: Tier;
-  readonly ttlSeconds?: number;
-  readonly pageContext?: unknown;
-}
-
-export type UndatedTurn = TurnDraft & Pick<AppendTurnInput, "responseId" | "metadata" | "pageContext">;
-
-/** A masked turn, with all that an append says about it but whose it is. */
-export type OutgoingTurn = UndatedTurn &
-  Pick<
-    AppendTurnInput,
-    | "createdAt"
-    | "begunAt"
-    | "sessionCreatedAt"
-    | "answerId"
-    | "follows"
-    | "superseded"
-    | "evenIfHandedOff"
-    | "stableWindow"
-  >;
-
-/** With the time noted before its first attempt. */
-export type DatedTurn = OutgoingTurn & { readonly createdAt: string };
-
-export type Window = Pick<QueryContextArgs, "window" | "maxTurns" | "maxTokens">;
+export type { ChatTurn, NamedTurn as UndatedTurn } from "../exchange/types.js";

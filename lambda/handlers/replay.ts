@@ -10,7 +10,7 @@ import { kindOf, logger } from "../shared/telemetry.js";
 
 const processor = new BatchProcessor(EventType.SQS);
 
-/** Whether no retry can succeed. After `HandedOff` one can, once the agent releases the session. */
+/** Whether no retry can succeed. */
 function isHopeless(error: unknown): boolean {
   return (
     error instanceof UnreadableMessage ||

@@ -1,9 +1,8 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
 import type { SQSRecord } from "aws-lambda";
+import { replayPauseSeconds } from "../../model/replay.js";
 import { setting } from "../shared/settings.js";
 import { sqs } from "../shared/sqs.js";
-
-const MAX_RETRY_SECONDS = 360;
 
 /** At once: the redrive policy would take hours over a message that can never succeed. */
 export async function deadLetter({ body }: SQSRecord, cause: string): Promise<void> {
@@ -16,14 +15,12 @@ export async function deadLetter({ body }: SQSRecord, cause: string): Promise<vo
   );
 }
 
-/** Backs off from a few seconds, so that a short outage does not keep a turn out for minutes. */
 export async function retrySoon({ receiptHandle, attributes }: SQSRecord): Promise<void> {
-  const seconds = Math.min(2 ** Number(attributes.ApproximateReceiveCount), MAX_RETRY_SECONDS);
   await sqs.send(
     new ChangeMessageVisibilityCommand({
       QueueUrl: setting("WRITE_BEHIND_QUEUE_URL"),
       ReceiptHandle: receiptHandle,
-      VisibilityTimeout: Math.ceil(seconds * (1 - Math.random() / 4)),
+      VisibilityTimeout: replayPauseSeconds(Number(attributes.ApproximateReceiveCount), Math.random()),
     }),
   );
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import type { Context } from "../../client/index.js";
-import { fitted } from "../../client/chat/contexts.js";
+import { fitted } from "../../client/exchange/window.js";
 import { mentions } from "../privacy/support.js";
 import { newSession, useStack } from "../support/index.js";
 import { startRedis } from "./redis.js";

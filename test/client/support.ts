@@ -17,9 +17,8 @@ export async function all<Item>(items: AsyncIterable<Item>) {
   return list;
 }
 
-/** Empty while the session does not exist. */
 export const storedTexts = (stack: TestStack, sessionId: string) =>
-  allTurns(stack.orchestrator, sessionId).then(contentsOf, () => []);
+  allTurns(stack.orchestrator, sessionId).then(contentsOf);
 
 export const textsOf = ({ context }) => context.turns.map(({ content }) => content);
 

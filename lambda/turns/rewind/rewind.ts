@@ -1,6 +1,6 @@
 // Records a rewind on META, which is what makes it happen, and then deletes what it removed.
 
-import { prefixOf } from "../../../client/chat/replies.js";
+import { replyPrefix } from "../../../client/exchange/answer.js";
 import { type Failure, invalidInput, noSuchTurn, unavailable } from "../../../model/errors.js";
 import type { MetaItem, RewindRecord } from "../../../model/items.js";
 import { turnIdOf } from "../../../model/keys.js";
@@ -79,7 +79,7 @@ async function record(meta: MetaItem, start: Start, deadline: AbortSignal): Prom
   const rewind: RewindRecord = {
     serial: removalsOf(meta) + 1,
     ...start,
-    reply_prefix: prefixOf(start.response_id),
+    reply_prefix: replyPrefix(start.response_id),
     at,
   };
   return updateIf(SESSIONS_TABLE, meta, {

@@ -5,7 +5,7 @@ import type { IamField } from "../../model/operations.js";
 import type { FieldCall } from "../api/wire.js";
 import { isMemoryError, isSessionGone } from "../errors.js";
 import { isRecord } from "../json.js";
-import type { ContextCache } from "./context-cache.js";
+import type { ContextCache } from "./cache.js";
 
 const SESSION_REMOVALS: IamField[] = [
   "eraseSession",

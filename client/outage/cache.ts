@@ -8,11 +8,11 @@ import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Session } from "../../model/api.js";
 import { ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
-import type { ChatContext, ChatTurn, SessionStart } from "../chat/types.js";
 import { MemoryError } from "../errors.js";
+import type { Known, SessionStart } from "../exchange/types.js";
 import { parseObject } from "../json.js";
 import { wholeNumber } from "../whole-number.js";
-import { type Entry, ENTRY_VERSION, merged, parseEntry, type Snapshot } from "./entries.js";
+import { type Entry, ENTRY_VERSION, merged, parseEntry } from "./entries.js";
 import type { CacheOptions } from "./options.js";
 import { RedisStore } from "./redis.js";
 
@@ -60,36 +60,34 @@ export class ContextCache {
     return undefined;
   }
 
-  /**
-   * Adds to what is cached, and gives the sum, unless the snapshot is void. `saved` are the snapshot's
-   * turns that have just been stored or queued.
-   */
-  async write(
-    session: Owned,
-    snapshot: Snapshot,
-    saved: readonly ChatTurn[],
-  ): Promise<ChatContext | undefined> {
-    const { loadedAt } = snapshot;
-    const { messageId, ...context } = snapshot.context;
+  /** Adds to what is cached, and gives the sum. What was loaded before a removal is given back, and not kept. */
+  async write(session: Owned, known: Known): Promise<Known> {
+    const { context, loadedAt, saved } = known;
     const { sessionId, customerId } = session;
-    const writtenAt = Date.now();
     const sessionEnd = context.session ? Date.parse(context.session.expiresAt) : Infinity;
     const expiresAt = Math.min(loadedAt + this.#ttlMs, sessionEnd);
-    const saves = saved.map(({ responseId }) => [responseId, writtenAt] as const);
-    const own: Entry = { v: ENTRY_VERSION, customerId, context, loadedAt, writtenAt, expiresAt, saves };
+    const own: Entry = {
+      v: ENTRY_VERSION,
+      customerId,
+      context,
+      loadedAt,
+      saved,
+      writtenAt: Date.now(),
+      expiresAt,
+    };
 
     const { copies, forgottenAt, hasRedisAnswered } = await this.#look(session);
-    const isOvertaken = copies.some((copy) => copy.customerId !== customerId && copy.loadedAt > loadedAt);
-    if (loadedAt <= forgottenAt || isOvertaken) return undefined;
+    const hasNewOwner = copies.some((copy) => copy.customerId !== customerId && copy.loadedAt > loadedAt);
+    if (loadedAt <= forgottenAt || hasNewOwner) return known;
     const { source, ...entry } = this.#withCopies(own, copies) as Entry & { source?: Source };
     const ttl = entry.expiresAt - Date.now();
-    if (ttl <= 0) return undefined;
+    if (ttl <= 0) return known;
 
     const json = JSON.stringify(entry);
     this.#local.set(this.#key("context", sessionId), { json, owned: { sessionId, customerId } }, { ttl });
     // Without Redis's marks, this could be text that has been removed.
     if (hasRedisAnswered) await this.#share(session, entry, json, ttl);
-    return entry.context;
+    return entry;
   }
 
   /** Puts a session that has just been changed in its cached context, if there is one. */
@@ -98,7 +96,7 @@ export class ContextCache {
     const [copy] = (await this.#look(owned)).copies.filter(
       ({ customerId }) => customerId === owned.customerId,
     );
-    if (copy) await this.write(owned, { ...copy, context: { ...copy.context, session } }, []);
+    if (copy) await this.write(owned, { ...copy, context: { ...copy.context, session } });
   }
 
   async forgetSession(sessionId: string, isUnfinished = false): Promise<void> {
@@ -156,7 +154,7 @@ export class ContextCache {
   #withCopies(entry: Entry, copies: Entry[]): Entry {
     return copies
       .filter(({ customerId }) => customerId === entry.customerId)
-      .reduce((sum, copy) => merged(sum, copy, this.#ttlMs), entry);
+      .reduce((sum, copy) => merged(sum, copy, this.#ttlMs, Date.now()), entry);
   }
 
   #marksOf({ sessionId, customerId }: Owned): string[] {
@@ -180,7 +178,7 @@ export class ContextCache {
 
   async #listUnder(customerId: string, sessionId: string): Promise<void> {
     const sessionIds = [...new Set([...(await this.#listedUnder(customerId)), sessionId])];
-    const json = JSON.stringify({ v: ENTRY_VERSION, sessionIds });
+    const json = JSON.stringify({ v: 1, sessionIds });
     await this.#redis?.set(this.#key("sessions", customerId), this.#ttlMs / 1000, json);
   }
 

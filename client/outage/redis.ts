@@ -1,6 +1,6 @@
 import { handleAll } from "cockatiel";
-import { Breaker } from "../breaker.js";
 import { within } from "../deadline.js";
+import { Breaker } from "./breaker.js";
 
 /** A connected client of the `redis` package is one. */
 export interface RedisClient {

@@ -1,0 +1,41 @@
+import { isSessionGone } from "../errors.js";
+import { asSaved, pendingIn } from "../exchange/pending.js";
+import type { SavedTurn } from "../exchange/types.js";
+import { deliver } from "./deliver.js";
+import type { Link } from "./link.js";
+
+function byExchange(turns: readonly SavedTurn[]): SavedTurn[][] {
+  const messageOf = ({ replyTo, responseId }: SavedTurn): string => replyTo ?? responseId;
+  return [...new Set(turns.map(messageOf))].map((id) => turns.filter((turn) => messageOf(turn) === id));
+}
+
+/**
+ * Stores the turns that the cache knows to be queued, ahead of their replay, and gives them. Turns from before
+ * their session started are left to the replay, since only it can tell whether an erasure came in between.
+ */
+export async function catchUp(link: Link, deadline: AbortSignal): Promise<SavedTurn[]> {
+  const { transport, cache, session } = link;
+  // Whether the session is another customer's is for the API to say.
+  const known = await cache.read(session).catch(() => undefined);
+  const pending = known ? pendingIn(known) : [];
+  if (!known || pending.length === 0) return [];
+  const live = await transport
+    .once("session", { sessionId: session.sessionId }, deadline)
+    .catch((error: unknown) => {
+      if (!isSessionGone(error)) throw error;
+    });
+  if (live?.customerId !== (session.customerId ?? null)) return pending;
+
+  for (const turns of byExchange(pending)) {
+    if (turns.some(({ sessionCreatedAt, createdAt }) => !sessionCreatedAt && createdAt < live.createdAt))
+      continue;
+    const { stored, refusal, outage } = await deliver({ ...link, deadline, isDated: true }, turns);
+    const saved = turns.flatMap((turn, at) => {
+      if (at < stored.length) return asSaved(turn, Date.now(), stored[at]?.turn);
+      return refusal ? asSaved({ ...turn, superseded: true }, Date.now()) : [];
+    });
+    await cache.write(session, { ...known, saved });
+    if (outage) throw outage;
+  }
+  return pending;
+}

@@ -1,0 +1,38 @@
+// What in a prompt is new to the model, and so may be why a guardrail or a provider has refused it.
+
+import { isFinal } from "../../model/final-reply.js";
+import { isForModels } from "../../model/window.js";
+import { bytesOf, filesOf } from "../attachments/held.js";
+import { answerIn } from "./answer.js";
+import type { ChatContext, ChatTurn } from "./types.js";
+import { allTurnsOf } from "./window.js";
+
+/** The replies whose prompts held the turn. A late reply to an earlier message lands after it, but never saw it. */
+function repliesThatSaw(turns: readonly ChatTurn[], turn: ChatTurn): ChatTurn[] {
+  const messageOf = (each: ChatTurn): number =>
+    turns.findIndex(({ responseId }) => responseId === (each.replyTo ?? each.responseId));
+  return turns
+    .slice(turns.indexOf(turn) + 1)
+    .filter((later) => later.role === "ASSISTANT" && messageOf(later) >= messageOf(turn));
+}
+
+/** The response ids of the messages that neither the bot nor a person has dealt with, and of the work on them. */
+export function unansweredIn(context: ChatContext): string[] {
+  const turns = allTurnsOf(context).filter(isForModels);
+  const { claimedAt, closedAt } = context.session?.handoff ?? {};
+  const personLeftAt = (claimedAt && closedAt) ?? "";
+  return turns
+    .slice(turns.findLastIndex(({ role }) => role === "AGENT") + 1)
+    .filter((turn) => turn.role === "USER" && turn.createdAt > personLeftAt)
+    .filter((message) => !repliesThatSaw(turns, message).some(isFinal))
+    .flatMap((message) => [message, ...answerIn(turns, message.responseId)])
+    .map(({ responseId }) => responseId);
+}
+
+/** The stored turns with files that a prompt holds and no model has yet accepted, and the ids of those files. */
+export function untriedFiles(context: ChatContext): { turn: ChatTurn; fileIds: string[] }[] {
+  const turns = allTurnsOf(context).filter(isForModels);
+  return turns
+    .map((turn) => ({ turn, fileIds: filesOf(turn).flatMap((file) => (bytesOf(file) ? file.id : [])) }))
+    .filter(({ turn, fileIds }) => turn.id && fileIds.length > 0 && repliesThatSaw(turns, turn).length === 0);
+}
