@@ -88,6 +88,8 @@ export type Session = {
   readonly expiresAt: Scalars["AWSDateTime"]["output"];
   /** The current or latest one. */
   readonly handoff: Maybe<Handoff>;
+  /** How the last five handoffs since any clear ended, oldest first. A prompt says so between its turns. */
+  readonly handoffEndings: Maybe<ReadonlyArray<HandoffEnding>>;
   readonly lastRewind: Maybe<Rewind>;
   /** The response id of the message that has the floor. Null until one takes it, and after a rewind or a clear. */
   readonly floor: Maybe<Scalars["ID"]["output"]>;
@@ -95,6 +97,11 @@ export type Session = {
   readonly restarted: Maybe<Scalars["Boolean"]["output"]>;
   /** STABLE once a turn has come with `stableWindow`. */
   readonly window: Maybe<WindowKind>;
+};
+
+export type HandoffEnding = {
+  readonly outcome: HandoffOutcome;
+  readonly closedAt: Scalars["AWSDateTime"]["output"];
 };
 
 export type Rewind = {

@@ -1,7 +1,7 @@
 // How long a handoff has taken, and when it is overdue.
 
 import type { HandoffOutcome } from "./api.js";
-import type { HandoffState, MetaItem } from "./items.js";
+import type { HandoffEnd, HandoffState, MetaItem } from "./items.js";
 import { PRESENCE_SECONDS } from "./presence.js";
 
 /** Time for an orchestrator to hear that a handoff has closed, and to read the session while it is still there. */
@@ -66,4 +66,11 @@ export function ttlAfterMove(meta: MetaItem, next: HandoffState, now: number): n
   const whileOpen = now < grace.usual_ttl * 1000 ? grace.latest_ttl : meta.ttl;
   const ttl = next.status === "CLOSED" ? Math.min(meta.ttl, afterRelay) : whileOpen;
   return ttl === meta.ttl ? undefined : ttl;
+}
+
+/** How the handoffs before this one ended, and this one if it has. */
+export function endsOf(handoff: HandoffState | undefined): HandoffEnd[] {
+  const earlier = [...(handoff?.earlier ?? [])];
+  if (!handoff?.outcome || !handoff.closed_at) return earlier;
+  return earlier.concat([{ outcome: handoff.outcome, at: handoff.closed_at }]);
 }

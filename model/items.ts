@@ -129,6 +129,13 @@ export interface HandoffState {
   readonly released_by?: string;
   readonly transferred_by?: { readonly id: string; readonly name: string };
   readonly closed_at?: number;
+  /** How the session's last few handoffs before this one ended, oldest first. */
+  readonly earlier?: readonly HandoffEnd[];
+}
+
+export interface HandoffEnd {
+  readonly outcome: HandoffOutcome;
+  readonly at: number;
 }
 
 export interface NoteItem extends Item {

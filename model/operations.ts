@@ -3,8 +3,9 @@
 import type * as Api from "./api.js";
 
 const Handoff = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt transferredBy outcome closedAt waitSeconds handlingSeconds expiresAt }`;
+const HandoffEnding = `{ outcome closedAt }`;
 const Rewind = `{ fromTurnId responseId rewoundAt }`;
-const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} lastRewind ${Rewind} floor restarted window }`;
+const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} handoffEndings ${HandoffEnding} lastRewind ${Rewind} floor restarted window }`;
 const Summary = `{ text throughTurnId turnCount createdAt }`;
 const Attachment = `{ id mediaType name size notKept }`;
 const ToolCall = `{ id name arguments }`;
@@ -35,7 +36,7 @@ export const OPERATIONS = {
     kind: "query",
     args: { sessionId: "ID!", customerId: "ID", asGuest: "Boolean" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   context: {
     kind: "query",
@@ -48,7 +49,17 @@ export const OPERATIONS = {
       window: "WindowKind",
     },
     selection: Context,
-    types: ["Context", "Turn", "ToolCall", "Attachment", "Summary", "Session", "Rewind", "Handoff"],
+    types: [
+      "Context",
+      "Turn",
+      "ToolCall",
+      "Attachment",
+      "Summary",
+      "Session",
+      "Rewind",
+      "HandoffEnding",
+      "Handoff",
+    ],
   },
   turns: {
     kind: "query",
@@ -100,7 +111,17 @@ export const OPERATIONS = {
     kind: "query",
     args: { customerId: "ID!", maxTurns: "Int", maxTokens: "Int", window: "WindowKind" },
     selection: Context,
-    types: ["Context", "Turn", "ToolCall", "Attachment", "Summary", "Session", "Rewind", "Handoff"],
+    types: [
+      "Context",
+      "Turn",
+      "ToolCall",
+      "Attachment",
+      "Summary",
+      "Session",
+      "Rewind",
+      "HandoffEnding",
+      "Handoff",
+    ],
   },
   handoffs: {
     kind: "query",
@@ -136,6 +157,7 @@ export const OPERATIONS = {
       "Attachment",
       "Session",
       "Rewind",
+      "HandoffEnding",
       "Handoff",
     ],
   },
@@ -153,6 +175,7 @@ export const OPERATIONS = {
       "Attachment",
       "Session",
       "Rewind",
+      "HandoffEnding",
       "Handoff",
     ],
   },
@@ -163,13 +186,13 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { input: "StartSessionInput!" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   updateSession: {
     kind: "mutation",
     args: { input: "UpdateSessionInput!" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   appendTurn: {
     kind: "mutation",
@@ -194,7 +217,17 @@ export const OPERATIONS = {
       window: "WindowKind",
     },
     selection: Context,
-    types: ["Context", "Turn", "ToolCall", "Attachment", "Summary", "Session", "Rewind", "Handoff"],
+    types: [
+      "Context",
+      "Turn",
+      "ToolCall",
+      "Attachment",
+      "Summary",
+      "Session",
+      "Rewind",
+      "HandoffEnding",
+      "Handoff",
+    ],
   },
   annotateTurn: {
     kind: "mutation",
@@ -212,7 +245,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!", responseIds: "[ID!]!" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   rewindSession: {
     kind: "mutation",
@@ -231,7 +264,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   requestHandoff: {
     kind: "mutation",
@@ -288,7 +321,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!", parts: "[SessionPart!]!" },
     selection: Session,
-    types: ["Session", "Rewind", "Handoff"],
+    types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
   },
   eraseCustomer: { kind: "mutation", args: { customerId: "ID!" }, selection: Erasure, types: ["Erasure"] },
   eraseSession: { kind: "mutation", args: { sessionId: "ID!" }, selection: Erasure, types: ["Erasure"] },

@@ -2,7 +2,7 @@
 
 import type { HandoffOutcome } from "../../model/api.js";
 import type { Failure } from "../../model/errors.js";
-import { firstClaimOf, idleMsOf, overdueAs, type Watch } from "../../model/handoff-times.js";
+import { endsOf, firstClaimOf, idleMsOf, overdueAs, type Watch } from "../../model/handoff-times.js";
 import type { HandoffState, MetaItem } from "../../model/items.js";
 import { givenOnly } from "../../model/values.js";
 import type { Caller } from "../shared/caller.js";
@@ -56,6 +56,9 @@ function refuse(message: string): Verdict {
   return { failure: handoffConflict(message) };
 }
 
+/** They are kept in META, which every append writes. */
+const EARLIER_ENDS_KEPT = 4;
+
 const ALREADY_CLOSED = "The handoff is already closed.";
 
 /** The handoff one move on. A change to undefined removes its attribute. */
@@ -74,6 +77,7 @@ function unclaimed(handoff: HandoffState): Partial<HandoffState> {
     priority: handoff.priority,
     requested_at: handoff.requested_at,
     region: handoff.region,
+    earlier: handoff.earlier,
     first_claimed_at: firstClaimOf(handoff),
   };
 }
@@ -101,7 +105,11 @@ function judgeRequest(handoff: HandoffState | undefined, move: Request, now: num
   if (handoff && handoff.status !== "CLOSED")
     return priority > handoff.priority ? moveOn(handoff, { priority }) : {};
   const request = { id: move.handoffId, reason: move.reason, priority, region: move.region };
-  return moveOn({ revision: handoff?.revision }, { ...request, status: "WAITING", requested_at: now });
+  const earlier = handoff ? endsOf(handoff).slice(-EARLIER_ENDS_KEPT) : undefined;
+  return moveOn(
+    { revision: handoff?.revision, earlier },
+    { ...request, status: "WAITING", requested_at: now },
+  );
 }
 
 function judgeClaim(meta: MetaItem, move: Claim, caller: Caller, now: number): Verdict {

@@ -12,7 +12,7 @@ import type {
   Turn,
   TurnEvent,
 } from "../../model/api.js";
-import { handlingSecondsOf, waitSecondsOf } from "../../model/handoff-times.js";
+import { endsOf, handlingSecondsOf, waitSecondsOf } from "../../model/handoff-times.js";
 import type {
   CustomerIndexEntry,
   HandoffState,
@@ -63,6 +63,9 @@ export function toSession(meta: MetaItem): Session {
     createdAt: toDateTime(meta.created_at),
     clearedAt: meta.cleared_at ? toDateTime(meta.cleared_at) : null,
     handoff: meta.handoff ? toHandoff(meta, meta.handoff) : null,
+    handoffEndings: endsOf(meta.handoff)
+      .filter((end) => end.at > (meta.cleared_at ?? 0))
+      .map((end) => ({ outcome: end.outcome, closedAt: toDateTime(end.at) })),
     window: meta.stable_window ? "STABLE" : "SLIDING",
     lastRewind: lastRewindOf(meta),
     floor: meta.floor ?? null,
