@@ -46,18 +46,19 @@ test("a click meant for Send deletes nothing when the conversation has ended, an
 });
 
 test("on a phone, a double tap on Resolve opens nobody", async () => {
-  const [{ agent, customer }] = await Promise.all([holding({}, PHONE), held(), held()]);
+  const [{ agent, customer }] = await Promise.all([holding({}, { ...PHONE, clock: true }), held(), held()]);
   const { page } = agent;
-  const spot = await centreOf(agent.button("Resolve"));
-  await page.touchscreen.tap(...spot);
-  await page.waitForFunction(([x, y]) => document.elementFromPoint(x, y)?.closest("a.row"), spot);
-  await page.touchscreen.tap(...spot);
+  await page.clock.pauseAt(Date.now() + 5000);
+  const [x, y] = await centreOf(agent.button("Resolve"));
+  await page.touchscreen.tap(x, y + 10);
   await agent.shows(`Resolved: ${customer.customerId}`);
-  await page.waitForTimeout(600);
+  // The finger comes down a little lower, where the first row now is.
+  await page.touchscreen.tap(x, y + 35);
+  await page.clock.runFor(600);
   expect(new URL(page.url()).hash).toBe("");
 
-  await page.touchscreen.tap(...spot);
-  await agent.transcript.waitFor();
+  await page.touchscreen.tap(x, y + 35);
+  await expect.poll(() => page.url()).toContain("#session=");
 });
 
 test("every listed key works in the reply box, and the next words go to the next customer", async () => {

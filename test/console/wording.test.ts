@@ -23,3 +23,9 @@ test("a mistake in what was typed keeps its rule", () => {
 test("a library's own message is never shown", () => {
   expect(messageOf(new Error("Internal Server Error (500): {}"))).toMatch(/^Something went wrong/);
 });
+
+test("the limit on notes is known by its reason", () => {
+  const shown = shownFor({ errorType: "InvalidInput", errorInfo: { reason: "TOO_MANY_NOTES" } });
+
+  expect(shown).toBe("A conversation holds at most 100 notes.");
+});

@@ -1,4 +1,5 @@
 import type { HandoffOutcome } from "../../../model/api.js";
+import type { Reason } from "../../../model/errors.js";
 import { failureTypeOf, UNEXPECTED, wordingOf, type FailureType } from "./wording.js";
 
 /** An error whose message was written for the agent. The console shows no other error's message. */
@@ -20,7 +21,7 @@ interface AmplifyFailure {
   readonly errors?: readonly {
     readonly errorType?: string;
     readonly message?: string;
-    readonly errorInfo?: { outcome?: HandoffOutcome | null } | null;
+    readonly errorInfo?: { outcome?: HandoffOutcome | null; reason?: Reason } | null;
     readonly path?: readonly string[] | null;
     readonly originalError?: { name?: string; response?: unknown };
   }[];
@@ -39,7 +40,7 @@ export function toApiError(thrown: unknown): ApiError {
   if (isRefusedToken || name === "NoValidAuthTokens") return new ApiError("SignedOut");
   if (!errorType) return originalError?.response ? new ApiError("Unavailable") : unreachable();
   const type = failureTypeOf(errorType);
-  return new ApiError(type, wordingOf(type, path?.[0], message), errorInfo?.outcome ?? undefined);
+  return new ApiError(type, wordingOf(type, path?.[0], message, errorInfo?.reason), errorInfo?.outcome ?? undefined);
 }
 
 /** What to tell the agent about anything that was thrown. */

@@ -1,6 +1,6 @@
 // Every failure, in an agent's words. The API's own messages are written for programmers.
 
-import type { ErrorType } from "../../../model/errors.js";
+import type { ErrorType, Reason } from "../../../model/errors.js";
 import { MAX_NOTES_PER_SESSION } from "../../../model/limits.js";
 
 export type FailureType = ErrorType | "SignedOut" | "Unreachable";
@@ -47,9 +47,9 @@ export function failureTypeOf(errorType: string): FailureType {
 }
 
 /** `call` is the GraphQL field that failed. */
-export function wordingOf(type: FailureType, call = "", apiMessage = ""): string {
+export function wordingOf(type: FailureType, call = "", apiMessage = "", reason?: Reason): string {
   if (type === "HandoffConflict") return CONFLICTS_BY_CALL[call] ?? BY_TYPE[type];
-  if (call === "addNote" && apiMessage.endsWith("which is the limit")) return NO_MORE_NOTES;
+  if (reason === "TOO_MANY_NOTES") return NO_MORE_NOTES;
   // The API names the argument and then its rule, as in "customerId must be…".
   const [, argument = "", rule = ""] = /^(\w+) (must .*)$/.exec(apiMessage) ?? [];
   const subject = TYPED_ARGUMENTS[argument];

@@ -56,6 +56,11 @@ function updated(held: Turn, { annotations, blocked }: Turn): Turn {
   return isSame || held.redacted ? held : { ...held, annotations, blocked: blocked ?? held.blocked };
 }
 
+/** What a second append can change: an upload ends, or a turn that was set aside or withheld is let in after all. */
+function standingOf({ attachments, superseded, withheld }: Turn): string {
+  return JSON.stringify([attachments?.map(({ notKept }) => notKept) ?? [], !!superseded, !!withheld]);
+}
+
 /** `isStale` asks for the session to be read again. */
 export function applyEvent(
   held: Transcript,
@@ -69,7 +74,9 @@ export function applyEvent(
   const turns = merged.map((each) => (event?.duplicate && each.id === turn.id ? updated(each, turn) : each));
   const turnCount = held.turnCount + turns.length - held.turns.length;
   // Two annotations of one turn can arrive in either order, so a read confirms the change.
-  const isChanged = turns.some((each, position) => each !== merged[position]);
+  const isChanged = turns.some(
+    (each, position) => each !== merged[position] || (each.id === turn.id && standingOf(each) !== standingOf(turn)),
+  );
   // These change other turns, with no event: a reply is blocked with its message, and a redaction takes with it
   // the recall tool's results, which may quote it.
   const changesOthers = turn.blocked === true || turn.redacted === true;

@@ -4,7 +4,8 @@
 import { useEffect } from "react";
 
 const DOUBLE_CLICK_MS = 500;
-const SAME_SPOT_PX = 24;
+/** A finger lands less exactly than a mouse. */
+const SAME_SPOT_PX = { mouse: 16, finger: 48 };
 /** How long a slow request may take to remove the control that started it. */
 const WATCH_MS = 10_000;
 
@@ -12,6 +13,7 @@ interface Click {
   readonly control: Element;
   readonly x: number;
   readonly y: number;
+  readonly by: keyof typeof SAME_SPOT_PX;
   /** When the control was last seen at that spot. */
   seenAt: number;
 }
@@ -22,8 +24,8 @@ function ignoreStrayClicks(signal: AbortSignal): void {
   let last: Click | undefined;
   let isPressStray = false;
 
-  const isNear = ({ clientX, clientY }: MouseEvent, { x, y }: Click): boolean =>
-    Math.hypot(clientX - x, clientY - y) < SAME_SPOT_PX;
+  const isNear = ({ clientX, clientY }: MouseEvent, { x, y, by }: Click): boolean =>
+    Math.hypot(clientX - x, clientY - y) < SAME_SPOT_PX[by];
 
   function watch(click: Click, until: number): void {
     if (click !== last || performance.now() > until || !isStillThere(click)) return;
@@ -45,13 +47,14 @@ function ignoreStrayClicks(signal: AbortSignal): void {
     else last = undefined;
   }
 
-  function onClick(event: MouseEvent): void {
+  function onClick(event: PointerEvent): void {
     const isByPointer = event.detail > 0;
     if (!isByPointer) return;
     if (isPressStray) return swallow(event);
     const control = (event.target as Element).closest("a, button");
     if (!control) return;
-    last = { control, x: event.clientX, y: event.clientY, seenAt: performance.now() };
+    const by = event.pointerType === "touch" ? "finger" : "mouse";
+    last = { control, x: event.clientX, y: event.clientY, by, seenAt: performance.now() };
     watch(last, last.seenAt + WATCH_MS);
   }
 

@@ -74,7 +74,7 @@ export function AttachmentView({ file, at }: AttachmentProps): ReactNode {
       </FileChip>
       {file.notKept && (
         <p className="turn-mark">
-          <span className="tag amber">Not kept</span>
+          <span className="tag amber">{file.notKept === "UPLOADING" ? "Uploading" : "Not kept"}</span>
           <span>{NOT_KEPT[file.notKept]}</span>
         </p>
       )}

@@ -120,6 +120,18 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
       <p>
         {FATES[source.kind]} {hasFiles && "Attached files are deleted."} This cannot be undone.
       </p>
+      <label className="field">
+        Also look for
+        <input
+          className="optional"
+          value={sought}
+          placeholder="Another spelling, or a detail"
+          autoComplete="off"
+          onChange={({ target }) => setSought(target.value)}
+          // Enter would submit the form, and so redact.
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+      </label>
       <Problem
         message={error ?? (lacksNotes ? "The notes could not be read." : undefined)}
         onRetry={reread}
@@ -151,18 +163,6 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
           {rest.map(choiceOf)}
         </>
       )}
-      <label className="field">
-        Also look for
-        <input
-          className="optional"
-          value={sought}
-          placeholder="Another spelling, or a detail"
-          autoComplete="off"
-          onChange={({ target }) => setSought(target.value)}
-          // Enter would submit the form, and so redact.
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-        />
-      </label>
     </Confirm>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { Attachment, Note, Session, SessionPart, Turn } from "../../../../model/api.js";
 import { redactNote, redactSession, redactTurn } from "../../api/privacy.js";
-import { unescaped, wordsOf } from "../../state/comparable.js";
+import { comparable, unescaped, wordsOf } from "../../state/comparable.js";
 import type { Conversation } from "../../state/conversation.js";
 import type { Desk } from "../../state/desk.js";
 import { repeatFinder, type Repeat } from "../../state/repeats.js";
@@ -86,17 +86,18 @@ export function redactablesIn(
   ];
 }
 
-/** Every result of a tool has the same keys, and they identify nobody. */
-const withoutJsonKeys = (text: string): string => text.replace(/"[a-zA-Z_]+"\s*:/g, "");
+/** Every result of a tool has the same keys, and they identify nobody. The rest keeps its positions. */
+const withoutJsonKeys = (text: string): string => text.replace(/"[a-zA-Z_]+":/g, (key) => ":".repeat(key.length));
 
 /** Those of `others` that repeat the source's identifying text or one of its files, by key. */
 export function repeatsOf(source: Redactable, others: readonly Redactable[]): Map<string, Repeat> {
   const findIn = repeatFinder(withoutJsonKeys(source.text));
   const repeats = new Map<string, Repeat>();
-  for (const { key, text, files } of others) {
+  for (const { key, text: original, files } of others) {
+    const text = comparable(original);
+    const repeat = findIn(withoutJsonKeys(text));
     const hasSameFile = files.some(({ id }) => source.files.some((file) => file.id === id));
-    const repeat = findIn(withoutJsonKeys(text)) ?? (hasSameFile ? { text, start: 0, end: 0 } : undefined);
-    if (repeat) repeats.set(key, repeat);
+    if (repeat ?? hasSameFile) repeats.set(key, { start: 0, end: 0, ...repeat, text });
   }
   return repeats;
 }

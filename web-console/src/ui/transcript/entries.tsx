@@ -19,6 +19,10 @@ export function Entries({ conversation, transcript, sought }: EntriesProps): Rea
   const entries = interleave(transcript, useStore(conversation.notes).notes);
   const { unsent } = useStore(conversation);
   const toolNames = new Map<string | null, string>();
+  // A second answer to a message can use the first one's call ids again.
+  const results = new Set(
+    transcript.turns.filter(({ role, approval }) => role === "TOOL" && !approval).map((turn) => [turn.answerId, turn.toolCallId].join()),
+  );
   const days = entries.map(({ createdAt }) => dayOf(createdAt));
   return entries.map((entry, position) => {
     const isNote = "noteId" in entry;
@@ -34,6 +38,7 @@ export function Entries({ conversation, transcript, sought }: EntriesProps): Rea
             turn={entry}
             isSought={entry.id === sought?.turnId}
             isUnconfirmed={unsent.some(({ responseId }) => responseId === entry.responseId)}
+            hasResult={entry.toolCalls?.some(({ id }) => results.has([entry.answerId, id].join()))}
             toolName={toolNames.get(entry.toolCallId)}
           />
         )}

@@ -6,7 +6,7 @@ import { AttachmentView } from "../files/attachment.js";
 import { indented, momentOf, timeOf } from "../format.js";
 import { RedactButton } from "../supervisor/redact-button.js";
 import { BotBubble } from "./markdown.js";
-import { TurnMarks } from "./marks.js";
+import { isUnsent, TurnMarks } from "./marks.js";
 
 export const ROLES = {
   USER: { label: "Customer", Icon: User },
@@ -16,9 +16,9 @@ export const ROLES = {
   SYSTEM: { label: "System", Icon: Settings },
 };
 
-/** An approval answers no call of its own, and only its `native` says what it is. */
-function isDecision({ toolCallId, native }: Turn): boolean {
-  return toolCallId === null || String(native).includes('"tool-approval-response"');
+/** An approval that release 1.1 stored is known only by its `native`. */
+function isDecision({ approval, toolCallId, native }: Turn): boolean {
+  return approval === true || toolCallId === null || String(native).includes('"tool-approval-response"');
 }
 
 function Fold({ title, text, isError }: { title: ReactNode; text: string; isError?: boolean }): ReactNode {
@@ -34,7 +34,7 @@ function Fold({ title, text, isError }: { title: ReactNode; text: string; isErro
   );
 }
 
-function Body({ turn, toolName }: Pick<TurnProps, "turn" | "toolName">): ReactNode {
+function Body({ turn, toolName, hasResult }: Pick<TurnProps, "turn" | "toolName" | "hasResult">): ReactNode {
   const { role, content, toolCalls, attachments, isError, redacted } = turn;
   if (redacted) {
     return (
@@ -66,7 +66,7 @@ function Body({ turn, toolName }: Pick<TurnProps, "turn" | "toolName">): ReactNo
           key={position}
           title={
             <>
-              Called <code>{name}</code>
+              {turn.superseded && !hasResult ? "Asked for" : "Called"} <code>{name}</code>
             </>
           }
           text={text}
@@ -83,6 +83,8 @@ interface TurnProps {
   readonly turn: Turn;
   /** For a tool's result, the name in its call. */
   readonly toolName?: string;
+  /** For a turn with calls, whether any of them has a result. */
+  readonly hasResult?: boolean;
   /** A search has led to it. */
   readonly isSought?: boolean;
   /** A reply of this agent's whose call has yet to succeed. */
@@ -90,11 +92,11 @@ interface TurnProps {
 }
 
 export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
-  const { sessionId, authMode, turn, toolName, isSought, isUnconfirmed } = props;
+  const { sessionId, authMode, turn, toolName, hasResult, isSought, isUnconfirmed } = props;
   const { responseId, role, author, createdAt, redacted } = turn;
   const { label, Icon } = ROLES[role];
   return (
-    <div className="turn" data-role={role} data-turn-id={turn.id} aria-current={isSought || undefined}>
+    <div className="turn" data-role={role} data-turn-id={turn.id} data-withheld={isUnsent(turn) || undefined} aria-current={isSought || undefined}>
       <div className="byline">
         <Icon />
         <strong className="clip">{role === "AGENT" || role === "TOOL" ? (author ?? label) : label}</strong>
@@ -109,12 +111,12 @@ export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
         )}
         {!redacted && <RedactButton label="Redact" kind="turn" id={turn.id} />}
       </div>
-      <Body turn={turn} toolName={toolName} />
+      <Body turn={turn} toolName={toolName} hasResult={hasResult} />
       {!redacted &&
         turn.attachments?.map((file, position) => (
           <AttachmentView key={position} file={file} at={{ sessionId, responseId, id: file.id, authMode }} />
         ))}
-      <TurnMarks turn={turn} />
+      <TurnMarks turn={turn} hasResult={hasResult} />
     </div>
   );
 });
