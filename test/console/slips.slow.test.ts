@@ -53,12 +53,13 @@ test("on a phone, a double tap on Resolve opens nobody", async () => {
   await page.touchscreen.tap(x, y + 10);
   await agent.shows(`Resolved: ${customer.customerId}`);
   // The finger comes down a little lower, where the first row now is.
+  expect(await page.evaluate(`!!document.elementFromPoint(${x}, ${y + 35}).closest("a.row")`)).toBe(true);
   await page.touchscreen.tap(x, y + 35);
   await page.clock.runFor(600);
   expect(new URL(page.url()).hash).toBe("");
 
-  await page.touchscreen.tap(x, y + 35);
-  await expect.poll(() => page.url()).toContain("#session=");
+  await page.mouse.click(x, y + 35);
+  expect(await page.evaluate("location.hash")).toContain("#session=");
 });
 
 test("every listed key works in the reply box, and the next words go to the next customer", async () => {
