@@ -19,7 +19,8 @@ test("refused text, a call that was set aside and an upload under way are each s
   await customer.say("I am refunding your $80 now.", refused);
   await customer.say("Refunded", { ...forTheRecord, role: "TOOL", toolCallId: "c" });
   const photo = { ...declared({ bytes: png() }), mediaType: "image/png", name: "torn.png" };
-  const withPhoto = (notKept: string) => customer.say("Look", { responseId: "m2", attachments: [{ ...photo, notKept }] });
+  const withPhoto = (notKept: string) =>
+    customer.say("Look", { responseId: "m2", attachments: [{ ...photo, notKept }] });
   await withPhoto("UPLOADING");
   await expect.poll(tags).toEqual(["Set aside", "Not sent", "Uploading"]);
   await inspectBothWidths(agent.page, "marks");

@@ -40,7 +40,11 @@ export function toApiError(thrown: unknown): ApiError {
   if (isRefusedToken || name === "NoValidAuthTokens") return new ApiError("SignedOut");
   if (!errorType) return originalError?.response ? new ApiError("Unavailable") : unreachable();
   const type = failureTypeOf(errorType);
-  return new ApiError(type, wordingOf(type, path?.[0], message, errorInfo?.reason), errorInfo?.outcome ?? undefined);
+  return new ApiError(
+    type,
+    wordingOf(type, path?.[0], message, errorInfo?.reason),
+    errorInfo?.outcome ?? undefined,
+  );
 }
 
 /** What to tell the agent about anything that was thrown. */

@@ -75,7 +75,8 @@ export function applyEvent(
   const turnCount = held.turnCount + turns.length - held.turns.length;
   // Two annotations of one turn can arrive in either order, so a read confirms the change.
   const isChanged = turns.some(
-    (each, position) => each !== merged[position] || (each.id === turn.id && standingOf(each) !== standingOf(turn)),
+    (each, position) =>
+      each !== merged[position] || (each.id === turn.id && standingOf(each) !== standingOf(turn)),
   );
   // These change other turns, with no event: a reply is blocked with its message, and a redaction takes with it
   // the recall tool's results, which may quote it.

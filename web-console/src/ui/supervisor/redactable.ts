@@ -87,7 +87,8 @@ export function redactablesIn(
 }
 
 /** Every result of a tool has the same keys, and they identify nobody. The rest keeps its positions. */
-const withoutJsonKeys = (text: string): string => text.replace(/"[a-zA-Z_]+":/g, (key) => ":".repeat(key.length));
+const withoutJsonKeys = (text: string): string =>
+  text.replace(/"[a-zA-Z_]+":/g, (key) => ":".repeat(key.length));
 
 /** Those of `others` that repeat the source's identifying text or one of its files, by key. */
 export function repeatsOf(source: Redactable, others: readonly Redactable[]): Map<string, Repeat> {

@@ -21,7 +21,9 @@ export function Entries({ conversation, transcript, sought }: EntriesProps): Rea
   const toolNames = new Map<string | null, string>();
   // A second answer to a message can use the first one's call ids again.
   const results = new Set(
-    transcript.turns.filter(({ role, approval }) => role === "TOOL" && !approval).map((turn) => [turn.answerId, turn.toolCallId].join()),
+    transcript.turns
+      .filter(({ role, approval }) => role === "TOOL" && !approval)
+      .map((turn) => [turn.answerId, turn.toolCallId].join()),
   );
   const days = entries.map(({ createdAt }) => dayOf(createdAt));
   return entries.map((entry, position) => {

@@ -10,7 +10,9 @@ function supersededMark({ role, approval, toolCalls }: Turn, hasResult: boolean)
   if (role === "TOOL" && !approval) return ["Answer not used", `The tool really ran. ${cause}.`];
   if (hasResult) return ["Answer not used", `The bot really made this call. ${cause}.`];
   if (approval) return ["Set aside", `${cause}, so this approval was not acted on.`];
-  return toolCalls?.length ? ["Set aside", `${cause}, and this call has no result.`] : ["Answer not used", `${cause}.`];
+  return toolCalls?.length
+    ? ["Set aside", `${cause}, and this call has no result.`]
+    : ["Answer not used", `${cause}.`];
 }
 
 /** Whether the turn has text that the customer's chat does not show. */
@@ -27,7 +29,10 @@ function marksOf(turn: Turn, hasResult: boolean): Mark[] {
   if (blocked) marks.push(["Blocked", "A safety filter stopped this exchange. The bot no longer sees it."]);
   if (superseded) marks.push(supersededMark(turn, hasResult));
   if (refusedFiles?.length) {
-    marks.push(["Not read", `The bot could not read ${counted(refusedFiles.length, "file")} of this message.`]);
+    marks.push([
+      "Not read",
+      `The bot could not read ${counted(refusedFiles.length, "file")} of this message.`,
+    ]);
   }
   return marks;
 }

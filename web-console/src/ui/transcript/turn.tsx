@@ -96,7 +96,13 @@ export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
   const { responseId, role, author, createdAt, redacted } = turn;
   const { label, Icon } = ROLES[role];
   return (
-    <div className="turn" data-role={role} data-turn-id={turn.id} data-withheld={isUnsent(turn) || undefined} aria-current={isSought || undefined}>
+    <div
+      className="turn"
+      data-role={role}
+      data-turn-id={turn.id}
+      data-withheld={isUnsent(turn) || undefined}
+      aria-current={isSought || undefined}
+    >
       <div className="byline">
         <Icon />
         <strong className="clip">{role === "AGENT" || role === "TOOL" ? (author ?? label) : label}</strong>
