@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Excerpts } from "../../lambda/summaries/excerpts/excerpts.js";
 import type { Message } from "../../lambda/summaries/excerpts/passages.js";
+import { restatementsOf } from "../../lambda/summaries/excerpts/restatements.js";
+import { toStatement } from "../../lambda/summaries/excerpts/statement.js";
 import { assistant, chatter, finalText, smallTalk, user } from "./excerpts-talk.js";
 import { rollingSummaries } from "./measure.js";
 
@@ -131,7 +133,21 @@ const RESTATEMENTS: [string, string, Said, Said][] = [
   ["14日", "二十日", "3月14日にお願いします。", "二十日が都合いいです。"],
   ["1234", "８７６５", "電話は090-1234-5678です。", "０８０ー８７６５ー４３２１です。"],
   ["3冊", "一冊", "ワンピースを3冊。", "一冊で。"],
+  ["神南", "横浜市", "住所は東京都渋谷区神南1-2-3です。", "横浜市でお願いします。"],
+  ["神南", "中区", "東京都渋谷区神南1-2-3", "横浜市中区のほうです。"],
 ];
+
+test.each([
+  ["港区で本屋はありますか？", "江東区でおすすめの場所はありますか？"],
+  ["住所は東京都渋谷区神南1-2-3です。", "円町駅の近くにいいお店はありますか？"],
+  ["山田太郎と申します。", "以上です。"],
+  ["3月14日に受け取ります。", "今日は以上です。"],
+  ["ベルセルクを読んでいます。", "お世話になりました。"],
+  ["クーポンを利用したいです。", "タクシーも利用します。"],
+])("%s is not replaced by %s", (...texts) => {
+  const statements = texts.map((text) => toStatement({ speaker: "User", text }));
+  expect(restatementsOf(statements)).toEqual([[], []]);
+});
 
 describe("when a customer speaks again of the same thing", () => {
   test.each(RESTATEMENTS)("%s never shows without %s", (stale, fresh, first, second) => {

@@ -2,11 +2,9 @@ import type { SummaryItem } from "../../../model/items.js";
 import { excerptBudget, MAX_SUMMARY_BYTES, MIN_SUMMARY_BYTES } from "../../../model/summary.js";
 import { parse, render } from "./format.js";
 import { passagesIn, passagesOf, type Message, type Passage } from "./passages.js";
-import { leadsIn, tellsSomething } from "./restatements.js";
 import { select } from "./select.js";
 import { shorten } from "./shorten.js";
 import { toStatement, type Statement } from "./statement.js";
-import { PERSONAL, type Topic } from "./topics.js";
 
 /** Leaves the turns that follow a narrative the smallest budget. */
 const MAX_NARRATIVE_BYTES = MAX_SUMMARY_BYTES - MIN_SUMMARY_BYTES;
@@ -62,22 +60,8 @@ export class Excerpts {
   private thin(budget: number): void {
     const telling = this.statements.filter(({ terms }) => terms.size > 0);
     const isTight = Buffer.byteLength(render(telling)) > budget;
-    const statements = isTight ? this.statements.flatMap(shortened) : this.statements;
+    const statements = isTight ? this.statements.flatMap(shorten) : this.statements;
     this.statements = select(statements, budget);
     this.added = 0;
   }
-}
-
-/** Leaves whole a customer's statement, or a request for one, if its parts would no longer show what it is about. */
-function shortened(statement: Statement): Statement[] {
-  const parts = shorten(statement).map((part) =>
-    part.text === statement.text ? statement : toStatement(part),
-  );
-  if (statement.speaker !== "User" && leadsIn(statement) && !parts.some(leadsIn)) return [statement];
-  if (!tellsSomething(statement)) return parts;
-  const isShown = (topic: Topic): boolean => {
-    const showing = parts.filter(({ topics }) => topics.all.has(topic));
-    return PERSONAL.includes(topic) ? showing.length === parts.length : showing.length > 0;
-  };
-  return [...statement.topics.all].every(isShown) ? parts : [statement];
 }

@@ -11,7 +11,7 @@ const REQUEST = /\b(?:send|ship|deliver|use|make|put|call me)\b|(?:送っ|届け
 
 /** Asks to be told a detail, as in "Tell me the shop's address", and so does not give it. */
 const INQUIRY =
-  /\b(?:tell me|what(?:['’]s| is| are)|know (?:the|their|its))\b|教え|知りたい|わかりますか|分かりますか/i;
+  /\b(?:tell me|what(?:['’]s| is| are)|know (?:the|their|its))\b|教え|探し|知りたい|(?:[わ分]かります|あります|ございます|ありません|ないです)か/i;
 
 /** Says what something is, as in "My plan is the yearly one". */
 const DEFINITION = /\b(?:is|are|will be|should be)\b|(?<!で)は./i;
@@ -72,13 +72,16 @@ function sharesTopic(earlier: Statement, topics: ReadonlySet<Topic>): boolean {
   return hasValue(earlier) && shared.some((topic) => topic !== "choice");
 }
 
+/** Kanji also spell verbs, such as the 利用 of "利用できる", and two sentences with one verb need not share a subject. */
+function isVerbIn({ text }: Statement, stem: string): boolean {
+  if (!/^\p{sc=Han}+$/u.test(stem) || text.includes(`${stem}は`)) return false;
+  return stem.length === 1 || new RegExp(`${stem}(?:[しすさ]|でき|いた)`).test(text);
+}
+
 /** A mere mention does not replace a value: "I am waiting for my order" leaves the order's id standing. */
 function sharesSubject(earlier: Statement, later: Statement): boolean {
   if (earlier.speaker !== "User") return false;
-  // A lone kanji is mostly the stem of a verb, unless it is the subject.
-  const isShared = overlap(earlier.stems, later.stems).some(
-    (stem) => !/^\p{sc=Han}$/u.test(stem) || later.text.includes(`${stem}は`),
-  );
+  const isShared = overlap(earlier.stems, later.stems).some((stem) => !isVerbIn(later, stem));
   if (!isShared) return !holdsId(earlier) && CHANGE.test(later.text);
   return !hasValue(earlier) || hasValue(later) || DEFINITION.test(later.text);
 }

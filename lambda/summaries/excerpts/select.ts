@@ -6,15 +6,18 @@ import type { Statement } from "./statement.js";
 /** How much more the newest passage is worth than the oldest, so that a full summary still takes in news. */
 const RECENCY_BONUS = 0.05;
 
-/** Counted against every passage, so that one full statement beats several scraps. */
-const OVERHEAD_BYTES = 12;
+/**
+ * Counted against every passage, so that one full statement beats several scraps. In characters, since
+ * those of Japanese take three bytes, and a fixed number of bytes would let its lone nouns win.
+ */
+const OVERHEAD_CHARACTERS = 12;
 
 interface Candidate {
   readonly statement: Statement;
   readonly position: number;
   readonly textBytes: number;
-  /** With a label of its own, which it may turn out to share. */
-  readonly bytes: number;
+  /** In bytes, with the overhead and a label of its own, which it may turn out to share. */
+  readonly cost: number;
   readonly recency: number;
   /** The weight of its terms that nothing kept has told yet. */
   news: number;
@@ -22,7 +25,7 @@ interface Candidate {
   group: Candidate[];
 }
 
-function sum(group: readonly Candidate[], measure: "news" | "bytes" | "textBytes"): number {
+function sum(group: readonly Candidate[], measure: "news" | "cost" | "textBytes"): number {
   return group.reduce((total, member) => total + member[measure], 0);
 }
 
@@ -35,9 +38,10 @@ function newsIn({ statement, recency }: Candidate, told: ReadonlyMap<string, num
 function candidatesFrom(statements: readonly Statement[]): Candidate[] {
   const candidates = statements.map((statement, position): Candidate => {
     const textBytes = Buffer.byteLength(statement.text);
-    const bytes = textBytes + jointBefore(statement, undefined).length;
+    const overhead = (OVERHEAD_CHARACTERS * textBytes) / statement.text.length;
+    const cost = textBytes + jointBefore(statement, undefined).length + overhead;
     const recency = 1 + (RECENCY_BONUS * position) / statements.length;
-    return { statement, position, textBytes, bytes, recency, news: 0, group: [] };
+    return { statement, position, textBytes, cost, recency, news: 0, group: [] };
   });
   const restatements = restatementsOf(statements);
   const companions = correctionsOf(statements).map((later, at) => later.concat(restatements[at] ?? []));
@@ -63,7 +67,7 @@ function takeDensest(open: Set<Candidate>, room: number): Candidate | undefined 
   let highest = 0;
   for (const candidate of open) {
     const { group } = candidate;
-    const density = sum(group, "news") / (sum(group, "bytes") + OVERHEAD_BYTES * group.length);
+    const density = sum(group, "news") / sum(group, "cost");
     if (density === 0 || sum(group, "textBytes") > room) open.delete(candidate);
     else if (density > highest) [densest, highest] = [candidate, density];
   }

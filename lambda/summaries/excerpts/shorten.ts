@@ -1,7 +1,9 @@
 // For when room is short: parts a passage into clauses, and trims the courtesy from around each.
 
 import { mayCorrect } from "./corrections.js";
-import type { Passage } from "./passages.js";
+import { leadsIn, tellsSomething } from "./restatements.js";
+import { type Statement, toStatement } from "./statement.js";
+import { PERSONAL } from "./topics.js";
 
 /** No negation, condition or promise is among these: without one, the rest would mean something else. */
 const ENGLISH_OPENING =
@@ -36,9 +38,39 @@ const CLAUSE_END =
 const CONDITION =
   /\b(?:if|unless|when|once|until|only|except|provided|either|or)\b|なら|たら|れば|場合|以外/i;
 
-export function shorten(passage: Passage): Passage[] {
-  const { speaker, text } = passage;
-  if (speaker === "Summary" || mayCorrect(passage)) return [passage];
-  const clauses = CONDITION.test(text) ? [text] : text.split(CLAUSE_END);
-  return clauses.map((clause) => ({ speaker, text: trimmed(clause) || clause }));
+function clausesOf(statement: Statement): Statement[] {
+  const clauses = CONDITION.test(statement.text) ? [statement.text] : statement.text.split(CLAUSE_END);
+  return clauses.map((clause) => reworded(statement, clause));
+}
+
+function withoutCourtesies(statement: Statement): Statement {
+  return reworded(statement, trimmed(statement.text) || statement.text);
+}
+
+function reworded(statement: Statement, text: string): Statement {
+  return text === statement.text ? statement : toStatement({ speaker: statement.speaker, text });
+}
+
+/** The next run sees only the parts. They must still show what a customer's statement, or a request for one, is about. */
+function standFor(parts: Statement[], statement: Statement): boolean {
+  if (statement.speaker !== "User" && leadsIn(statement) && !parts.some(leadsIn)) return false;
+  if (!tellsSomething(statement)) return true;
+  return [...statement.topics.all].every((topic) => {
+    const showing = parts.filter(({ topics }) => topics.all.has(topic));
+    return PERSONAL.includes(topic) ? showing.length === parts.length : showing.length > 0;
+  });
+}
+
+function trimmedIfClear(statement: Statement): Statement {
+  const short = withoutCourtesies(statement);
+  return standFor([short], statement) ? short : statement;
+}
+
+/** Parts a statement into clauses and drops their courtesies, each as far as its meaning allows. */
+export function shorten(statement: Statement): Statement[] {
+  if (statement.speaker === "Summary" || mayCorrect(statement)) return [statement];
+  const clauses = clausesOf(statement);
+  const shortest = clauses.map(withoutCourtesies);
+  if (standFor(shortest, statement)) return shortest;
+  return (standFor(clauses, statement) ? clauses : [statement]).map(trimmedIfClear);
 }

@@ -12,10 +12,15 @@ export interface Statement extends Passage {
 
 const STEM_LENGTH = 5;
 
+/** Japanese courtesies whose kanji would pass for a name, a date or a change: "今日は以上です" is "That's all". */
+const SET_PHRASES =
+  /(?:[今本]日?(?:の\S{1,4})?は)?(?:以上|大丈夫|結構)(?=です|でござ|。|$)|(?:お世話|参考|勉強)に(?=な[りっ])|色々/g;
+
 export function toStatement(passage: Passage): Statement {
-  const terms = termsOf(passage);
+  const text = passage.text.replace(SET_PHRASES, "");
+  const terms = termsOf({ speaker: passage.speaker, text });
   const stems = [...terms.keys()].map((term) => (/\d/.test(term) ? term : term.slice(0, STEM_LENGTH)));
-  return { ...passage, terms, stems: new Set(stems), topics: topicsOf(passage.text) };
+  return { ...passage, terms, stems: new Set(stems), topics: topicsOf(text) };
 }
 
 export function overlap<Member>(some: ReadonlySet<Member>, others: ReadonlySet<Member>): Member[] {

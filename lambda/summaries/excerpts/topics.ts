@@ -49,7 +49,10 @@ const FORMS = {
   address: anyOf(
     /(?:\d+ )?(?:\b\w+ ){1,2}(?:road|rd|street|st|avenue|ave|lane|boulevard|blvd|cottage|terrace|crescent)\b/,
     /\b\d+ (?:\w+ ){1,2}(?:drive|way|close|court|place|square)\b|\b(?:flat|apt|apartment|suite|po box) \d+/,
-    /\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|〒[\d-]*|\p{sc=Han}[県市区町村][\p{sc=Han}\d-]*|丁目|番地/u,
+    /\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|〒[\d-]*|丁目|番地/u,
+    /\p{sc=Han}{1,4}[都道府県市区郡]\p{sc=Han}{1,6}[市区町村][\p{sc=Han}\d-]*|\p{sc=Han}[市区町村]\p{sc=Han}{0,8}\d[\d-]*/u,
+    // A town alone is an address as an answer or a destination. In "港区で探して" it is only where to look.
+    /\p{sc=Han}[県市区町村]\p{sc=Han}*(?=です|でお願|まで|[にへ](?!あ)|[。．]?$)/u,
   ),
   date: anyOf(
     new RegExp(`\\b(?:\\d+ )?(?:${MONTH}|may(?= \\d)|(?<=(?:\\d|in|of) )may)\\b(?: \\d+\\b)?`),
