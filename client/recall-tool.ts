@@ -1,6 +1,7 @@
 // `chat.recall` as a tool for a model. One definition gives each framework's shape, with no import of any.
 
 import type { Role, Turn } from "../model/api.js";
+import { labelOf } from "../model/attachments.js";
 import { RECALL_TAG, RECALL_TOOL_NAME } from "../model/recall.js";
 import type { Chat } from "./chat/chat.js";
 import type { RecallOptions } from "./chat/types.js";
@@ -54,10 +55,11 @@ function quoted(text: string): string {
   return JSON.stringify(text.replace(/[\u0085\u2028\u2029]/g, "\n"));
 }
 
-function lineOf({ role, author, content, toolCalls }: Turn): string {
+function lineOf({ role, author, content, toolCalls, attachments }: Turn): string {
   const said = content ? [quoted(content)] : [];
+  const files = (attachments ?? []).map((file) => `sent the file ${quoted(labelOf(file))}`);
   const calls = (toolCalls ?? []).map((call) => `called ${quoted(`${call.name} ${call.arguments}`)}`);
-  return `${SPEAKERS[role]}${author ? ` ${quoted(author)}` : ""}: ${[...said, ...calls].join(", ")}`;
+  return `${SPEAKERS[role]}${author ? ` ${quoted(author)}` : ""}: ${[...said, ...files, ...calls].join(", ")}`;
 }
 
 function resultOf(turns: readonly Turn[]): string {

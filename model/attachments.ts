@@ -57,6 +57,11 @@ function isMadeOf(text: string, characters: string): boolean {
   return text !== "" && charactersOf(text).every((character) => characters.indexOf(character) >= 0);
 }
 
+/** What a summary or a search calls a file. */
+export function labelOf(file: Pick<AttachmentInput, "name" | "mediaType">): string {
+  return file.name || file.mediaType;
+}
+
 export function isFileId(id: FileInput["id"]): boolean {
   return id.length === FILE_ID_LENGTH && isMadeOf(id, "0123456789abcdef");
 }

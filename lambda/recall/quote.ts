@@ -3,8 +3,9 @@
 import { sizeOf } from "../../client/sizes.js";
 import type { TurnBody, TurnItem } from "../../model/items.js";
 import { isRecallResult, RECALL_TOOL_NAME } from "../../model/recall.js";
-import { isForModels } from "../../model/window.js";
+import { asSaid } from "../shared/said.js";
 import { excerptOf } from "./excerpt.js";
+import { filesWithin, tokensOfLabels } from "./files.js";
 import type { Query } from "./query.js";
 
 /** A tool's text is mostly JSON, whose escapes hide words: Python writes 渋 as \u6e0b. */
@@ -18,22 +19,29 @@ export function textIn({ role, content = "", tool_calls = [] }: TurnBody & Pick<
 }
 
 /**
- * The turn with only its content and tool calls, in at most `maxTokens`. Needs it unpacked.
+ * The turn with only its content, tool calls and the records of its files, in at most `maxTokens`. Needs it unpacked.
  * Earlier searches are left out: their results may quote a turn that has since been redacted.
  */
-export function quoteOf(turn: TurnItem, query: Query, maxTokens: number): TurnItem | undefined {
-  if (turn.redacted || !isForModels(turn) || isRecallResult(turn)) return undefined;
+export function quoteOf(stored: TurnItem, query: Query, maxTokens: number): TurnItem | undefined {
+  const turn = asSaid(stored);
+  if (!turn || isRecallResult(turn)) return undefined;
   const calls = turn.tool_calls?.filter(({ name }) => name !== RECALL_TOOL_NAME);
   const whole = { content: turn.content, tool_calls: calls?.length ? calls : undefined };
   const text = textIn({ ...whole, role: turn.role });
-  if (text === "") return undefined;
+  const files = filesWithin(turn.attachments ?? [], query, maxTokens / 2);
+  if (text === "" && files.length === 0) return undefined;
 
-  const fits = sizeOf(whole).tokens <= maxTokens;
-  const body = fits ? whole : { content: excerptOf(text, query, maxTokens), tool_calls: undefined };
+  const fileTokens = tokensOfLabels(files);
+  const room = maxTokens - fileTokens;
+  const body =
+    sizeOf(whole).tokens <= room ? whole : { content: excerptOf(text, query, room), tool_calls: undefined };
+  const { bytes, tokens } = sizeOf(body);
   return {
     ...turn,
     ...body,
-    ...sizeOf(body),
+    attachments: files.length > 0 ? files : undefined,
+    bytes,
+    tokens: tokens + fileTokens,
     metadata: undefined,
     annotations: undefined,
     native: undefined,

@@ -1,6 +1,7 @@
 import type { TurnItem } from "../../model/items.js";
 import { turnIdOf } from "../../model/keys.js";
 import { unpackItem } from "../shared/gzip.js";
+import { wordsFor } from "./files.js";
 import { hitsIn, parseQuery, type Query } from "./query.js";
 import { quoteOf, textIn } from "./quote.js";
 import { scoresOf, type Scorable } from "./rank.js";
@@ -52,7 +53,8 @@ export class Search {
     if (!turn) return;
     const author = turn.author ?? "";
     const isByNamed = hitsIn(author, this.query).counts.size > 0;
-    this.candidates.push({ turn, isByNamed, ...hitsIn(`${author}\n${textIn(turn)}`, this.query) });
+    const searched = [author, textIn(turn), ...(turn.attachments ?? []).map(wordsFor)].join("\n");
+    this.candidates.push({ turn, isByNamed, ...hitsIn(searched, this.query) });
   }
 
   /** In a small budget, a short match such as the question itself must not shut out a long one. */

@@ -1,6 +1,6 @@
 import type { MetaItem, SummaryItem } from "../../model/items.js";
-import { isForModels } from "../../model/window.js";
 import { unpackItem } from "../shared/gzip.js";
+import { asSaid } from "../shared/said.js";
 import { turnsBetween } from "../shared/turns.js";
 import { including, NO_COVERAGE } from "./coverage.js";
 import { Excerpts } from "./excerpts/excerpts.js";
@@ -26,9 +26,10 @@ export async function fold(meta: MetaItem, { base, rebuild, through, readUntil }
   for await (const stored of turnsBetween(meta, coverage.through_turn_id, through)) {
     const turn = unpackItem(stored);
     coverage = including(turn, coverage);
-    if (isForModels(turn)) {
-      excerpts.add(turn);
-      narrator.add(turn);
+    const said = asSaid(turn);
+    if (said) {
+      excerpts.add(said);
+      narrator.add(said);
     }
     if (Date.now() > readUntil) break;
   }

@@ -129,3 +129,29 @@ test("a search that runs out of time says so", async () => {
   expect(await new Search("order", 850).read(turns(), 0)).toBe(false);
   expect(await new Search("order", 850).read(turns(), Infinity)).toBe(true);
 });
+
+const file = (name: string | undefined, mediaType: string) => ({ id: "f", name, mediaType, size: 1 });
+
+test.each([
+  ["receipt", 0],
+  ["the PDF", 0],
+  ["IMG_2041", 4],
+  ["photo", 4],
+  ["写真", 4],
+])("%s finds the turn that had only a file", (query, position) => {
+  const items = itemsOf([
+    { attachments: [file("receipt-march.pdf", "application/pdf")] },
+    ...["a", "b", "c"].map((content) => ({ content })),
+    { attachments: [file("IMG_2041.jpg", "image/jpeg"), file(undefined, "image/png")] },
+  ]);
+  expect(search(items, query).matchIds).toEqual([turnIdOf(items[position])]);
+});
+
+test("files' names count towards the budget, and the one that matches is kept", () => {
+  const attachments = [..."abcdefghi", "receipt"].map((name) =>
+    file(`${name} ${"long ".repeat(12)}`, "text/csv"),
+  );
+  const [turn] = search(itemsOf([{ content: "word ".repeat(300), attachments }]), "receipt", 60).turns;
+  expect(turn.attachments).toEqual([attachments.at(-1)]);
+  expect(turn.tokens).toBeLessThanOrEqual(60);
+});

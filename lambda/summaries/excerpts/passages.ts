@@ -1,6 +1,7 @@
 // Cuts turns into passages, the sentences or parts of one that a summary keeps or drops whole.
 
 import type { Role } from "../../../model/api.js";
+import { labelOf } from "../../../model/attachments.js";
 import type { TurnItem } from "../../../model/items.js";
 
 export const SPEAKERS = [
@@ -11,6 +12,8 @@ export const SPEAKERS = [
   "Tool call",
   "Tool error",
   "Tool",
+  // Who sent which files. It has a label of its own, so that no message can claim to have had one.
+  "Attachment",
   // What a caller or a model wrote.
   "Summary",
 ] as const;
@@ -22,7 +25,7 @@ export interface Passage {
   readonly text: string;
 }
 
-export type Message = Pick<TurnItem, "role" | "content" | "tool_calls" | "is_error">;
+export type Message = Pick<TurnItem, "role" | "content" | "tool_calls" | "is_error" | "attachments">;
 
 const SPEAKER_OF: Record<Role, Speaker> = {
   USER: "User",
@@ -87,11 +90,17 @@ function withoutJsonSyntax(text: string): string {
   return /^\s*[[{]/.test(text) ? text.replace(/["[\]{}]/g, "").replace(/,\s*(?=\D)/g, ", ") : text;
 }
 
-export function passagesOf({ role, content = "", tool_calls = [], is_error }: Message): Passage[] {
+function filesIn({ role, attachments = [] }: Message): Passage[] {
+  if (attachments.length === 0) return [];
+  return passagesIn("Attachment", `${SPEAKER_OF[role]} sent ${attachments.map(labelOf).join(", ")}`);
+}
+
+export function passagesOf(message: Message): Passage[] {
+  const { role, content = "", tool_calls = [], is_error } = message;
   const said =
     role === "TOOL"
       ? passagesIn(is_error ? "Tool error" : "Tool", withoutJsonSyntax(content))
       : passagesIn(SPEAKER_OF[role], content);
   const calls = tool_calls.map((call) => `${call.name} ${withoutJsonSyntax(call.arguments)}`);
-  return said.concat(calls.flatMap((call) => passagesIn("Tool call", call)));
+  return [...said, ...filesIn(message), ...calls.flatMap((call) => passagesIn("Tool call", call))];
 }

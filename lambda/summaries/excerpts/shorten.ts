@@ -68,7 +68,7 @@ function trimmedIfClear(statement: Statement): Statement {
 
 /** Parts a statement into clauses and drops their courtesies, each as far as its meaning allows. */
 export function shorten(statement: Statement): Statement[] {
-  if (statement.speaker === "Summary" || mayCorrect(statement)) return [statement];
+  if (["Summary", "Attachment"].includes(statement.speaker) || mayCorrect(statement)) return [statement];
   const clauses = clausesOf(statement);
   const shortest = clauses.map(withoutCourtesies);
   if (standFor(shortest, statement)) return shortest;

@@ -21,6 +21,7 @@ const MAX_IDENTIFIERS = 4;
 const SPEAKER_WEIGHTS: Record<Speaker, number> = {
   Summary: 100,
   User: 1.3,
+  Attachment: 1.3,
   Agent: 1.2,
   Assistant: 1,
   "Tool error": 0.5,
@@ -91,13 +92,19 @@ function* weightedTerms(text: string): Generator<[string, number]> {
   for (const [phrase] of text.matchAll(PHRASE)) yield [phrase, WEIGHTS.name];
 }
 
+/** That a file was sent matters as much as an id, whatever its name looks like. */
+function fileNamesIn(text: string): [string, number][] {
+  return text.split(", ").map((name) => [name, WEIGHTS.identifier]);
+}
+
 /** Whether it holds a name, a number or a date. A capital that opens a sentence does not count. */
 export function holdsFact({ speaker, terms }: Passage & { terms: ReadonlyMap<string, number> }): boolean {
   return [...terms.values()].some((weight) => weight >= WEIGHTS.date * SPEAKER_WEIGHTS[speaker]);
 }
 
 export function termsOf({ speaker, text }: Passage): Map<string, number> {
-  const found = [...weightedTerms(text.normalize("NFKC"))].filter(([, weight]) => weight > 0);
+  const terms = speaker === "Attachment" ? fileNamesIn(text) : [...weightedTerms(text.normalize("NFKC"))];
+  const found = terms.filter(([, weight]) => weight > 0);
   // Each sentence of a narrative was already judged worth saying.
   if (speaker === "Summary") found.push([text, WEIGHTS.word]);
   const identifiers = found.filter(([, weight]) => weight === WEIGHTS.identifier).length;
