@@ -750,11 +750,11 @@ export type Mutation = {
   readonly releaseHandoff: Maybe<Handoff>;
   /** Gives a handoff to an available agent. For the claim's holder and supervisors. */
   readonly transferHandoff: Maybe<Handoff>;
-  /** For the stack's own schedule: closes a handoff as TIMED_OUT or EXPIRED, if it is due. */
+  /** For the stack's own schedule: closes a handoff as TIMED_OUT or EXPIRED, or requeues it for a holder who is gone. */
   readonly closeOverdueHandoff: Maybe<Handoff>;
   /** For the consumer of the table's stream: signals `onChange`, and writes nothing. */
   readonly publishChange: Maybe<Change>;
-  /** The caller's heartbeat. Send one every 30 seconds. */
+  /** The caller's heartbeat. Send one every 30 seconds. Two minutes without one or a reply requeue the caller's claims. */
   readonly setPresence: Maybe<Agent>;
   /** For anyone who may read the session. The same call again is safe. The call must select `sessionId`. */
   readonly addNote: Maybe<Note>;

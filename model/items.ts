@@ -118,7 +118,7 @@ export interface HandoffState {
   readonly reason?: string;
   readonly priority: number;
   readonly requested_at: number;
-  /** Where it was requested. Only that Region's schedule may close it. */
+  /** Where it was requested, or last claimed. Only that Region's schedule may close or requeue it. */
   readonly region?: string;
   readonly requeued_at?: number;
   readonly first_claimed_at?: number;
