@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { costsOf, HOURS_PER_MONTH } from "../plan/costs.js";
 import { historyOf } from "../plan/history.js";
+import { idleBill } from "../plan/idle.js";
 import { quotasToRaise } from "../plan/quotas.js";
 import { ratesOf, type Traffic } from "../plan/rates.js";
 import { describePlan, type Plan } from "../plan/report.js";
@@ -46,6 +47,7 @@ function printPlan({ hours, json, ...traffic }: PlanFlags): void {
     perSecond,
     hours,
     monthlyDollars: costsOf(perSecond, hours),
+    idle: idleBill(),
     history: historyOf(traffic, perSecond.exchanges * hours * 3600),
     quotasToRaise: quotasToRaise(perSecond),
   };

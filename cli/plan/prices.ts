@@ -11,6 +11,10 @@ export const PRICES = {
   lambdaGbSecond: 0.0000133334,
   s3List: 5e-6,
   xRayTrace: 5e-6,
+  dashboardMonth: 3,
+  alarmMetricMonth: 0.1,
+  keyMonth: 1,
+  secretMonth: 0.4,
   /** An assumption, since it depends on the model. */
   inputToken: 3e-6,
 } as const;

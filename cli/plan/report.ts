@@ -1,5 +1,6 @@
 import { TARGET_UTILIZATION, type Bill, type Costs } from "./costs.js";
 import type { History } from "./history.js";
+import type { IdleBill } from "./idle.js";
 import { PRICES } from "./prices.js";
 import type { Quota } from "./quotas.js";
 import type { Rates, Traffic } from "./rates.js";
@@ -9,6 +10,8 @@ export interface Plan {
   readonly perSecond: Rates;
   readonly hours: number;
   readonly monthlyDollars: Costs;
+  /** Paid whatever the traffic, on top of `monthlyDollars`. */
+  readonly idle: IdleBill;
   /** The model's bill, which is no part of `monthlyDollars`. */
   readonly history: History;
   readonly quotasToRaise: Quota[];
@@ -42,6 +45,7 @@ export function describePlan({
   perSecond,
   hours,
   monthlyDollars,
+  idle,
   history,
   quotasToRaise,
 }: Plan): string {
@@ -65,6 +69,12 @@ export function describePlan({
       item(BILL_LINES[line], onDemand[line], provisioned[line]),
     ),
     "",
+    "US dollars a month on top, even when idle",
+    item("Dashboards, unless dashboards: false", idle.dashboards),
+    item("Alarms", idle.alarms),
+    item("Keys and secrets", idle.keysAndSecrets),
+    item("Total", idle.total),
+    "",
     row(`History at $${figure(PRICES.inputToken * 1e6)} a million tokens`, "Uncached", "Cached"),
     item("Tokens billed a model call", uncached.tokensPerCall, cached.tokensPerCall),
     item("US dollars a month, on top", uncached.monthlyDollars, cached.monthlyDollars),
@@ -74,7 +84,7 @@ export function describePlan({
     "",
     `An estimate at us-east-1 prices, with provisioned capacity ${TARGET_UTILIZATION * 100}% used.`,
     "It leaves out attachments' storage and requests, agents' requests, subscriptions,",
-    "logs, metrics, KMS, data transfer and other tokens.",
+    "logs, metrics, KMS requests, data transfer and other tokens.",
     "One AppSync request token a request is a floor: a slow or large request takes more.",
   ].join("\n");
 }

@@ -139,7 +139,8 @@ test("the reference names every prop and setting", () => {
     "interface ConversationMemoryProps",
   )[1];
   const props = [...source.matchAll(/readonly (\w+)\?/g)].map(([, name]) => name);
-  const reference = readFileSync(projectPath("docs/deploy.md"), "utf8");
+  const rows = readFileSync(projectPath("docs/deploy.md"), "utf8").match(/^\|.*?\|.*?\|/gm)!;
+  const reference = rows.join("\n");
 
   expect(props).toContain("homeRegion");
   expect([...props, ...CONFIG_KEYS].filter((name) => !reference.includes(`\`${name}\``))).toEqual([]);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { WINDOWS } from "../../cli/plan/window.js";
-import { projectPath, runCli } from "../support/index.js";
+import { projectPath, resourcesOf, runCli } from "../support/index.js";
 
 const plan = async (...args: string[]) => JSON.parse((await runCli(["plan", "--json", ...args])).stdout);
 
@@ -96,4 +96,14 @@ test("the manual shows what the command prints", async () => {
   const { stdout } = await runCli(["plan", "--sessions", "500,000"]);
   expect(stdout).toContain("DynamoDB write units, table");
   expect(readFileSync(projectPath("docs/benchmark.md"), "utf8")).toContain(stdout);
+});
+
+test("an idle stack pays for its four dashboards, its alarms, a key and two secrets", async () => {
+  const { idle } = await plan("--sessions", "1");
+  const alarms = resourcesOf("AWS::CloudWatch::Alarm");
+  const metrics = alarms.flatMap(({ Metrics = [{ MetricStat: {} }] }) =>
+    Metrics.filter((each) => each.MetricStat),
+  );
+  expect(idle).toMatchObject({ dashboards: 12, keysAndSecrets: 1.8 });
+  expect(idle.total).toBeCloseTo(13.8 + metrics.length / 10, 6);
 });
