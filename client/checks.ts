@@ -1,6 +1,6 @@
 // Enforces the API's rules, and checks the types that GraphQL would check for it.
 
-import type { Tier } from "../model/api.js";
+import type { AttachmentInput, Tier } from "../model/api.js";
 import { invalidInput } from "../model/errors.js";
 import { MAX_GRAPHQL_INT } from "../model/limits.js";
 import { JSON_FIELDS } from "../model/operations.js";
@@ -17,7 +17,9 @@ import {
   windowRules,
 } from "../model/rules.js";
 import { isGiven, type Optional } from "../model/values.js";
-import type { BeginInput, OpenInput } from "./chat/types.js";
+import { checkFiles, type NewFile } from "./attachments/files.js";
+import { unstored } from "./attachments/held.js";
+import type { BeginInput, OpenInput, StoredFile } from "./chat/types.js";
 import { MemoryError } from "./errors.js";
 import type { NamedTurn } from "./exchange/types.js";
 import { isRecord } from "./json.js";
@@ -97,13 +99,25 @@ export function checkMessageId(messageId: Optional<string>): void {
   enforce(idRule("messageId", messageId ?? ""));
 }
 
-export function checkBegin(input: BeginInput): void {
+/** A file's record, with its bytes unless they are stored already. */
+function attachmentOf(file: NewFile | StoredFile): AttachmentInput[] {
+  if (!isRecord(file) || "bytes" in file || !("id" in file))
+    return checkFiles([file as NewFile]).map(unstored);
+  const { id, size, mediaType, name } = file as StoredFile;
+  return [{ id, size, mediaType, name }];
+}
+
+/** Checks what `begin` was given, and makes a turn of it. */
+export function messageOf(input: BeginInput): NamedTurn {
   checkNamed("begin", input);
-  checkMessageId(input.messageId);
+  const { messageId, text, metadata, pageContext } = input;
   const files = input.attachments ?? [];
+  checkMessageId(messageId);
   enforce(rule("attachments", "must be an array", Array.isArray(files)));
-  const text = files.length === 0 ? input.text : (input.text ?? "");
-  enforce(fileCountRule(files.length), rule("text", "must be a string", typeof text === "string"));
+  const hasText = typeof (files.length === 0 ? text : (text ?? "")) === "string";
+  enforce(fileCountRule(files.length), rule("text", "must be a string", hasText));
+  const attachments = files.length > 0 ? files.flatMap(attachmentOf) : undefined;
+  return { responseId: messageId, role: "USER", content: text, attachments, metadata, pageContext };
 }
 
 export function checkRespond(respond: unknown): void {

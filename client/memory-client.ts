@@ -8,7 +8,7 @@ import type { InputOf } from "./api/wire.js";
 import { Chat } from "./chat/chat.js";
 import { Exchange } from "./chat/exchange.js";
 import { withFilesToShow } from "./chat/files.js";
-import { type Services, startSession, step } from "./chat/link.js";
+import { type Link, type Services, startSession, step } from "./chat/link.js";
 import { Metrics } from "./chat/metrics.js";
 import type { OpenInput } from "./chat/types.js";
 import { checkOpen } from "./checks.js";
@@ -80,10 +80,9 @@ export class MemoryClient extends Operations {
     const start = { sessionId: sessionId ?? randomUUID(), customerId: customerId ?? undefined };
     const session = await redacted({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
     const link = { ...this.#services, session, window: windowOf(input) };
-    if (!sessionId)
-      await step(link, "session", () =>
-        new Job(link, signal).unlessDown((deadline) => startSession(link, deadline)),
-      );
+    const startNow = (own: Link): Promise<unknown> =>
+      new Job(own).unlessDown((deadline) => startSession(own, deadline));
+    if (!sessionId) await step(link, "start", { signal }, startNow);
     return new Chat(this, link);
   }
 
@@ -94,7 +93,7 @@ export class MemoryClient extends Operations {
   async revive(json: string, { signal }: CallOptions = {}): Promise<Exchange> {
     const state = parseState(json);
     const link = { ...this.#services, session: state.session, window: state.window };
-    const context = await withFilesToShow(link, state.context, { signal, isDown: !link.breaker.isClosed });
+    const context = await withFilesToShow({ ...link, signal }, state.context, !link.breaker.isClosed);
     return new Exchange(link, { ...state, context });
   }
 

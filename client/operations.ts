@@ -5,8 +5,10 @@ import type { IamField } from "../model/operations.js";
 import { realtimeUrl, subscribe } from "./api/realtime.js";
 import { Transport } from "./api/transport.js";
 import type { InputOf, TurnResult } from "./api/wire.js";
+import type { FileOwner } from "./attachments/cache.js";
 import { checkFiles, type NewFile } from "./attachments/files.js";
-import { AttachmentStore, type FileOwner, type FileTarget } from "./attachments/index.js";
+import { AttachmentStore } from "./attachments/index.js";
+import { download, type FileTarget, upload } from "./attachments/requests.js";
 import { checkJson, checkNamed } from "./checks.js";
 import type { CallOptions, MemoryClientOptions } from "./options.js";
 import { type Redact, redacted } from "./redact.js";
@@ -17,6 +19,15 @@ type List<Item> = AsyncGenerator<Item, void>;
 
 type ListField = { [Field in IamField]: ResultOf<Field> extends Page<unknown> ? Field : never }[IamField];
 type ItemOf<Field extends ListField> = ResultOf<Field>["items"][number];
+
+type Method<Field extends IamField> = (
+  args: InputOf<Field>,
+  options?: CallOptions,
+) => Promise<ResultOf<Field>>;
+type ListMethod<Field extends ListField> = (
+  args: ListArgs<InputOf<Field>>,
+  options?: CallOptions,
+) => List<ItemOf<Field>>;
 
 interface Page<Item> {
   readonly items: readonly Item[];
@@ -36,6 +47,35 @@ export class Operations {
   protected readonly files: AttachmentStore;
   private readonly redact?: Redact;
 
+  readonly updateSession = this.#method("updateSession");
+  readonly session = this.#method("session");
+  readonly customerSessions = this.#list("customerSessions");
+  readonly clearSession = this.#method("clearSession");
+  readonly turn = this.#method("turn");
+  readonly turns = this.#list("turns");
+  readonly searchTurns = this.#method("searchTurns");
+  readonly context = this.#method("context");
+  readonly loadContext = this.#method("loadContext");
+  readonly resume = this.#method("resume");
+  readonly summary = this.#method("summary");
+  readonly blockTurns = this.#method("blockTurns");
+  readonly rewindSession = this.#method("rewindSession");
+  readonly putSummary = this.#method("putSummary");
+  readonly summarizeSession = this.#method("summarizeSession");
+  readonly requestHandoff = this.#method("requestHandoff");
+  readonly releaseHandoff = this.#method("releaseHandoff");
+  readonly updates = this.#method("updates");
+  readonly redactNote = this.#method("redactNote");
+  readonly redactTurn = this.#method("redactTurn");
+  readonly redactSession = this.#method("redactSession");
+  /** A long session comes in several parts. */
+  readonly exportCustomer = this.#list("exportCustomer");
+  /** A long session comes in several parts. */
+  readonly exportSession = this.#list("exportSession");
+  readonly eraseCustomer = this.#method("eraseCustomer");
+  readonly eraseSession = this.#method("eraseSession");
+  readonly erasure = this.#method("erasure");
+
   constructor(options: MemoryClientOptions) {
     this.transport = new Transport(options);
     this.files = new AttachmentStore(this.transport, options);
@@ -46,25 +86,6 @@ export class Operations {
   async startSession(input: Api.StartSessionInput = {}, options?: CallOptions): Promise<Api.Session> {
     checkNamed("startSession", input);
     return this.call("startSession", { ...input, sessionId: input.sessionId ?? randomUUID() }, options);
-  }
-
-  updateSession(input: Api.UpdateSessionInput, options?: CallOptions): Promise<Api.Session> {
-    return this.call("updateSession", input, options);
-  }
-
-  session(args: Api.QuerySessionArgs, options?: CallOptions): Promise<Api.Session> {
-    return this.call("session", args, options);
-  }
-
-  customerSessions(
-    args: ListArgs<Api.QueryCustomerSessionsArgs>,
-    options?: CallOptions,
-  ): List<Api.SessionRef> {
-    return this.list("customerSessions", args, options);
-  }
-
-  clearSession(args: Api.MutationClearSessionArgs, options?: CallOptions): Promise<Api.Session> {
-    return this.call("clearSession", args, options);
   }
 
   /** Fails in an outage. A chat's `begin` and `save` queue the turn instead. */
@@ -85,7 +106,10 @@ export class Operations {
     { attachments, ...target }: FileTarget & { readonly attachments: readonly NewFile[] },
     options?: CallOptions,
   ): Promise<Api.Attachment[]> {
-    return this.files.storeOrFail(target, checkFiles(attachments), options);
+    const files = checkFiles(attachments);
+    const bytesById = new Map(files.map(({ record, bytes }) => [record.id, bytes]));
+    await upload({ transport: this.transport, signal: options?.signal }, target, bytesById);
+    return files.map(({ record }) => record);
   }
 
   /** The bytes of each file, in order, or undefined for one that its turn does not hold. Fails in an outage. */
@@ -93,35 +117,7 @@ export class Operations {
     { files, ...owner }: FileOwner & { readonly files: readonly Api.FileRefInput[] },
     options?: CallOptions,
   ): Promise<(Uint8Array | undefined)[]> {
-    return this.files.download(owner, files, options);
-  }
-
-  turn(args: Api.QueryTurnArgs, options?: CallOptions): Promise<Api.Turn | null> {
-    return this.call("turn", args, options);
-  }
-
-  turns(args: ListArgs<Api.QueryTurnsArgs>, options?: CallOptions): List<Api.Turn> {
-    return this.list("turns", args, options);
-  }
-
-  searchTurns(args: Api.QuerySearchTurnsArgs, options?: CallOptions): Promise<Api.TurnSearch> {
-    return this.call("searchTurns", args, options);
-  }
-
-  context(args: Api.QueryContextArgs, options?: CallOptions): Promise<Api.Context> {
-    return this.call("context", args, options);
-  }
-
-  loadContext(args: Api.MutationLoadContextArgs, options?: CallOptions): Promise<Api.Context> {
-    return this.call("loadContext", args, options);
-  }
-
-  resume(args: Api.QueryResumeArgs, options?: CallOptions): Promise<Api.Context | null> {
-    return this.call("resume", args, options);
-  }
-
-  summary(args: Api.QuerySummaryArgs, options?: CallOptions): Promise<Api.Summary | null> {
-    return this.call("summary", args, options);
+    return Promise.all(download({ transport: this.transport, signal: options?.signal }, owner, files));
   }
 
   annotateTurn(args: Api.MutationAnnotateTurnArgs, options?: CallOptions): Promise<TurnResult> {
@@ -132,82 +128,14 @@ export class Operations {
     return this.call("markTurn", args, options) as Promise<TurnResult>;
   }
 
-  blockTurns(args: Api.MutationBlockTurnsArgs, options?: CallOptions): Promise<Api.Session> {
-    return this.call("blockTurns", args, options);
-  }
-
-  rewindSession(args: Api.MutationRewindSessionArgs, options?: CallOptions): Promise<Api.TurnEvent> {
-    return this.call("rewindSession", args, options);
-  }
-
-  putSummary(input: Api.PutSummaryInput, options?: CallOptions): Promise<Api.Summary> {
-    return this.call("putSummary", input, options);
-  }
-
-  summarizeSession(
-    args: Api.MutationSummarizeSessionArgs,
-    options?: CallOptions,
-  ): Promise<Api.Summary | null> {
-    return this.call("summarizeSession", args, options);
-  }
-
-  requestHandoff(args: Api.MutationRequestHandoffArgs, options?: CallOptions): Promise<Api.Handoff> {
-    return this.call("requestHandoff", args, options);
-  }
-
-  releaseHandoff(args: Api.MutationReleaseHandoffArgs, options?: CallOptions): Promise<Api.Handoff> {
-    return this.call("releaseHandoff", args, options);
-  }
-
   handoffs(args: ListArgs<Api.QueryHandoffsArgs> = {}, options?: CallOptions): List<Api.Handoff> {
-    return this.list("handoffs", args, options);
-  }
-
-  updates(args: Api.QueryUpdatesArgs, options?: CallOptions): Promise<Api.Updates> {
-    return this.call("updates", args, options);
+    return this.pages("handoffs", args, options);
   }
 
   async customerToken(args: Api.QueryCustomerTokenArgs, options?: CallOptions): Promise<CustomerAccess> {
     const token = await this.call("customerToken", args, options);
     const { graphqlUrl } = this.transport.outputs;
     return { ...token, sessionId: args.sessionId, graphqlUrl, realtimeUrl: realtimeUrl(graphqlUrl) };
-  }
-
-  redactNote(args: Api.MutationRedactNoteArgs, options?: CallOptions): Promise<Api.Note> {
-    return this.call("redactNote", args, options);
-  }
-
-  redactTurn(args: Api.MutationRedactTurnArgs, options?: CallOptions): Promise<Api.TurnEvent> {
-    return this.call("redactTurn", args, options);
-  }
-
-  redactSession(args: Api.MutationRedactSessionArgs, options?: CallOptions): Promise<Api.Session> {
-    return this.call("redactSession", args, options);
-  }
-
-  /** A long session comes in several parts. */
-  exportCustomer(
-    args: ListArgs<Api.QueryExportCustomerArgs>,
-    options?: CallOptions,
-  ): List<Api.SessionExport> {
-    return this.list("exportCustomer", args, options);
-  }
-
-  /** A long session comes in several parts. */
-  exportSession(args: ListArgs<Api.QueryExportSessionArgs>, options?: CallOptions): List<Api.SessionExport> {
-    return this.list("exportSession", args, options);
-  }
-
-  eraseCustomer(args: Api.MutationEraseCustomerArgs, options?: CallOptions): Promise<Api.Erasure> {
-    return this.call("eraseCustomer", args, options);
-  }
-
-  eraseSession(args: Api.MutationEraseSessionArgs, options?: CallOptions): Promise<Api.Erasure> {
-    return this.call("eraseSession", args, options);
-  }
-
-  erasure(args: Api.QueryErasureArgs, options?: CallOptions): Promise<Api.Erasure | null> {
-    return this.call("erasure", args, options);
   }
 
   erasures(args: Api.QueryErasuresArgs, options?: CallOptions): Promise<Api.Erasure[]> {
@@ -241,7 +169,15 @@ export class Operations {
       .finally(() => this.files.keepUp({ field, args }));
   }
 
-  private async *list<Field extends ListField>(
+  #method<Field extends IamField>(field: Field): Method<Field> {
+    return (args, options) => this.call(field, args, options);
+  }
+
+  #list<Field extends ListField>(field: Field): ListMethod<Field> {
+    return (args, options) => this.pages(field, args as InputOf<Field>, options);
+  }
+
+  private async *pages<Field extends ListField>(
     field: Field,
     args: InputOf<Field>,
     options?: CallOptions,

@@ -1,7 +1,7 @@
 // Stores and fetches the files of turns. A client has one store, as `this.files` of `Operations`.
 // `store` throws the refusals that the append would, so the session must be live.
 
-import type { Attachment, FileRefInput } from "../../model/api.js";
+import type { FileRefInput } from "../../model/api.js";
 import type { IamField } from "../../model/operations.js";
 import { DEFAULT_DEADLINE_MS } from "../../model/location.js";
 import type { Transport } from "../api/transport.js";
@@ -11,15 +11,7 @@ import { ignoreOutage } from "../errors.js";
 import type { CallOptions, MemoryClientOptions } from "../options.js";
 import { wholeNumber } from "../whole-number.js";
 import { FileCache, type FileOwner, keyOf } from "./cache.js";
-import type { ReadyFile } from "./files.js";
-import { type Bytes, download, type FileTarget, idsToStore, upload } from "./requests.js";
-
-export type { FileOwner, FileTarget };
-
-export interface ChatFileOptions extends CallOptions {
-  /** The breaker is open, so nothing is sent. */
-  readonly isDown?: boolean;
-}
+import { type Bytes, download, type FileBytes, type FileTarget, upload } from "./requests.js";
 
 const DEFAULT_CACHE_BYTES = 64 * 1024 * 1024;
 /** The slowest upload that a chat waits for: 1 MB a second. */
@@ -40,33 +32,16 @@ export class AttachmentStore {
     this.#deadlineMs = options.deadlineMs ?? DEFAULT_DEADLINE_MS;
   }
 
-  /** Gives the turn's `attachments`, in order. Those that an outage kept out are marked OUTAGE. */
-  async store(
-    target: FileTarget,
-    files: readonly ReadyFile[],
-    { signal, isDown }: ChatFileOptions = {},
-  ): Promise<Attachment[]> {
+  /** Takes each file's bytes by its id, and gives the ids of those that an outage kept out. */
+  async store(target: FileTarget, files: FileBytes, signal?: AbortSignal): Promise<Set<string>> {
     const remember = this.#cache.writer(target);
-    const missing = idsToStore(files);
-    const size = files.reduce((sum, { bytes }) => sum + bytes.byteLength, 0);
+    const missing = new Set(files.keys());
+    const size = [...files.values()].reduce((sum, bytes) => sum + bytes.byteLength, 0);
     const uploadMs = this.#deadlineMs + Math.ceil(size / MIN_BYTES_PER_MS);
     const link = { transport: this.#transport, firstAnswerMs: this.#deadlineMs, uploadMs, signal };
-    if (!isDown) await upload(link, target, files, missing).catch(ignoreOutage);
-    return files.map(({ record, bytes }) => {
-      if (missing.has(record.id)) return { ...record, notKept: "OUTAGE" };
-      // A copy, since the caller may use its buffer again.
-      if (!record.notKept) remember(record.id, new Uint8Array(bytes));
-      return record;
-    });
-  }
-
-  async storeOrFail(
-    target: FileTarget,
-    files: readonly ReadyFile[],
-    { signal }: CallOptions = {},
-  ): Promise<Attachment[]> {
-    await upload({ transport: this.#transport, signal }, target, files, idsToStore(files));
-    return files.map(({ record }) => record);
+    await upload(link, target, files, missing).catch(ignoreOutage);
+    for (const [id, bytes] of files) if (!missing.has(id)) remember(id, bytes);
+    return missing;
   }
 
   /**
@@ -76,7 +51,7 @@ export class AttachmentStore {
   async fetch(
     owner: FileOwner,
     files: readonly FileRefInput[],
-    { signal, isDown }: ChatFileOptions = {},
+    { signal, isDown }: CallOptions & { isDown?: boolean } = {},
   ): Promise<Bytes[]> {
     signal?.throwIfAborted();
     const cached = files.map(({ id }) => this.#cache.read(owner, id));
@@ -92,11 +67,6 @@ export class AttachmentStore {
     // A download that is late goes on, and is in the cache for the next exchange.
     await within(this.#deadlineMs, signal, () => Promise.all(arrivals)).catch(ignoreOutage);
     return [...arrived];
-  }
-
-  /** Like `fetch`, but it always asks the API, and fails in an outage. */
-  download(owner: FileOwner, files: readonly FileRefInput[], { signal }: CallOptions = {}): Promise<Bytes[]> {
-    return Promise.all(download({ transport: this.#transport, signal }, owner, files));
   }
 
   /** To follow each call of the API. A removal that failed may still have happened. */

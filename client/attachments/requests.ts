@@ -9,10 +9,11 @@ import type { InputOf } from "../api/wire.js";
 import { within } from "../deadline.js";
 import { ignoreOutage, MemoryError } from "../errors.js";
 import type { FileOwner } from "./cache.js";
-import type { ReadyFile } from "./files.js";
 import { get, put } from "./transfer.js";
 
 export type FileTarget = Omit<StoreAttachmentsInput, "files">;
+/** By each file's id. */
+export type FileBytes = ReadonlyMap<string, Uint8Array>;
 export type Bytes = Uint8Array | undefined;
 
 interface Link {
@@ -36,28 +37,23 @@ function ask<Field extends "storeAttachments" | "attachmentUrls">(
   );
 }
 
-export function idsToStore(files: readonly ReadyFile[]): Set<string> {
-  return new Set(files.filter(({ record }) => !record.notKept).map(({ record }) => record.id));
-}
-
 /** Takes each file's id out of `missing` once it is stored, so that a failure leaves the rest there. */
 export async function upload(
   link: Link,
   target: FileTarget,
-  files: readonly ReadyFile[],
-  missing: Set<string>,
+  files: FileBytes,
+  missing = new Set(files.keys()),
 ): Promise<void> {
   const { transport, signal } = link;
   const store = async (through: Link): Promise<readonly Upload[]> => {
-    const left = files.filter(({ record }) => missing.has(record.id));
-    const declared = left.map(({ record: { id, size } }) => ({ id, size }));
+    const declared = [...missing].map((id) => ({ id, size: files.get(id)?.byteLength ?? 0 }));
     const uploads = await ask(through, "storeAttachments", { ...target, files: declared });
     for (const { id } of declared) if (!uploads.some((each) => each.id === id)) missing.delete(id);
     return uploads;
   };
   let failure = new MemoryError(unavailable("an upload did not arrive"));
   const send = async (each: Upload, ms: number): Promise<void> => {
-    const bytes = files.find(({ record }) => record.id === each.id)?.bytes ?? new Uint8Array();
+    const bytes = files.get(each.id) ?? new Uint8Array();
     await within(ms, signal, (deadline) => put(each, bytes, deadline)).catch((error: unknown) => {
       ignoreOutage(error);
       failure = error as MemoryError;

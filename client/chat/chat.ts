@@ -1,10 +1,6 @@
 import type { AttachmentInput, Handoff, Session, Turn, Updates } from "../../model/api.js";
 import { invalidInput } from "../../model/errors.js";
-import { isGiven } from "../../model/values.js";
-import { checkFiles } from "../attachments/files.js";
-import { unstored } from "../attachments/held.js";
 import {
-  checkBegin,
   checkJson,
   checkMessageId,
   checkNamed,
@@ -13,51 +9,29 @@ import {
   checkRecallTokens,
   checkRespond,
   checkTurn,
+  messageOf,
 } from "../checks.js";
 import { lossIn, MemoryError } from "../errors.js";
-import { asQueued } from "../exchange/answer.js";
 import type { ChatTurn, NamedTurn } from "../exchange/types.js";
 import { EMPTY_CONTEXT } from "../exchange/window.js";
-import { isRecord } from "../json.js";
 import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { Job } from "../outage/job.js";
 import { type Reply, storable } from "../prompt/index.js";
 import { redacted } from "../redact.js";
 import { watch, type WatchOptions } from "../watch.js";
-import { begin, type BeginOptions, stableWindowOf } from "./begin.js";
+import { record } from "./arrive.js";
+import { begin } from "./begin.js";
 import { catchUp } from "./catch-up.js";
 import { Exchange } from "./exchange.js";
-import { storeFiles, withFilesToShow } from "./files.js";
+import { withFilesToShow } from "./files.js";
 import { findSession, type Link, owned, startSession, step } from "./link.js";
 import { load } from "./load.js";
-import { send } from "./send.js";
-import type { Answer, BeginInput, Loaded, RecallOptions, StoredFile, UpdatesOptions } from "./types.js";
+import type { Answer, BeginInput, Loaded, RecallOptions, UpdatesOptions } from "./types.js";
 
 /** Calls the model, and saves or returns its reply. */
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a function that only saves returns nothing
 export type Respond = (exchange: Exchange) => Reply | void | Promise<Reply | void>;
-
-function isStored(file: unknown): file is StoredFile {
-  return isRecord(file) && typeof file.id === "string" && !("bytes" in file);
-}
-
-function messageOf(input: BeginInput): NamedTurn {
-  checkBegin(input);
-  const { messageId: responseId, text: content, metadata, pageContext } = input;
-  const attachments = (input.attachments ?? []).flatMap((file): AttachmentInput[] => {
-    if (!isStored(file)) return checkFiles([file]).map(unstored);
-    return [{ id: file.id, size: file.size, mediaType: file.mediaType, name: file.name }];
-  });
-  return {
-    responseId,
-    role: "USER",
-    content,
-    metadata,
-    pageContext,
-    ...(attachments.length > 0 && { attachments }),
-  };
-}
 
 /** One session, as one customer or guest may use it. It holds no connection, and needs no closing. */
 export class Chat {
@@ -84,22 +58,11 @@ export class Chat {
    * );
    */
   async answer(input: BeginInput, respond: Respond, options: CallOptions = {}): Promise<Answer> {
-    return this.answerWith(messageOf(input), respond, options);
-  }
-
-  /**
-   * `answer` for a message in a framework's own form.
-   * @internal
-   */
-  async answerWith(message: NamedTurn, respond: Respond, { signal }: CallOptions = {}): Promise<Answer> {
     checkRespond(respond);
-    const exchange = await this.beginWith(message, { signal });
+    const exchange = await this.beginWith(messageOf(input), { signal: options.signal });
     let { withAgent } = exchange;
     try {
-      const returned = exchange.needsAnswer ? await respond(exchange) : undefined;
-      // `(exchange) => exchange.save(…)` returns the word "stored", which is no reply.
-      const isReply = isGiven(returned) && returned !== exchange.state.lastSaved?.saved;
-      if (isReply && exchange.reply === undefined) await exchange.save(returned as Reply, { signal });
+      if (exchange.needsAnswer) await exchange.finish((await respond(exchange)) ?? undefined, options);
     } catch (error) {
       await exchange.fail(error);
       const loss = lossIn(error);
@@ -119,45 +82,36 @@ export class Chat {
   }
 
   /**
-   * `begin` for a message in a framework's own form.
+   * `begin` for a message in a framework's own form. One that has been answered already takes no floor.
    * @internal
    */
-  async beginWith(draft: NamedTurn, options: BeginOptions = {}): Promise<Exchange> {
-    const link = this.#link;
+  async beginWith(draft: NamedTurn, options: CallOptions & { takesFloor?: boolean } = {}): Promise<Exchange> {
     checkJson(draft);
-    const masked = await redacted(draft, link.redact);
+    const masked = await redacted(draft, this.#link.redact);
     const message = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
     checkTurn(message);
-    const state = await step(link, "begin", () => begin(link, message, options));
+    const { takesFloor = true } = options;
+    const state = await step(this.#link, "begin", options, (link) => begin(link, message, takesFloor));
     this.#unsentPageContext = undefined;
-    return new Exchange(link, state);
+    return new Exchange(this.#link, state);
   }
 
   /**
    * Puts turns on record that belong to no exchange, such as a greeting. It survives an outage.
    * @internal
    */
-  async append(drafts: readonly NamedTurn[], { signal }: CallOptions = {}): Promise<void> {
-    const link = this.#link;
-    const masked = await Promise.all(drafts.map((draft) => storable(draft, EMPTY_CONTEXT, link.redact)));
-    masked.forEach(({ turn }) => checkTurn(turn));
-    await step(link, "save", async () => {
-      const job = new Job(link, signal, drafts.length);
-      const timeOf = (at: number): string => new Date(job.startedAt + at).toISOString();
-      const isDown = !(await job.unlessDown((deadline) => startSession(link, deadline)));
-      const dated = masked.map(({ turn }, at) =>
-        asQueued({ ...turn, createdAt: timeOf(at), stableWindow: stableWindowOf(link) }),
-      );
-      const turns = await Promise.all(dated.map((turn) => storeFiles(link, turn, { signal, isDown })));
-      const { saved, error } = await send(link, job, { turns, earlier: [], begunAt: timeOf(0) }, isDown);
-      await link.cache.write(link.session, { context: EMPTY_CONTEXT, loadedAt: job.startedAt, saved });
-      if (error) throw error;
-    });
+  async append(drafts: readonly NamedTurn[], options: CallOptions = {}): Promise<void> {
+    const masked = await Promise.all(
+      drafts.map((draft) => storable(draft, { turns: [] }, this.#link.redact)),
+    );
+    const turns = masked.map(({ turn }) => turn);
+    turns.forEach(checkTurn);
+    await step(this.#link, "save", options, (link) => record(link, turns));
   }
 
   /** The context with no new message, as for a reconnect. It starts no session, and falls back as `begin` does. */
-  load({ signal }: CallOptions = {}): Promise<Loaded> {
-    return step(this.#link, "load", () => load(this.#link, signal));
+  load(options: CallOptions = {}): Promise<Loaded> {
+    return step(this.#link, "load", options, load);
   }
 
   /**
@@ -249,15 +203,13 @@ export class Chat {
     wanted: ReadonlySet<AttachmentInput>,
   ): Promise<readonly ChatTurn[]> {
     return wanted.size > 0
-      ? (await withFilesToShow(this.#link, { ...EMPTY_CONTEXT, turns }, {})).turns
+      ? (await withFilesToShow(this.#link, { ...EMPTY_CONTEXT, turns }, false)).turns
       : turns;
   }
 
-  #session(
-    { signal }: CallOptions,
-    get: (link: Link, deadline: AbortSignal) => Promise<Session>,
-  ): Promise<Session> {
-    const link = this.#link;
-    return step(link, "session", () => new Job(link, signal).retry((deadline) => get(link, deadline)));
+  #session(options: CallOptions, get: typeof findSession): Promise<Session> {
+    return step(this.#link, "start", options, (link) =>
+      new Job(link).retry((deadline) => get(link, deadline)),
+    );
   }
 }

@@ -71,33 +71,39 @@ async function block(route: Route, stopped: OutgoingTurn): Promise<void> {
   if (responseIds.length > 0) await sendOne(route, { field: "blockTurns", args: { sessionId, responseIds } });
 }
 
-async function append(route: Route, turns: OutgoingTurn[], stored: TurnResult[]): Promise<void> {
-  if (turns[0]?.blocks) await block(route, turns[0]);
-  const calls = turns.map((turn) => appendCall(route, turn)) as unknown as FieldCalls;
-  const results = (await route.transport.send(calls, route.deadline)) as (TurnResult | MemoryError)[];
-  results.forEach((result, at) => {
-    const { replyTo, answerId } = turns[at] ?? {};
-    // The API takes another run's final reply for a duplicate if the words are the same. Only that run may send it.
-    const hasLost = isMemoryError(result)
-      ? replyTo && result.errorType === "ResponseIdConflict"
-      : answerId && result.turn.answerId !== answerId;
-    if (hasLost) throw new MemoryError(ANOTHER_ANSWER);
-    if (isMemoryError(result)) throw result;
-    stored.push(result);
-  });
+/** Each turn's result or error. */
+async function append(route: Route, turns: OutgoingTurn[]): Promise<(TurnResult | MemoryError)[]> {
+  try {
+    if (turns[0]?.blocks) await block(route, turns[0]);
+    const calls = turns.map((turn) => appendCall(route, turn)) as unknown as FieldCalls;
+    return (await route.transport.send(calls, route.deadline)) as (TurnResult | MemoryError)[];
+  } catch (error) {
+    if (!isMemoryError(error)) throw error;
+    return [error];
+  }
 }
 
 /** One attempt, which is safe to repeat. */
 export async function deliver(route: Route, turns: readonly OutgoingTurn[]): Promise<Delivery> {
   const stored: TurnResult[] = [];
-  try {
-    for (const request of inRequests(turns)) await append(route, request, stored);
-    return { stored, left: [] };
-  } catch (error) {
-    if (!isMemoryError(error)) throw error;
-    const rest = turns.slice(stored.length);
-    if (error.errorType === "Unavailable") return { stored, left: rest, outage: error };
-    const { left, outage } = await deliver(route, error.reason === "ANOTHER_ANSWER" ? setAside(rest) : []);
-    return { stored, refusal: error, left, outage };
+  const lose = async (lost: readonly OutgoingTurn[]): Promise<Delivery> => {
+    const { left, outage } = await deliver(route, setAside(lost));
+    return { stored, refusal: new MemoryError(ANOTHER_ANSWER), left, outage };
+  };
+  for (const request of inRequests(turns)) {
+    for (const result of await append(route, request)) {
+      const rest = turns.slice(stored.length);
+      const { replyTo, answerId } = rest[0] as OutgoingTurn;
+      if (isMemoryError(result)) {
+        if (result.errorType === "Unavailable") return { stored, left: rest, outage: result };
+        return replyTo && result.errorType === "ResponseIdConflict"
+          ? lose(rest)
+          : { stored, refusal: result, left: [] };
+      }
+      // Another run's final reply in the same words is a duplicate to the API. Only that run may send it.
+      if (answerId && result.turn.answerId !== answerId) return lose(rest.slice(1));
+      stored.push(result);
+    }
   }
+  return { stored, left: [] };
 }

@@ -4,17 +4,11 @@ import type { Attachment } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
 import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
-import { ANOTHER_ANSWER, isBadRequest, lossIn, MemoryError } from "../errors.js";
+import { ANOTHER_ANSWER, isBadRequest, isLost, lossIn, MemoryError } from "../errors.js";
 import { finalReplyIn } from "../exchange/answer.js";
 import { type OpenCall, openCallsIn } from "../exchange/floor.js";
-import {
-  answerOf,
-  closing,
-  contextForSave,
-  type ExchangeState,
-  lastIds,
-  queuedBefore,
-} from "../exchange/state.js";
+import { closing, contextForSave, lastIds, queuedBefore } from "../exchange/saving.js";
+import { answerOf, type ExchangeState } from "../exchange/state.js";
 import type { ChatContext, ChatTurn, ContextSource, Saved } from "../exchange/types.js";
 import { untriedFiles } from "../exchange/unanswered.js";
 import type { CallOptions } from "../options.js";
@@ -175,24 +169,21 @@ export class Exchange implements Loaded {
   }
 
   /** Call it before deferred calls run. It throws as `save` does, and for a call that was approved before. */
-  approve(callIds: readonly string[], { signal }: CallOptions = {}): Promise<void> {
+  approve(callIds: readonly string[], options: CallOptions = {}): Promise<void> {
     return this.#changes.add(async () => {
       const waiting = this.openCalls.filter(({ startedBy }) => !startedBy.approval).map(({ id }) => id);
       if (!callIds.every((id) => waiting.includes(id))) throw new MemoryError(ANOTHER_ANSWER);
       const approval = { role: "TOOL", approval: true, content: STAND_INS.approved } as const;
-      await this.#write(
-        callIds.map((toolCallId) => ({ ...approval, toolCallId })),
-        false,
-        signal,
-      );
+      const approvals = callIds.map((toolCallId) => ({ ...approval, toolCallId }));
+      await this.#write(approvals, options);
     });
   }
 
   /** After a model has refused the prompt: later prompts name its new files, and no longer hold them. */
   refuseFiles(): Promise<void> {
     return this.#changes.add(async () => {
-      for (const { turn, fileIds } of untriedFiles(this.#state.context))
-        this.#state = await mark(this.#link, this.#state, turn, { refusedFiles: fileIds });
+      for (const { turn, refusedFiles } of untriedFiles(this.#state.context))
+        this.#state = await mark(this.#link, this.#state, turn, { refusedFiles });
     });
   }
 
@@ -201,34 +192,65 @@ export class Exchange implements Loaded {
    * as unknown, so that nobody waits for them. A provider's HTTP 400 leads to `refuseFiles`.
    */
   async fail(error: unknown): Promise<void> {
-    // After a lost race, the place for a result is the other answer's.
-    const mayClose = lossIn(error)?.reason !== "ANOTHER_ANSWER";
+    const tidy = async (): Promise<void> => {
+      const { answerId, shownText: content } = this.#state;
+      const running = this.openCalls.filter(({ startedBy }) => startedBy.answerId === answerId);
+      await this.#write(closing(running), {});
+      if (content) await this.#save(content, { partial: true });
+    };
+    // After a lost race, the next place is the other answer's.
+    const hasPlace = lossIn(error)?.reason !== "ANOTHER_ANSWER";
     await Promise.allSettled([
-      mayClose && this.#changes.add(() => this.#write(closing(this.#state, this.openCalls), false)),
       isBadRequest(error) && this.refuseFiles(),
+      hasPlace && this.#changes.add(tidy),
     ]);
   }
 
-  async #save(reply: Reply, { metadata, shown, partial, signal }: SaveOptions): Promise<Saved> {
-    const { memo, lastSaved } = this.#state;
-    const options = { redact: this.#link.redact, metadata, partial };
-    const prepared = await prepareReply(reply, contextForSave(this.#state), memo, options);
+  /**
+   * Notes text that has been streamed to the customer. The next save counts as shown.
+   * @internal
+   */
+  show(text: string): void {
+    void this.#changes.add(() => {
+      this.#state = { ...this.#state, shownText: (this.#state.shownText ?? "") + text };
+    });
+  }
+
+  /**
+   * Saves what `respond` returned, or else what it showed, unless it has saved a final reply itself.
+   * @internal
+   */
+  finish(returned: Reply | undefined, { signal }: CallOptions): Promise<void> {
+    return this.#changes.add(async () => {
+      const { lastSaved, shownText } = this.#state;
+      // `(exchange) => exchange.save(…)` returns the word "stored", which is no reply.
+      const reply = returned === undefined || returned === lastSaved?.saved ? shownText : returned;
+      if (reply !== undefined && this.reply === undefined) await this.#save(reply, { signal });
+    });
+  }
+
+  async #save(reply: Reply, { metadata, partial, ...options }: SaveOptions): Promise<Saved> {
+    const { memo, lastSaved, shownText } = this.#state;
+    const reading = { redact: this.#link.redact, metadata, partial };
+    const prepared = await prepareReply(reply, contextForSave(this.#state), memo, reading);
     if (prepared.turns.length === 0 && lastSaved) {
       if (!isGiven(metadata) || isDeepStrictEqual(metadata, lastSaved.metadata)) return lastSaved.saved;
       throw new TypeError("The reply is saved already. Give its metadata to the save that stores it.");
     }
-    await this.#write(prepared.turns, Boolean(shown) || prepared.isCutOff, signal);
-    const saved = queuedBefore(this.#state, []).length > 0 ? "queued" : "stored";
+    const shown = Boolean(options.shown) || Boolean(shownText) || prepared.isCutOff;
+    await this.#write(prepared.turns, { ...options, shown });
+    const saved = queuedBefore(this.#state).length > 0 ? "queued" : "stored";
     const ids = lastIds(this.#state, prepared.turns.length);
     this.#state = { ...this.#state, memo: prepared.memoAfter(ids), lastSaved: { saved, metadata } };
     return saved;
   }
 
-  async #write(drafts: TurnDraft[], shown: boolean, signal?: AbortSignal): Promise<void> {
+  async #write(drafts: TurnDraft[], { shown = false, ...options }: SaveOptions): Promise<void> {
     if (drafts.length === 0) return;
-    await step(this.#link, "save", async () => {
-      const { state, error } = await write(this.#link, this.#state, drafts, { shown, signal });
-      this.#state = state;
+    await step(this.#link, "save", options, async (link) => {
+      const { state, error } = await write(link, this.#state, drafts, shown);
+      const isOnRecord = shown && (!error || isLost(error));
+      this.#state = isOnRecord ? { ...state, shownText: undefined } : state;
       this.notice = state.notice;
       if (error) throw error;
     });

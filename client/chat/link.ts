@@ -5,6 +5,7 @@ import { ANOTHER_CUSTOMERS_SESSION } from "../../model/errors.js";
 import type { AttachmentStore } from "../attachments/index.js";
 import { isMemoryError, isSessionGone, MemoryError } from "../errors.js";
 import type { SessionStart, Window } from "../exchange/types.js";
+import type { CallOptions } from "../options.js";
 import type { ContextCache } from "../outage/cache.js";
 import type { Patience } from "../outage/job.js";
 import type { WriteBehindQueue } from "../outage/queue.js";
@@ -14,7 +15,7 @@ import type { Metrics } from "./metrics.js";
 /** What all the chats of a client share. */
 export interface Services extends Patience {
   readonly cache: ContextCache;
-  readonly queue: WriteBehindQueue;
+  readonly queue: Pick<WriteBehindQueue, "send">;
   readonly metrics: Metrics;
   readonly files: AttachmentStore;
   readonly redact: Redact | undefined;
@@ -33,15 +34,22 @@ export function owned({ sessionId, customerId }: Pick<Owned, "sessionId" | "cust
   return { sessionId, ...(customerId ? { customerId } : { asGuest: true }) };
 }
 
-/** Traces `work`, and drops the cached context on learning that the session is gone. */
-export function step<Result>(link: Link, name: string, work: () => Promise<Result>): Promise<Result> {
+/** Traces `work`, gives it the caller's signal, and drops the cached context on learning that the session is gone. */
+export function step<Result>(
+  link: Link,
+  name: "start" | "load" | "begin" | "save",
+  { signal }: CallOptions,
+  work: (link: Link) => Promise<Result>,
+): Promise<Result> {
   const { sessionId } = link.session;
-  return link.transport.traced(name, sessionId, name === "session" ? "META" : "TURN", () =>
-    work().catch(async (error: unknown) => {
+  return link.transport.traced(name, sessionId, name === "start" ? "META" : "TURN", async () => {
+    try {
+      return await work({ ...link, signal });
+    } catch (error) {
       if (isSessionGone(error)) await link.cache.forgetSession(sessionId);
       throw error;
-    }),
-  );
+    }
+  });
 }
 
 /** Makes a guest's session this customer's. Any other session that is not the chat's own is refused. */

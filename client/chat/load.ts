@@ -101,9 +101,15 @@ export async function fetchContext(link: Link, job: Job, message?: OutgoingTurn)
 }
 
 /** Keeps a fresh context for an outage, and gives it with what the cache knows to be pending. */
-export async function remembered(link: Link, context: ChatContext, loadedAt: number): Promise<Load> {
+async function remembered(link: Link, context: ChatContext, loadedAt: number): Promise<Load> {
   const { saved } = await link.cache.write(link.session, { context, loadedAt, saved: [] });
   return { source: "api", context, loadedAt, saved: saved.filter(({ id }) => !id) };
+}
+
+/** For an exchange that is waiting. Undefined in an outage. */
+export async function reload(link: Link): Promise<Load | undefined> {
+  const { context, loadedAt } = await fetchContext(link, new Job(link));
+  return context && remembered(link, context, loadedAt);
 }
 
 export async function orFallback(link: Link, { context, loadedAt }: Fetched): Promise<Load> {
@@ -136,12 +142,12 @@ async function withoutSession({ cache, session }: Link, loadedAt: number): Promi
   };
 }
 
-export async function load(link: Link, signal: AbortSignal | undefined): Promise<Loaded> {
-  const fetched = await fetchContext(link, new Job(link, signal));
+export async function load(link: Link): Promise<Loaded> {
+  const fetched = await fetchContext(link, new Job(link));
   const found = await (fetched.missing ? withoutSession(link, fetched.loadedAt) : orFallback(link, fetched));
   const { source } = found;
   const degraded = source !== "api";
-  const context = await withFilesToShow(link, windowOf(found, link.window), { signal, isDown: degraded });
+  const context = await withFilesToShow(link, windowOf(found, link.window), degraded);
   const notice = isMemoryError(fetched.missing, "SessionExpired")
     ? EXPIRED
     : source === "empty" && STARTING_FRESH;

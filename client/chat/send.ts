@@ -2,10 +2,10 @@
 
 import type { SessionStatus } from "../../model/api.js";
 import { SAVES_FAILED, SAVES_QUEUED } from "../../model/metrics.js";
-import { isLost, isMemoryError } from "../errors.js";
+import { isMemoryError, isSessionGone } from "../errors.js";
 import { asQueued } from "../exchange/answer.js";
 import { asSaved } from "../exchange/pending.js";
-import type { SavedTurn } from "../exchange/types.js";
+import type { OutgoingTurn, SavedTurn } from "../exchange/types.js";
 import type { Job } from "../outage/job.js";
 import type { Parcel } from "../outage/queue.js";
 import { deliver, type Delivery } from "./deliver.js";
@@ -19,24 +19,24 @@ export interface Sent {
   readonly error?: Error;
 }
 
-/** `isDown` skips the API. So does a parcel with earlier turns, since those must be stored first. */
+/** `isDown` skips the API, as a parcel with earlier turns must. */
 export async function send(
   link: Link,
   job: Job,
   parcel: Omit<Parcel, "session">,
-  isDown = false,
+  isDown: boolean,
 ): Promise<Sent> {
   const { session, queue, metrics } = link;
-  let done: Delivery = { stored: [], left: parcel.turns };
+  const { earlier, turns } = parcel;
+  let done: Delivery = { stored: [], left: earlier.length > 0 ? turns.map(asQueued) : turns };
 
   async function attempt(
     deadline: AbortSignal,
     isDated: boolean,
-    earlier: Parcel["earlier"] = [],
+    first: readonly OutgoingTurn[] = [],
   ): Promise<void> {
-    const next = await deliver({ ...link, deadline, isDated }, [...earlier, ...done.left]);
-    if (next.outage && earlier.length > 0) throw next.outage;
-    const stored = done.refusal ? done.stored : [...done.stored, ...next.stored.slice(earlier.length)];
+    const next = await deliver({ ...link, deadline, isDated }, [...first, ...done.left]);
+    const stored = done.refusal ? done.stored : [...done.stored, ...next.stored.slice(first.length)];
     done = { ...next, stored, refusal: done.refusal ?? next.refusal };
     if (next.outage) throw next.outage;
   }
@@ -47,27 +47,25 @@ export async function send(
       await queue.send({ ...parcel, session, turns: done.left.map(asQueued) }, deadline);
       done.left.forEach(() => metrics.count(SAVES_QUEUED));
     } catch (queueError) {
-      await attempt(deadline, true, parcel.earlier).catch(() => Promise.reject(queueError as Error));
+      await attempt(deadline, true, earlier).catch(() => Promise.reject(queueError as Error));
       // A session that seems missing or someone else's may only be waiting for the replay to start it.
-      const { refusal } = done;
-      if (refusal && !isLost(refusal) && !isMemoryError(refusal, "InvalidInput", "ResponseIdConflict"))
-        throw queueError;
+      if (isSessionGone(done.refusal) || isMemoryError(done.refusal, "SessionIdConflict")) throw queueError;
     }
   }
 
-  let failure: Error | undefined;
+  let error: Error | undefined;
   try {
-    if (!isDown && parcel.earlier.length === 0) await job.unlessDown(attempt);
+    if (!isDown) await job.unlessDown(attempt);
     if (done.left.length > 0) await job.inAllTheTimeLeft(enqueue);
-  } catch (error) {
-    failure = error as Error;
-    if (isMemoryError(error, "Unavailable"))
-      parcel.turns.slice(done.stored.length).forEach(() => metrics.count(SAVES_FAILED));
+    error = done.refusal;
+  } catch (failure) {
+    error = failure as Error;
   }
-  const { stored, refusal } = done;
-  const error = failure ?? refusal;
-  const saved = parcel.turns
+  const { stored } = done;
+  if (isMemoryError(error, "Unavailable"))
+    turns.slice(stored.length).forEach(() => metrics.count(SAVES_FAILED));
+  const saved = turns
     .slice(0, error ? stored.length : undefined)
     .map((turn, at) => asSaved(at < stored.length ? turn : asQueued(turn), Date.now(), stored[at]?.turn));
-  return { saved, status: stored[parcel.turns.length - 1]?.status, error };
+  return { saved, status: stored[turns.length - 1]?.status, error };
 }

@@ -29,10 +29,13 @@ export function unansweredIn(context: ChatContext): string[] {
     .map(({ responseId }) => responseId);
 }
 
-/** The stored turns with files that a prompt holds and no model has yet accepted, and the ids of those files. */
-export function untriedFiles(context: ChatContext): { turn: ChatTurn; fileIds: string[] }[] {
+/** The stored turns with files that a prompt holds and no model has yet accepted, and the mark that refuses those. */
+export function untriedFiles(context: ChatContext): { turn: ChatTurn; refusedFiles: string[] }[] {
   const turns = allTurnsOf(context).filter(isForModels);
   return turns
-    .map((turn) => ({ turn, fileIds: filesOf(turn).flatMap((file) => (bytesOf(file) ? file.id : [])) }))
-    .filter(({ turn, fileIds }) => turn.id && fileIds.length > 0 && repliesThatSaw(turns, turn).length === 0);
+    .filter((turn) => turn.id && filesOf(turn).some(bytesOf) && repliesThatSaw(turns, turn).length === 0)
+    .map((turn) => {
+      const refused = filesOf(turn).filter((file) => bytesOf(file) ?? turn.refusedFiles?.includes(file.id));
+      return { turn, refusedFiles: refused.map(({ id }) => id) };
+    });
 }

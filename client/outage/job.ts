@@ -1,6 +1,9 @@
 // One step of a chat, and how long it may keep trying. The API gets the first half of its time, the queue the rest.
 
+import type { ResultOf } from "../../model/documents.js";
+import type { IamField } from "../../model/operations.js";
 import type { Transport } from "../api/transport.js";
+import type { InputOf } from "../api/wire.js";
 import { within } from "../deadline.js";
 import { ignoreOutage } from "../errors.js";
 import type { Breaker } from "./breaker.js";
@@ -14,23 +17,23 @@ export interface Patience {
   readonly transport: Transport;
   readonly breaker: Breaker;
   readonly deadlineMs: number;
+  /** The caller's. */
+  readonly signal?: AbortSignal;
 }
 
 export class Job {
   readonly startedAt = Date.now();
   readonly #patience: Patience;
-  readonly #signal: AbortSignal | undefined;
   readonly #allowedMs: number;
 
-  constructor(patience: Patience, signal: AbortSignal | undefined, turns = 1) {
-    signal?.throwIfAborted();
+  constructor(patience: Patience, turns = 1) {
+    patience.signal?.throwIfAborted();
     this.#patience = patience;
-    this.#signal = signal;
     this.#allowedMs = patience.deadlineMs + (turns - 1) * MS_PER_FURTHER_TURN;
   }
 
   retry<Result>(attempt: Attempt<Result>): Promise<Result> {
-    return this.#patience.transport.retrying(this.#timeLeft(0.5), this.#signal, attempt);
+    return this.#patience.transport.retrying(this.#timeLeft(0.5), this.#patience.signal, attempt);
   }
 
   /** Like `retry`, but gives undefined in an outage, and at once if the breaker is open. */
@@ -38,8 +41,13 @@ export class Job {
     return this.#patience.breaker.isClosed ? this.retry(attempt).catch(ignoreOutage) : undefined;
   }
 
+  /** One field, by `unlessDown`. */
+  ask<Field extends IamField>(field: Field, args: InputOf<Field>): Promise<ResultOf<Field> | undefined> {
+    return this.unlessDown((deadline) => this.#patience.transport.once(field, args, deadline));
+  }
+
   inAllTheTimeLeft<Result>(work: (deadline: AbortSignal) => Promise<Result>): Promise<Result> {
-    return within(this.#timeLeft(1), this.#signal, work);
+    return within(this.#timeLeft(1), this.#patience.signal, work);
   }
 
   #timeLeft(share: number): number {

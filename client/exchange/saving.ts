@@ -1,0 +1,111 @@
+// What a save does to an open exchange: where its turns go, and what is kept when it is refused.
+
+import { isFinal } from "../../model/final-reply.js";
+import { STAND_INS, type TurnDraft } from "../prompt/index.js";
+import { answerIn, hasCalls, isResult, isToolWork, replyId } from "./answer.js";
+import { type OpenCall, openCallsIn } from "./floor.js";
+import { withSaved } from "./pending.js";
+import type { ExchangeState } from "./state.js";
+import type { ChatContext, OutgoingTurn, SavedTurn } from "./types.js";
+import { unansweredIn } from "./unanswered.js";
+import { timeAfter } from "./window.js";
+
+/** Gives drafts the next places, and says which of them are on record whatever has happened meanwhile. */
+export function placed(
+  state: ExchangeState,
+  drafts: TurnDraft[],
+  shown: boolean,
+  now: number,
+): OutgoingTurn[] {
+  const { message, context, answerId, takesFloor } = state;
+  const idAt = (at: number): string => replyId(message.responseId, state.placesTaken + at + 1);
+  const time = timeAfter(context, now);
+  const lastResult = drafts.findLastIndex(isResult);
+  const lastWork = drafts.findLastIndex(isToolWork);
+  const firstBlocked = drafts.findIndex(({ blocked }) => blocked);
+  const resumes = answerIn(state.pending, message.responseId).findLast((turn) => turn.answerId !== answerId);
+
+  return drafts.map((draft, at) => {
+    const isSeenText = (shown || !takesFloor) && !isToolWork(draft);
+    // A call whose result is in the same save has run. An approval is always leave for something new.
+    const hasHappened = !takesFloor || isSeenText || (at <= lastResult && !draft.approval);
+    return {
+      ...draft,
+      responseId: idAt(at),
+      replyTo: message.responseId,
+      answerId,
+      createdAt: new Date(time + at).toISOString(),
+      begunAt: message.createdAt,
+      sessionCreatedAt: context.session?.createdAt,
+      follows: at > 0 ? idAt(at - 1) : undefined,
+      shown: shown || isSeenText,
+      evenIfOvertaken: hasHappened,
+      evenIfHandedOff: shown || at <= lastWork,
+      blocks: at === firstBlocked ? unansweredIn(context) : undefined,
+      resumes: resumes?.answerId ?? undefined,
+    };
+  });
+}
+
+/**
+ * What must be stored before `turns` are: the queued turns of their own exchange, so that no answer lands
+ * without its question, and any others that they block.
+ */
+export function queuedBefore({ pending, message }: ExchangeState, turns: OutgoingTurn[] = []): SavedTurn[] {
+  const needed = [message.responseId, ...turns.flatMap(({ blocks }) => blocks ?? [])];
+  return pending.filter(({ replyTo, responseId }) => needed.includes(replyTo ?? responseId));
+}
+
+export function afterSaving(state: ExchangeState, turns: readonly SavedTurn[]): ExchangeState {
+  const pending = [...state.pending, ...turns.filter(({ id }) => !id)];
+  const context = turns.reduce(withSaved, state.context);
+  return { ...state, pending, context, placesTaken: state.placesTaken + turns.length };
+}
+
+/** The response ids of the last `count` places that are taken. */
+export function lastIds({ message, placesTaken }: ExchangeState, count: number): string[] {
+  return Array.from({ length: count }, (_, at) => replyId(message.responseId, placesTaken - count + at + 1));
+}
+
+/** Notes what a save that began at `from` had placed when it threw. */
+export function interrupted(state: ExchangeState, from: number, drafts: TurnDraft[]): ExchangeState {
+  const stored = drafts.slice(0, state.placesTaken - from).map((draft) => JSON.stringify(draft));
+  return { ...state, interrupted: { from, drafts: stored } };
+}
+
+/** After an interrupted save, the same drafts take the same places again, and any others go after them. */
+export function resumed({ interrupted: last, ...state }: ExchangeState, drafts: TurnDraft[]): ExchangeState {
+  const isRetry = last?.drafts.every((json, at) => json === JSON.stringify(drafts[at]));
+  return last && isRetry ? { ...state, placesTaken: last.from } : state;
+}
+
+/** Without what an interrupted save left, so that the same reply is read as the same drafts. */
+export function contextForSave(state: ExchangeState): ChatContext {
+  const { context, placesTaken } = state;
+  const left = lastIds(state, placesTaken - (state.interrupted?.from ?? placesTaken));
+  return { ...context, turns: context.turns.filter(({ responseId }) => !left.includes(responseId)) };
+}
+
+/** Whether the caller goes on to run a tool or to call the model again, once these are saved. */
+export function leadsOn(drafts: TurnDraft[]): boolean {
+  const last = drafts.at(-1);
+  return drafts.some((draft) => hasCalls(draft) || draft.approval) && !isFinal(last) && !last?.partial;
+}
+
+/** Results for calls that nobody will finish, so that nobody waits for them. */
+export function closing(calls: readonly OpenCall[]): TurnDraft[] {
+  return calls
+    .filter(({ state }) => state === "running")
+    .map(({ id }) => ({ role: "TOOL", toolCallId: id, content: STAND_INS.missingResult }));
+}
+
+/** What a save that is overtaken must still store: results, and seen text without the calls beside it. */
+export function despiteOvertaking(stored: SavedTurn[], refused: TurnDraft[], shown: boolean): TurnDraft[] {
+  const kept = refused.flatMap((draft): TurnDraft[] => {
+    if (isResult(draft)) return [draft];
+    const { role, content, metadata } = draft;
+    return shown && role === "ASSISTANT" && content ? [{ role, content, metadata, partial: true }] : [];
+  });
+  const hasNoResult = ({ id }: OpenCall): boolean => !kept.some(({ toolCallId }) => toolCallId === id);
+  return [...closing(openCallsIn(stored).filter(hasNoResult)), ...kept];
+}
