@@ -17,14 +17,14 @@ function store({ items, meta }: Run, { responseId, role, content }: SentTurn, mo
 
 describe("two answers", () => {
   /** The last message got both. The first is stored, and the second was queued and set aside. */
-  function contest(run: Run, usesTool = true) {
+  function contest(run: Run) {
     const message = run.sent.at(-1);
     const won = answerTo(run.kept, message, { usesTool: true, label: "a", rival: "a", outcome: "stored" });
-    const lost = answerTo(run.kept, message, { usesTool, label: "b", rival: "b", outcome: "queued" });
+    const lost = answerTo(run.kept, message, { usesTool: true, label: "b", rival: "b", outcome: "queued" });
     const answer = won.map((sent) => store(run, sent));
-    const aside = lost
-      .filter(({ isToolWork }) => isToolWork)
-      .map((sent, n) => store(run, sent, { response_id: `superseded:${n}`, superseded: true }));
+    const aside = lost.map((sent, n) =>
+      store(run, sent, { response_id: `superseded:${n}`, superseded: true }),
+    );
     return { ...run, won, lost, answer, aside };
   }
 
@@ -33,18 +33,49 @@ describe("two answers", () => {
     ["answers mixed", "the loser's reply ends the winner", (r) => (r.answer[2].content = r.lost[2].content)],
     ["answers mixed", "the loser's call is not marked", ({ aside }) => (aside[0].superseded = false)],
     ["answers mixed", "both were said to be stored", ({ lost }) => (lost[0].outcome = "stored")],
-    ["off the record", "the loser's result is gone", ({ items }) => items.pop()],
+    ["off the record", "the loser's queued reply is gone", ({ items }) => items.pop()],
     ["off the record", "a call is gone", ({ items, answer }) => items.splice(items.indexOf(answer[0]), 1)],
     ["doubled", "a call is set aside twice", ({ items, aside }) => items.push({ ...aside[0], ...keyAt(99) })],
-    ["never accepted", "a reply is set aside", (run) => store(run, run.lost[2], { superseded: true })],
+    ["never accepted", "a reply that nobody saw is set aside", ({ lost }) => (lost[2].outcome = "refused")],
+    ["answer alone", "a turn's message is not stored", ({ answer }) => (answer[0].reply_to = "gone")],
     ["dead letter", "the loser died", ({ stored, lost }) => stored.deadLetters.push(lost[0].content)],
   ])("%s is found when %s", (kind, _, doctor) => {
     const kinds = kindsAfter((run) => doctor(contest(run)));
     expect(kinds).toEqual(kind ? expect.arrayContaining([kind]) : []);
   });
+});
 
-  test("a lone reply that loses in the queue may be a dead letter", () => {
-    expect(kindsAfter((run) => run.stored.deadLetters.push(contest(run, false).lost[0].content))).toEqual([]);
+describe("a burst", () => {
+  /** Two messages. The first one's handler ran the tool, and the second one's replied. */
+  function played(run: Run) {
+    for (const id of ["b0", "b1"])
+      store(run, say(run.kept, id, "USER", { isInBurst: true, outcome: "queued" }));
+    const [result, reply] = [
+      { responseId: "b0:reply:2", role: "TOOL", content: "Refunded." },
+      { responseId: "b1:reply:1", role: "ASSISTANT", content: "Done." },
+    ].map((turn, nth) => store(run, turn as SentTurn, { reply_to: `b${nth}` }));
+    run.kept.watched = undefined;
+    const replies = [{ messageId: "b1", content: "Done.", covers: ["b0", "b1"] }];
+    run.kept.burst = { toolRuns: 1, metOutage: false, replies };
+    return { burst: run.kept.burst, replies, result, reply };
+  }
+
+  test.each<[Kind | undefined, string, (run) => unknown]>([
+    [undefined, "it is sound", () => undefined],
+    [
+      undefined,
+      "the tool runs twice in an outage",
+      (r) => Object.assign(r.burst, { toolRuns: 2, metOutage: true }),
+    ],
+    ["tool runs", "the tool runs twice", ({ burst }) => burst.toolRuns++],
+    ["off the record", "its result is not stored", ({ result }) => (result.role = "ASSISTANT")],
+    ["unanswered", "nobody replies", ({ replies }) => replies.pop()],
+    ["unanswered", "the reply has not read a message", ({ replies }) => replies[0].covers.pop()],
+    ["doubled", "two handlers send the reply", ({ replies }) => replies.push(replies[0])],
+    ["lost", "the reply is not stored", ({ reply }) => (reply.content = "Other.")],
+  ])("%s is found when %s", (kind, _, doctor) => {
+    const kinds = kindsAfter((run) => doctor(played(run)));
+    expect(kinds).toEqual(kind ? expect.arrayContaining([kind]) : []);
   });
 });
 

@@ -13,11 +13,13 @@ export interface SentTurn {
   readonly isToolWork?: boolean;
   /** Names its answer, if two were sent to one message. Only the table can say which won. */
   readonly rival?: string;
+  /** One of several messages that were sent at once, and so in no order. */
+  readonly isInBurst?: boolean;
   /** `stored` and `queued` are acknowledgements. An `unanswered` turn may or may not have landed. */
   outcome: "unanswered" | "stored" | "queued" | "refused";
   /** The turn ids that the API gave for it. */
   readonly ids: string[];
-  /** It came again while its first delivery was queued, so either may date it. */
+  /** It came again while its first delivery and the start of its session were queued, so either may date it. */
   hasTwoTimes?: boolean;
   /** It was delivered once an erasure had been asked for, so a cache may hold it as something new. */
   isDuringErasure?: boolean;
@@ -25,14 +27,23 @@ export interface SentTurn {
   removedBy?: Removal;
 }
 
+export interface Burst {
+  toolRuns: number;
+  /** A handler failed, fell back or queued a turn, and so could not see or keep the floor. */
+  metOutage: boolean;
+  /** What `chat.answer` gave to be sent, and the messages of the burst that its prompt held. */
+  readonly replies: { messageId: string; content: string; covers: string[] }[];
+}
+
 export interface SessionRecord {
   readonly sessionId: string;
   /** Absent until a guest signs in. */
   customerId?: string;
-  /** In the order sent. Each was settled before the next went, but for rival answers. */
+  /** In the order sent. Each was settled before the next went, but for rival answers and a burst. */
   readonly turns: SentTurn[];
   /** How many agents were told that they held the conversation, for each handoff. */
   readonly claims: number[];
+  burst?: Burst;
   /** While an agent holds it. */
   isClaimed?: boolean;
   /** The tags of the turns that its watcher yielded, if it had one. */

@@ -14,6 +14,8 @@ export const EVENTS = [
   "messages delivered again",
   "messages overtaken",
   "messages with two answers",
+  "bursts outside an outage",
+  "bursts in an outage",
   "answers resumed",
   "rewinds",
   "clears",

@@ -1,10 +1,14 @@
-// Two answers to one message: the one whose first turn is stored wins whole, and the other's work is set aside.
+// Two answers to one message: the one whose first turn is stored wins whole, and what the other did or showed is set aside.
 
 import type { Wire } from "../../support/dynamodb/engine.js";
 import { isAcknowledged, messageIdOf, type SentTurn, type SessionRecord, tagOf, tagsIn } from "../ledger.js";
 import { findingsOf, type Findings } from "./finding.js";
 
 const copiesOf = (sent: SentTurn, turns: Wire[]) => turns.filter((turn) => tagsIn(turn).has(tagOf(sent)));
+
+/** A queued reply has been shown to the customer. */
+const isOnRecord = (sent: SentTurn) =>
+  isAcknowledged(sent) || (sent.isToolWork && sent.outcome === "refused");
 
 /** The turns of the answers that lost. `turns` are the session's stored ones. */
 export function losersIn(session: SessionRecord, turns: Wire[]): SentTurn[] {
@@ -29,21 +33,10 @@ export function* checkLosers(session: SessionRecord, turns: Wire[]): Findings {
       yield found("answers mixed", `${name} is in the answer`);
     if (copies.length > 1) yield found("doubled", `${name} is stored ${copies.length} times`);
     if (sent.outcome === "stored") yield found("answers mixed", `${name} was said to be stored`);
-    const isTold = isAcknowledged(sent) || sent.outcome === "refused";
-    if (sent.isToolWork && isTold && copies.length === 0)
-      yield found("off the record", `${name} is not kept`);
+    if (isOnRecord(sent) && copies.length === 0) yield found("off the record", `${name} is not kept`);
   }
   for (const turn of turns.filter(({ superseded }) => superseded)) {
-    if (!losers.some((sent) => sent.isToolWork && tagsIn(turn).has(tagOf(sent))))
-      yield found("never accepted", `${turn.response_id} is no call or result of an answer that lost`);
+    if (!losers.some((sent) => isOnRecord(sent) && tagsIn(turn).has(tagOf(sent))))
+      yield found("never accepted", `${turn.response_id} is nothing that a losing answer did or showed`);
   }
-}
-
-/** A reply with no tool work that loses in the queue has no place to be kept, and becomes a dead letter. */
-export function isLoneLoser(sessions: SessionRecord[], body: string): boolean {
-  const [tag, ...others] = tagsIn(body);
-  const isLone = (sent: SentTurn) => sent.rival && !sent.isToolWork && sent.responseId.endsWith(":1");
-  return (
-    others.length === 0 && sessions.some(({ turns }) => turns.some((t) => isLone(t) && tagOf(t) === tag))
-  );
 }

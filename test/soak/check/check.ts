@@ -1,8 +1,8 @@
 import { recordKey } from "../../../model/erasure.js";
 import { CUSTOMER_INDEX, HANDOFF_INDEX, META, partitionKey } from "../../../model/keys.js";
+import { LOBBY_KEY } from "../../../model/lobby.js";
 import type { Wire } from "../../support/dynamodb/engine.js";
 import { type Ledger, markOf, type SessionRecord, tagsIn } from "../ledger.js";
-import { isLoneLoser } from "./answers.js";
 import type { Finding, Findings } from "./finding.js";
 import { checkRemovals } from "./removals.js";
 import { checkSession, checkWatcher } from "./session.js";
@@ -13,7 +13,9 @@ const TOMBSTONE = ["erased_at", "generation", "pk", "sk", "ttl", "v"].join();
 /** Compares what callers were told with what is stored. */
 export function check(ledger: Ledger, stored: Stored): Finding[] {
   const partitions = new Map<string, Wire[]>(ledger.sessions.map((s) => [partitionKey(s.sessionId), []]));
-  const strays = stored.items.filter((item) => !partitions.get(item.pk)?.push(item));
+  const strays = stored.items.filter(
+    (item) => item.pk !== LOBBY_KEY.pk && !partitions.get(item.pk)?.push(item),
+  );
   const others = Object.values(stored.others).flat();
   const everything = JSON.stringify([stored.items, others]);
   const holdings = { tables: tagsIn(everything), redis: tagsIn(stored.redis) };
@@ -31,7 +33,7 @@ export function check(ledger: Ledger, stored: Stored): Finding[] {
     }),
     ...checkIndex(CUSTOMER_INDEX, "customer_id", stored),
     ...checkIndex(HANDOFF_INDEX, "handoff_queue", stored),
-    ...checkQueues(ledger, stored),
+    ...checkQueues(stored),
   ];
 }
 
@@ -61,9 +63,8 @@ function* checkIndex(name: string, keyAttribute: string, { items, others }: Stor
   for (const row of missing) yield { kind: "index", detail: `${name} lacks ${row}` };
 }
 
-function* checkQueues({ sessions }: Ledger, { queues, deadLetters }: Stored): Findings {
+function* checkQueues({ queues, deadLetters }: Stored): Findings {
   for (const [name, count] of Object.entries(queues))
     if (count > 0 && !holdsDeadLetters(name)) yield { kind: "not drained", detail: `${name} holds ${count}` };
-  for (const body of deadLetters)
-    if (!isLoneLoser(sessions, body)) yield { kind: "dead letter", detail: body.slice(0, 300) };
+  for (const body of deadLetters) yield { kind: "dead letter", detail: body.slice(0, 300) };
 }

@@ -14,6 +14,7 @@ import {
   tagsIn,
 } from "../ledger.js";
 import { checkLosers, losersIn } from "./answers.js";
+import { answersBurst, checkBurst } from "./burst.js";
 import { findingsOf, type Findings } from "./finding.js";
 
 /** How many other turns must be counted during a turn's attempts before `turnCount` may be off. */
@@ -46,15 +47,28 @@ export function* checkSession(session: SessionRecord, items: Wire[], attempts: L
     const removed = session.turns.find((sent) => sent.removedBy && tagsIn(turn).has(tagOf(sent)));
     const sent = standing.find(({ responseId }) => responseId === response_id);
     if (removed) yield found("came back", `${response_id} is stored after its ${removed.removedBy}`);
-    else if (!turn.superseded && (!sent || sent.outcome === "refused"))
+    else if (!turn.superseded && !answersBurst(session, turn) && (!sent || sent.outcome === "refused"))
       yield found("never accepted", `${response_id} is stored`);
+    if (turn.reply_to && copiesOf(turn.reply_to).length === 0)
+      yield found("answer alone", `${response_id} is stored without its message`);
   }
-  yield* checkLosers(session, turns);
+  yield* checkLosers(
+    session,
+    turns.filter((turn) => !answersBurst(session, turn)),
+  );
+  yield* checkBurst(session, turns);
 
   let latest = { sk: "", response_id: "" };
-  for (const { responseId, role, content, ids, hasTwoTimes, isToolWork, removedBy } of standing.filter(
-    isAcknowledged,
-  )) {
+  for (const {
+    responseId,
+    role,
+    content,
+    ids,
+    hasTwoTimes,
+    isInBurst,
+    isToolWork,
+    removedBy,
+  } of standing.filter(isAcknowledged)) {
     const copies = copiesOf(responseId);
     const [turn] = copies;
     if (!turn) {
@@ -66,7 +80,7 @@ export function* checkSession(session: SessionRecord, items: Wire[], attempts: L
     if (turn.role !== role || turn.content !== (removedBy ? undefined : content))
       yield found("altered", responseId);
     if (turn.sk < latest.sk) yield found("reordered", `${responseId} is before ${latest.response_id}`);
-    if (!hasTwoTimes) latest = turn;
+    if (!hasTwoTimes && !isInBurst) latest = turn;
   }
 
   const retried = session.turns.filter(

@@ -1,4 +1,4 @@
-import { replyId } from "../../../client/chat/replies.js";
+import { replyId } from "../../../client/exchange/answer.js";
 import type { Exchange, OpenInput } from "../../../client/index.js";
 import { checkExchange } from "../check/exchange.js";
 import { markOf, type SentTurn, type SessionRecord, tagOf } from "../ledger.js";
@@ -23,7 +23,11 @@ export async function begin(
     sent.isDuringErasure ||= session.isErasing;
     return chat.begin({ messageId: sent.responseId, text: sent.content });
   }, isWanted);
-  if (sent.outcome === "queued") sent.hasTwoTimes = true;
+  // A client stores what is queued before it goes on, unless only the replay may start the session.
+  const isStarted = session.turns
+    .slice(0, session.turns.indexOf(sent))
+    .some((each) => each.outcome === "stored" && !each.removedBy);
+  if (sent.outcome === "queued" && !isStarted) sent.hasTwoTimes = true;
   acknowledge(world, sent, turn.saved, turn);
   if (turn.degraded) world.tally["loads from a fallback"]++;
   if (turn.source === "redis") world.tally["loads from Redis"]++;
@@ -93,7 +97,7 @@ export async function exchange(
   async function resumed(turn: Exchange) {
     const another = await begin(world, session, message, { isWanted, ...NARROW });
     world.tally["answers resumed"]++;
-    return another.answerLength === turn.answerLength ? another : turn;
+    return another.state.placesTaken === turn.state.placesTaken ? another : turn;
   }
 
   async function deliver(outageFrom?: ExchangePlan["outageFrom"]) {

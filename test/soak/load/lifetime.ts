@@ -19,7 +19,8 @@ export async function signIn(world: World, session: SessionRecord, customerId: s
   const asCustomer = say(session, "as-customer", "USER");
   await world.inOutage(session, 0.3, () => begin(world, session, asCustomer));
   await start(world, session);
-  await save(world, open, answerTo(session, asGuest));
+  // Unless it has been shown, the customer's message overtakes it.
+  await save(world, open, answerTo(session, asGuest), { shown: true });
 
   const late = say(session, "guest-again", "USER");
   const { responseId, content } = late;
@@ -30,7 +31,10 @@ export async function signIn(world: World, session: SessionRecord, customerId: s
   world.tally["sign-ins"]++;
 }
 
-/** A short session expires with an exchange open. The plan then goes on under its id. Gives the late save. */
+/**
+ * A short session expires with an exchange open. The plan then goes on under its id. Gives the late save,
+ * which carries the exchange over to the new session, unless it is queued for the old one.
+ */
 export async function expiry(world: World, session: SessionRecord) {
   const chat = await openChat(world, session, { ttlSeconds: TTL_SECONDS });
   const message = say(session, "before-expiry", "USER");
@@ -44,7 +48,10 @@ export async function expiry(world: World, session: SessionRecord) {
   world.tally["sessions expired"]++;
 
   return async () => {
-    const replies = answerTo(session, message, { removedBy: "expiry" });
-    await refusal(["SessionExpired", "SessionNotFound"], replies, save(world, turn, replies));
+    session.turns.splice(session.turns.indexOf(message), 1);
+    const carried = say(session, message.responseId, "USER");
+    const [reply] = answerTo(session, carried);
+    const saved = await save(world, turn, [reply]);
+    carried.outcome = reply.outcome = saved === "stored" ? "stored" : "unanswered";
   };
 }

@@ -16,7 +16,8 @@ export interface ExchangePlan {
   readonly endsInHandoff: boolean;
 }
 
-export type Episode = "rewind" | "clear" | "redaction" | "signIn" | "expiry" | "rivals" | "overtaken";
+export type Episode =
+  "rewind" | "clear" | "redaction" | "signIn" | "expiry" | "rivals" | "overtaken" | "burst" | "burstInOutage";
 
 export interface SessionPlan {
   readonly sessionId: string;
@@ -34,6 +35,7 @@ export interface SessionPlan {
 const EPISODES: (Episode | undefined)[] = [
   "rewind", "clear", "redaction", undefined, "signIn", "rivals", "expiry", "rivals", undefined, "rewind",
   "overtaken", "rewind", "expiry", undefined, "signIn", "rewind", "clear", "rivals", undefined, "redaction",
+  "burst", "burst", "burstInOutage", undefined, "burst", "burst", "burstInOutage", "burst", undefined, "burst",
 ];
 
 const SENTENCES = [

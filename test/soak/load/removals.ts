@@ -32,6 +32,7 @@ export async function rewind(world: World, session: SessionRecord) {
   const target = earlier.hasTwoTimes || world.random.chance(0.5) ? open.message : earlier;
   const isRacing = world.random.chance(0.5);
   const chat = await openChat(world, session);
+  await start(world, session);
   await Promise.all([world.insist(() => chat.rewind(target.responseId)), isRacing && open.answer()]);
   markRemoved(session.turns.slice(session.turns.indexOf(target)), "rewind");
   world.tally.rewinds++;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SessionRecord } from "../ledger.js";
 import { overtaken, rivals } from "./answers.js";
+import { burst } from "./burst.js";
 import { exchange } from "./exchange.js";
 import { handoff } from "./handoff.js";
 import { expiry, signIn } from "./lifetime.js";
@@ -12,7 +13,16 @@ import { typeOf, type World } from "./world.js";
 /** A customer's pause between messages. It also keeps an outage from swallowing the whole run. */
 const THINKING_MS = [20, 400] as const;
 
-const EPISODES = { rewind, clear, redaction, signIn, rivals, overtaken };
+const EPISODES = {
+  rewind,
+  clear,
+  redaction,
+  signIn,
+  rivals,
+  overtaken,
+  burst: (world: World, session: SessionRecord) => burst(world, session, false),
+  burstInOutage: (world: World, session: SessionRecord) => burst(world, session, true),
+};
 
 async function erase(world: World, sessions: SessionRecord[], of: "customer" | "session") {
   const [{ sessionId, customerId = "" }] = sessions;

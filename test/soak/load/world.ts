@@ -52,6 +52,7 @@ export function createWorld(settings: Settings, rig: Rig, ledger: Ledger, tally:
         metrics: false,
         // A saturated machine is slow, and with the defaults most turns would skip the API for the queue.
         deadlineMs: settings.settleSeconds * 1000,
+        waitMs: settings.settleSeconds * 1000,
         breaker: { pauseMs: 1000 },
         // Entries outlast the run, so that the checker sees whatever a removal has left.
         cache: { redis: rig.redis.client, ttlSeconds: 3600, redisTimeoutMs: settings.settleSeconds * 1000 },
