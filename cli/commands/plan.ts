@@ -35,6 +35,7 @@ export function planCommand(): Command {
     .addOption(
       new Option("--window <kind>", "the window that chats open with").choices(WINDOWS).default("sliding"),
     )
+    .option("--customer-chat", "count a connected page for each session, as with the widget")
     .option("--hours <n>", "hours a month at this load", numberFrom(0.01, 744), HOURS_PER_MONTH)
     .option("--json", "print JSON")
     .action(printPlan);

@@ -33,13 +33,17 @@ export function costsOf(rates: Rates, hours: number): Costs {
     (sum, [name, calls]) => sum + calls * lambdaCallPrice(name as PlannedFunction),
     0,
   );
+  const appSync =
+    rates.apiRequests * PRICES.appSyncRequest +
+    rates.realtimeMessages * PRICES.realtimeMessage +
+    rates.connectionMinutes * PRICES.connectionMinute;
 
   const bill = (dynamodbWrites: number, dynamodbReads: number): Bill => {
     const parts = {
       dynamodbWrites,
       dynamodbReads,
       storage: writtenGb * (STORED_HOURS / HOURS_PER_MONTH) * PRICES.storageGbMonth,
-      appSync: rates.apiRequests * seconds * PRICES.appSyncRequest,
+      appSync: appSync * seconds,
       lambda: lambda * seconds,
       s3: rates.bucketLists * seconds * PRICES.s3List,
       xRay: rates.traces * seconds * PRICES.xRayTrace,

@@ -7,6 +7,8 @@ export const PRICES = {
   /** With point-in-time recovery. */
   storageGbMonth: 0.25 + 0.2,
   appSyncRequest: 4e-6,
+  realtimeMessage: 2e-6,
+  connectionMinute: 0.08e-6,
   lambdaRequest: 0.2e-6,
   lambdaGbSecond: 0.0000133334,
   s3List: 5e-6,

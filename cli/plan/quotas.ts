@@ -18,7 +18,7 @@ export function quotasToRaise(rates: Rates): Quota[] {
     ["Warm throughput of a new table, reads", rates.reads, 12_000],
     // 10,000 in the largest Regions. A request takes at least one token.
     ["AppSync request tokens, at least", rates.apiRequests, 5000],
-    ["AppSync inbound messages", rates.turns, 10_000],
+    ["AppSync inbound messages", rates.turns + rates.signals, 10_000],
     ["AppSync invalidations (cannot be raised)", rates.invalidations, 100],
     ["Lambda concurrency", rates.lambdaCalls * LAMBDA_SECONDS, 1000],
   ];

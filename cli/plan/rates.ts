@@ -1,4 +1,5 @@
 import { DEFAULT_GZIP_ABOVE_BYTES } from "../../model/limits.js";
+import { browserRatesOf, NO_BROWSERS } from "./customer-chat.js";
 import type { PlannedFunction } from "./lambdas.js";
 import { itemBytes, purgeUnits, scheduleReads, unitsOf, type Operation, type Units } from "./units.js";
 import { cycleOf, type Windowed } from "./window.js";
@@ -12,6 +13,7 @@ export interface Traffic extends Windowed {
   readonly guestPercent: number;
   readonly handoffPercent: number;
   readonly tracePercent: number;
+  readonly customerChat?: boolean;
 }
 
 /** Each a second. */
@@ -25,6 +27,10 @@ export interface Rates extends Units {
   /** The share of `tableWrites` that deletes expired sessions. */
   readonly purgeWrites: number;
   readonly invalidations: number;
+  /** These three are zero without `customerChat`. */
+  readonly signals: number;
+  readonly realtimeMessages: number;
+  readonly connectionMinutes: number;
   readonly traces: number;
   readonly bucketLists: number;
   readonly storedBytes: number;
@@ -58,14 +64,23 @@ export function ratesOf(traffic: Traffic): Rates {
 
   const bytes = itemBytes({ ...traffic, signedIn: true });
   const gzipCalls = traffic.turnBytes > DEFAULT_GZIP_ABOVE_BYTES ? calls.append + calls.load : 0;
-  // A load shares its request with the append before it.
-  const apiRequests = calls.start + calls.append;
   const handoffs = traffic.handoffPercent / 100;
+  const browsers = traffic.customerChat
+    ? browserRatesOf({
+        pages: traffic.sessions,
+        sessionMinutes: traffic.sessionMinutes,
+        metaWrites: calls.append + (traffic.window === "stable" ? calls.summary : 0),
+        handoffs: calls.start * handoffs,
+      })
+    : NO_BROWSERS;
+  // A load shares its request with the append before it.
+  const apiRequests = calls.start + calls.append + browsers.apiRequests;
   const callsByFunction = {
     Summaries: calls.summary,
     Gzip: gzipCalls,
     // A batch of the stream holds many expiries, but they are purged one after another.
-    Stream: calls.start,
+    Stream: calls.start + browsers.signals,
+    Tokens: browsers.tokenCalls,
     Handoffs: SCHEDULE_RUNS,
   };
   return {
@@ -73,12 +88,15 @@ export function ratesOf(traffic: Traffic): Rates {
     exchanges: turns / 2,
     tableWrites: total("tableWrites"),
     indexWrites: total("indexWrites"),
-    reads: total("reads") + SCHEDULE_RUNS * scheduleReads(traffic.sessions * handoffs),
+    reads: total("reads") + browsers.reads + SCHEDULE_RUNS * scheduleReads(traffic.sessions * handoffs),
     apiRequests,
     lambdaCalls: Object.values(callsByFunction).reduce((sum, each) => sum + each),
     callsByFunction,
     purgeWrites: calls.start * purge.tableWrites,
     invalidations: calls.start * handoffs * INVALIDATIONS_PER_HANDOFF,
+    signals: browsers.signals,
+    realtimeMessages: browsers.realtimeMessages,
+    connectionMinutes: browsers.connectionMinutes,
     bucketLists: calls.start * LISTS_PER_PURGE,
     traces: (apiRequests * traffic.tracePercent) / 100,
     storedBytes:

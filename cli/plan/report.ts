@@ -53,7 +53,8 @@ export function describePlan({
   const { uncached, cached } = history;
   return [
     `${figure(traffic.sessions)} sessions at once, each with ${figure(traffic.messagesPerMinute)} ` +
-      `messages a minute of ${figure(traffic.turnBytes)} bytes, in a ${traffic.window} window`,
+      `messages a minute of ${figure(traffic.turnBytes)} bytes, in a ${traffic.window} window` +
+      (traffic.customerChat ? ", with a connected page for each" : ""),
     "",
     "Each second",
     item("Turns", perSecond.turns),

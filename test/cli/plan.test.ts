@@ -65,6 +65,21 @@ test("an unknown window is refused, with the choices", async () => {
   });
 });
 
+test("customerChat adds a signal and a poll to each turn, and a token and a connection to each session", async () => {
+  const traffic = ["--sessions", "600", "--session-minutes", "20", "--handoff-percent", "0", "--hours", "1"];
+  const plans = await Promise.all(
+    [[], ["--customer-chat"]].map((flags) => plan(...traffic, "--window", "sliding", ...flags)),
+  );
+  const added = (read) => read(plans[1]) - read(plans[0]);
+  // 40 turns and half a start a second: 40 signals, 40.5 polls and half a token.
+  expect(added(({ perSecond }) => perSecond.apiRequests)).toBe(81);
+  expect(added(({ perSecond }) => perSecond.reads)).toBeCloseTo(82);
+  expect(added(({ perSecond }) => perSecond.lambdaCalls)).toBeCloseTo(41);
+  expect(added(({ perSecond }) => perSecond.tableWrites)).toBe(0);
+  const appSync = 3600 * (81 * 4e-6 + 41 * 2e-6 + 10 * 0.08e-6);
+  expect(added(({ monthlyDollars }) => monthlyDollars.onDemand.appSync)).toBeCloseTo(appSync, 6);
+});
+
 test("guests write nothing to the index", async () => {
   expect((await plan("--sessions", "600", "--guest-percent", "100")).perSecond.indexWrites).toBe(0);
 });

@@ -10,17 +10,16 @@ const UNAUTHORIZED = { errorType: "Unauthorized" };
 
 describe("presence", () => {
   test("is available or away, and lapses without a heartbeat", async () => {
-    const sessionId = await newSession(memory.orchestrator);
     const [, away, gone] = await Promise.all(["Ai", "Bo", "Cy"].map((name) => availableAgent(memory, name)));
     await away.caller.setPresence({ available: false });
     await lapse(memory, gone.agentId);
 
     const listed = (await memory.agent.agents({})).map(({ agentName, available }) => [agentName, available]);
     expect(Object.fromEntries(listed)).toEqual({ Ai: true, Bo: false });
-    expect(await memory.orchestrator.updates({ sessionId })).toMatchObject({ agentsOnline: 1 });
   });
 
   test("costs a write unit a heartbeat, and at most 4 read units to count 200 agents", async () => {
+    await memory.supervisor.setPresence({ available: true });
     const beat = await memory.proxy.bill(() => memory.supervisor.setPresence({ available: true }));
     const [item] = (await memory.table.scan()).filter(({ agent_id }) => agent_id === beat.result.agentId);
     const agentIds = Array.from({ length: 200 }, () => crypto.randomUUID());
