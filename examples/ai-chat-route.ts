@@ -1,5 +1,5 @@
 import { createUIMessageStreamResponse, type LanguageModel, stepCountIs, streamText, type ToolSet } from "ai";
-import { beginUIAnswer, loadUIMessages, saveSteps, toModelPrompt } from "manga-memory/ai";
+import { annotateUIMessage, beginUIAnswer, loadUIMessages, saveSteps, toModelPrompt } from "manga-memory/ai";
 import { type Chat, isMemoryError, type MemoryClient } from "manga-memory/client";
 import { z } from "zod";
 
@@ -18,7 +18,7 @@ export function chatRoute(memory: MemoryClient, model: LanguageModel, tools: Too
       model,
       tools,
       stopWhen: stepCountIs(5),
-      ...toModelPrompt(exchange.context, { system, cache: true }),
+      ...toModelPrompt(exchange.context, { system }),
       ...saveSteps(exchange, signal),
       // The SDK would log the whole error, which can quote the conversation.
       onError: ({ error }) => console.error("No answer:", error instanceof Error && error.name),
@@ -31,11 +31,11 @@ export function chatRoute(memory: MemoryClient, model: LanguageModel, tools: Too
   const route: Route = async (request, customerId) => {
     const query = Object.fromEntries(new URL(request.url).searchParams);
     const body = Session.parse(request.method === "GET" ? query : await request.json().catch(() => null));
-    const chat = await memory.open({ sessionId: body.id, customerId, window: "stable" });
+    const chat = await memory.open({ sessionId: body.id, customerId });
     if (request.method === "GET") return Response.json(await loadUIMessages(memory, chat, { tools }));
     if (request.method === "POST") return answer(chat, body, request.signal);
     const { messageId, vote } = Vote.parse(body);
-    await chat.annotate(messageId, { vote });
+    await annotateUIMessage(memory, chat, messageId, { vote });
     return new Response(null, { status: 204 });
   };
 

@@ -1,17 +1,25 @@
-import { generateText, type LanguageModel, stepCountIs, type ToolSet } from "ai";
-import { fromModelMessages, toModelPrompt } from "manga-memory/ai";
-import type { Exchange } from "manga-memory/client";
+import { type LanguageModel, stepCountIs, streamText, type ToolSet } from "ai";
+import { saveSteps, toModelPrompt } from "manga-memory/ai";
+import type { Answer, BeginInput, Chat } from "manga-memory/client";
 
-export async function answerWithAiSdk(
-  exchange: Exchange,
+const system = "You help the customers of a manga shop.";
+
+export function answerWithAiSdk(
+  chat: Chat,
+  message: BeginInput,
   model: LanguageModel,
   tools: ToolSet,
-): Promise<string> {
-  const prompt = toModelPrompt(exchange.context, {
-    system: "You help the customers of a manga shop.",
-    cache: true,
+): Promise<Answer> {
+  return chat.answer(message, async (exchange) => {
+    const { fullStream } = streamText({
+      model,
+      tools,
+      stopWhen: stepCountIs(5),
+      ...toModelPrompt(exchange.context, { system }),
+      ...saveSteps(exchange, { shown: false }),
+      // It is thrown below. The SDK would also log it, and it can quote the conversation.
+      onError: () => undefined,
+    });
+    for await (const part of fullStream) if (part.type === "error") throw part.error;
   });
-  const result = await generateText({ model, tools, stopWhen: stepCountIs(5), ...prompt });
-  await exchange.save(fromModelMessages(result.response.messages, result));
-  return result.text;
 }

@@ -1,26 +1,32 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { type Chat, type Exchange, recallTool } from "manga-memory/client";
+import { type Answer, type BeginInput, type Chat, recallTool } from "manga-memory/client";
 
-export async function answerWithAnthropic(
+const system = "You help the customers of a manga shop.";
+
+export function answerWithAnthropic(
   chat: Chat,
-  exchange: Exchange,
+  message: BeginInput,
   anthropic: Anthropic,
   model: string,
-): Promise<void> {
+): Promise<Answer> {
   const recall = recallTool(chat);
-  for (let step = 0; step < 5; step++) {
-    const prompt = exchange.toAnthropic({ system: "You help the customers of a manga shop.", cache: true });
-    const message = await anthropic.messages.create({
-      model,
-      max_tokens: 4096,
-      tools: [recall.anthropic],
-      ...prompt,
-    });
-    await exchange.save(message);
-    const calls = message.content.filter((block) => block.type === "tool_use");
-    for (const { id, input } of calls) {
-      await exchange.save({ type: "tool_result", tool_use_id: id, content: await recall.run(input) });
+  return chat.answer(message, async (exchange) => {
+    for (let step = 0; step < 5; step++) {
+      const request = {
+        model,
+        max_tokens: 4096,
+        tools: [recall.anthropic],
+        ...exchange.toAnthropic({ system }),
+      };
+      const reply = await anthropic.messages.create(request);
+      // Before any tool runs, so that a call is on record, and is refused if the customer has written again.
+      await exchange.save(reply);
+      const calls = reply.content.filter((block) => block.type === "tool_use");
+      for (const { id, input } of calls) {
+        await exchange.save({ type: "tool_result", tool_use_id: id, content: await recall.run(input) });
+      }
+      if (calls.length === 0 && reply.stop_reason !== "pause_turn") return;
     }
-    if (calls.length === 0 && message.stop_reason !== "pause_turn") return;
-  }
+    throw new Error("The model kept calling tools.");
+  });
 }

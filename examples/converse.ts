@@ -1,11 +1,17 @@
 import { type BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";
-import type { Exchange } from "manga-memory/client";
+import type { Answer, BeginInput, Chat } from "manga-memory/client";
 
-export async function answerWithBedrock(
-  exchange: Exchange,
+const system = "You help the customers of a manga shop.";
+
+export function answerWithBedrock(
+  chat: Chat,
+  message: BeginInput,
   bedrock: BedrockRuntimeClient,
   modelId: string,
-): Promise<void> {
-  const request = exchange.toConverse({ system: "You help the customers of a manga shop.", cache: true });
-  await exchange.save(await bedrock.send(new ConverseCommand({ modelId, ...request })));
+): Promise<Answer> {
+  return chat.answer(message, async (exchange) => {
+    await exchange.save(
+      await bedrock.send(new ConverseCommand({ modelId, ...exchange.toConverse({ system, cache: true }) })),
+    );
+  });
 }

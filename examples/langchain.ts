@@ -1,9 +1,10 @@
 import { createAgent, type CreateAgentParams } from "langchain";
 import type { MemoryClient } from "manga-memory/client";
-import { memoryMiddleware } from "manga-memory/langchain-agent";
+import { memoryMiddleware, type ReplyLabel } from "manga-memory/langchain-agent";
 
 type Message = Record<"sessionId" | "customerId" | "messageId" | "text", string>;
 
+/** Gives the reply to post, if there is one. */
 export function shopAgent(
   memory: MemoryClient,
   { model, tools }: Pick<CreateAgentParams, "model" | "tools">,
@@ -16,6 +17,8 @@ export function shopAgent(
       { messages: [{ role: "user", id: messageId, content: text }] },
       { configurable: { sessionId, customerId } },
     );
-    return messages.at(-1)?.text;
+    const last = messages.at(-1);
+    const label = (last?.response_metadata as { memory?: ReplyLabel }).memory;
+    return label?.isRepeat || last?.text === "" ? undefined : last?.text;
   };
 }

@@ -1,7 +1,17 @@
-import type { Exchange } from "manga-memory/client";
+import type { Answer, BeginInput, Chat } from "manga-memory/client";
 import type OpenAI from "openai";
 
-export async function answerWithOpenAI(exchange: Exchange, openai: OpenAI, model: string): Promise<void> {
-  const messages = exchange.toOpenAI({ system: "You help the customers of a manga shop." });
-  await exchange.save(await openai.chat.completions.create({ model, messages }));
+const system = "You help the customers of a manga shop.";
+
+export function answerWithOpenAI(
+  chat: Chat,
+  message: BeginInput,
+  openai: OpenAI,
+  model: string,
+): Promise<Answer> {
+  return chat.answer(message, async (exchange) => {
+    await exchange.save(
+      await openai.chat.completions.create({ model, messages: exchange.toOpenAI({ system }) }),
+    );
+  });
 }

@@ -1,7 +1,8 @@
-// `manga-memory/ai`: to and from the messages of Vercel's AI SDK.
+// `manga-memory/ai`: Vercel's AI SDK, and its `useChat`.
 
 export { fromModelMessages } from "../prompt/providers/ai-sdk/read.js";
 export { type ModelPrompt, toModelPrompt } from "../prompt/providers/ai-sdk/write.js";
-export { beginUIAnswer, type UIAnswer } from "./ui-messages/begin.js";
-export { loadUIMessages, toUIMessages, type UIMetadata, type UIOptions } from "./ui-messages/messages.js";
-export { saveSteps, type StepSaver } from "./ui-messages/save-steps.js";
+export { saveSteps, type StepOptions, type StepSaver } from "./ai/save-steps.js";
+export { beginUIAnswer, type UIAnswer } from "./ai/ui-begin.js";
+export { annotateUIMessage, loadUIMessages, toUIMessages, type UIMetadata } from "./ai/ui-messages.js";
+export type { UIOptions } from "./ai/ui-parts.js";

@@ -1,15 +1,23 @@
 // `manga-memory/langchain-agent`: a session as the memory of LangChain's `createAgent`.
 
-import { AIMessage, type BaseMessage } from "@langchain/core/messages";
-import type { AgentMiddleware, Runtime } from "langchain";
+import { type AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
+import { type AgentMiddleware, MiddlewareError, type ModelRequest, type Runtime } from "langchain";
 import type { MemoryClient, OpenInput } from "../index.js";
-import { AgentRun, lastExchangeIn } from "./langchain-agent/run.js";
+import { isRecord } from "../json.js";
+import { STAND_INS } from "../prompt/index.js";
+import { AgentRun, lastExchangeIn } from "./langchain-run.js";
+import { storedId } from "./shared.js";
+
+export type { ReplyLabel } from "./langchain-run.js";
 
 export interface MemoryMiddlewareOptions extends Omit<OpenInput, "sessionId" | "customerId" | "pageContext"> {
-  /** @default "stable" */
-  readonly window?: OpenInput["window"];
-  /** You stream replies to the customer, so one is stored even if a person has taken over meanwhile. */
+  /** You stream replies to the customer, so their text is stored even if it can no longer be the answer. */
   readonly shown?: boolean;
+  /**
+   * Turns on the prompt cache of Claude, from Anthropic or Bedrock. "1h" suits customers who pause.
+   * @default true
+   */
+  readonly cache?: boolean | "1h";
 }
 
 function sessionOf({ configurable }: Runtime): OpenInput {
@@ -24,6 +32,19 @@ function replyIn(response: AIMessage | { messages: BaseMessage[] }): BaseMessage
   return "messages" in response ? response.messages[0] : response;
 }
 
+/** LangChain's own caching middleware gives its models the same setting, and they place the markers. */
+function cacheSettings({ model, modelSettings }: ModelRequest, cache: boolean | "1h"): Partial<ModelRequest> {
+  const configured = (model as { _defaultConfig?: Record<string, unknown> })._defaultConfig;
+  const { modelProvider = model.getName(), model: modelId } =
+    configured ?? (model as object as Record<string, unknown>);
+  const isBedrock = ["ChatBedrockConverse", "bedrock", "aws"].includes(String(modelProvider));
+  const hasCache = isBedrock
+    ? /claude-(sonnet|opus|haiku)/.test(String(modelId))
+    : ["ChatAnthropic", "anthropic"].includes(String(modelProvider));
+  const cache_control = { type: "ephemeral", ttl: cache === "1h" ? cache : "5m" };
+  return cache && hasCache ? { modelSettings: { cache_control, ...modelSettings } } : {};
+}
+
 /**
  * List it first, and invoke the agent with the new message alone. The history comes from the session.
  *
@@ -36,7 +57,7 @@ function replyIn(response: AIMessage | { messages: BaseMessage[] }): BaseMessage
  */
 export function memoryMiddleware(
   memory: MemoryClient,
-  { shown, window = "stable", ...options }: MemoryMiddlewareOptions = {},
+  { shown, cache = true, ...options }: MemoryMiddlewareOptions = {},
 ): AgentMiddleware {
   // One agent serves many customers at once, and its state may hold only data. So a run is found by its replies.
   const runs = new WeakMap<BaseMessage, AgentRun>();
@@ -45,38 +66,77 @@ export function memoryMiddleware(
     const { questions, answer } = lastExchangeIn(messages);
     let run = answer.map((message) => runs.get(message)).find((known) => known !== undefined);
     if (!run) {
-      const chat = await memory.open({ ...options, window, ...sessionOf(runtime) });
+      const chat = await memory.open({ ...options, ...sessionOf(runtime) });
       run = await AgentRun.begin(chat, questions, answer);
     }
     for (const message of answer) runs.set(message, run);
     return run;
   }
 
-  // There is no `wrapToolCall`, since with one LangChain throws a tool's error instead of telling the model.
+  /** Takes a refused reply, with any calls in it, out of what the agent gives back. */
+  function withdrawn(run: AgentRun, messages: BaseMessage[]): { messages: BaseMessage[] } | undefined {
+    if (!run.isSilent) return undefined;
+    const last = messages.at(-1);
+    const silence = run.silence(last?.type === "ai" ? last.id : undefined);
+    runs.set(silence, run);
+    return { messages: [silence] };
+  }
+
   return {
     name: "MangaMemory",
 
-    // It runs after every `beforeModel` hook, so what one of them has masked is neither stored nor sent.
+    // Results are saved here, after every `beforeModel` hook, so what one of those masks is neither stored nor sent.
     async wrapModelCall(request, handler) {
       const { messages } = request.state;
       const run = await runOf(messages, request.runtime);
       await run.saveSteps(messages);
-      const response = run.exchange.needsAnswer
-        ? await handler({ ...request, ...run.prompt(request.systemMessage, messages) })
-        : new AIMessage(run.exchange.previousReply ?? "");
-      const reply = replyIn(response);
-      if (reply) runs.set(run.labelled(reply), run);
-      return response;
+      try {
+        const response = run.isSilent
+          ? run.silence()
+          : await handler({
+              ...request,
+              ...run.prompt(request.systemMessage, messages),
+              ...cacheSettings(request, cache),
+            });
+        const reply = replyIn(response);
+        if (reply) runs.set(run.labelled(reply), run);
+        return response;
+      } catch (error) {
+        await run.exchange.fail(error);
+        throw error;
+      }
     },
 
-    // Calls are on record before their tools run.
+    // Calls are stored before their tools run.
     async afterModel({ messages }, runtime) {
-      await (await runOf(messages, runtime)).saveSteps(messages);
+      const run = await runOf(messages, runtime);
+      await run.saveSteps(messages, shown);
+      return withdrawn(run, messages);
+    },
+
+    async wrapToolCall(request, handler) {
+      const run = await runOf(request.state.messages, request.runtime);
+      const { id: tool_call_id = "", name } = request.toolCall;
+      const call = run.exchange.openCalls.find(({ id }) => id === storedId(tool_call_id));
+      if (!run.isSilent && call?.state === "deferred") await run.attempt(run.exchange.approve([call.id]));
+      if (run.isSilent) return new ToolMessage({ tool_call_id, name, content: STAND_INS.denied });
+      try {
+        return await handler(request);
+      } catch (error) {
+        const isInterrupt = isRecord(error) && error.is_bubble_up === true;
+        if (isInterrupt && call) await run.exchange.defer([call.id]);
+        if (isInterrupt || request.runtime.signal?.aborted || MiddlewareError.isInstance(error)) throw error;
+        // Once any middleware wraps its tools, LangChain no longer tells the model of their errors.
+        const content = `${String(error)}\n Please fix your mistakes.`;
+        return new ToolMessage({ tool_call_id, name, content, status: "error" });
+      }
     },
 
     // The reply waits until here, because other middleware may still replace it.
     async afterAgent({ messages }, runtime) {
-      await (await runOf(messages, runtime)).saveReply(messages, shown);
+      const run = await runOf(messages, runtime);
+      await run.saveReply(messages, shown);
+      return withdrawn(run, messages);
     },
   };
 }

@@ -2,15 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { BaseListChatMessageHistory } from "@langchain/core/chat_history";
-import type { BaseMessage } from "@langchain/core/messages";
-import { HANDED_OFF } from "../../model/errors.js";
-import { isFinal, isToolWork } from "../chat/replies.js";
-import { turnsOfMessage } from "../prompt/langchain-reply.js";
-import { messagesOf } from "../prompt/langchain.js";
-import { hasReasoning } from "../prompt/native.js";
-import { normalize } from "../prompt/normalize.js";
-import { Seen } from "../prompt/seen.js";
-import { windowOf } from "../prompt/shown.js";
+import { type BaseMessage, SystemMessage } from "@langchain/core/messages";
+import { HANDED_OFF, unavailable } from "../../model/errors.js";
 import {
   type Chat,
   type ChatContext,
@@ -19,7 +12,10 @@ import {
   type OpenInput,
   type TurnDraft,
 } from "../index.js";
-import { withinLimit } from "./langchain-agent/question.js";
+import { hasReasoning, withOpenings } from "../prompt/index.js";
+import { turnsOfMessage } from "../prompt/providers/langchain/read.js";
+import { toLangChain } from "../prompt/providers/langchain/write.js";
+import { withinLimit } from "./shared.js";
 
 export interface MemoryChatHistoryInput extends OpenInput {
   readonly sessionId: string;
@@ -45,7 +41,7 @@ function exchangesOf(turns: Named[]): [Named, ...Named[]][] {
  * For a chain. An agent takes `memoryMiddleware`, from `manga-memory/langchain-agent`. Make one for each request.
  *
  * @example
- * getMessageHistory: (sessionId) => new MemoryChatHistory(memory, { sessionId, customerId, window: "stable" })
+ * getMessageHistory: (sessionId) => new MemoryChatHistory(memory, { sessionId, customerId })
  */
 export class MemoryChatHistory extends BaseListChatMessageHistory {
   lc_namespace = ["manga_memory", "chat_history"];
@@ -54,8 +50,8 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
   readonly #input: MemoryChatHistoryInput;
   readonly #madeIds = new WeakMap<BaseMessage, string>();
   #chat?: Chat;
-  #messages?: BaseMessage[];
-  #seen?: Seen;
+  /** What the model was shown: the history as it was read, and the turns added since, by response id. */
+  #read?: { readonly context: ChatContext; readonly added: Map<string, Named> };
 
   constructor(memory: MemoryClient, input: MemoryChatHistoryInput) {
     super();
@@ -66,19 +62,19 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
   }
 
   /**
-   * The summary and the newest turns, as a model accepts them. The list stays the same until this object
-   * changes it, because `RunnableWithMessageHistory` reads twice and finds the new messages by counting.
+   * The summary and the newest turns, as a model accepts them. It throws `HandedOff` while a person has the
+   * conversation. The list stays the same until this object changes it, because `RunnableWithMessageHistory`
+   * reads twice and finds the new messages by counting.
    */
   async getMessages(): Promise<BaseMessage[]> {
-    if (!this.#messages) {
-      const { context } = await (await this.#open()).load();
-      this.#seen = new Seen(context);
-      const idleMs = Date.now() - Date.parse(context.turns.at(-1)?.createdAt ?? "");
-      this.#messages = messagesOf(
-        normalize(context, { format: "langchain", leaveCallsOpen: idleMs < CALLS_WAIT_MS }),
-      );
+    const context = this.#read?.added.size === 0 ? this.#read.context : await this.#load();
+    if (context.session?.status === "CLAIMED") {
+      this.#read = undefined;
+      throw new MemoryError(HANDED_OFF);
     }
-    return [...this.#messages];
+    const idleMs = Date.now() - Date.parse(context.turns.at(-1)?.createdAt ?? "");
+    const { system, messages } = toLangChain(context, { leaveCallsOpen: idleMs < CALLS_WAIT_MS });
+    return system === "" ? messages : [new SystemMessage(system), ...messages];
   }
 
   addMessage(message: BaseMessage): Promise<void> {
@@ -87,55 +83,51 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
 
   /** A message is stored once. It is known by its `id`, or without one by being the same object. */
   override async addMessages(messages: BaseMessage[]): Promise<void> {
-    const turns = messages.flatMap((message) =>
+    let turns = messages.flatMap((message) =>
       turnsOfMessage(message).map((turn) => ({ ...turn, responseId: this.#idOf(message) })),
     );
-    if (!this.#seen && turns.some(({ native }) => hasReasoning(native))) await this.getMessages();
-    this.#messages = undefined;
-    for (const exchange of exchangesOf(turns)) await this.#add(exchange);
+    if (!this.#read && turns.some(({ native }) => hasReasoning(native))) await this.#load();
+    if (this.#read) {
+      const { context, added } = this.#read;
+      for (const turn of turns) added.set(turn.responseId, turn);
+      const marked = withOpenings(context, [...added.values()]);
+      turns = turns.map((turn) => marked.find(({ responseId }) => responseId === turn.responseId) ?? turn);
+    }
+
+    // The model has answered by now, and the caller has its reply, so nothing here waits or is refused.
+    const chat = await this.#open();
+    for (const [first, ...answer] of exchangesOf(turns)) {
+      if (first.role !== "USER") {
+        if (first.blocked) await this.#blockUnanswered(chat);
+        await chat.append([first]);
+      } else {
+        const exchange = await chat.beginWith(withinLimit(first), { takesFloor: false });
+        const unsaved = exchange.previousReply === undefined ? answer.slice(exchange.answer.length) : [];
+        if (unsaved.length > 0) await exchange.save(unsaved, { shown: true });
+      }
+    }
   }
 
   override async clear(): Promise<void> {
-    this.#messages = undefined;
-    this.#seen = undefined;
-    await this.#confirmSession();
-    await this.#memory.clearSession({ sessionId: this.#input.sessionId });
+    this.#read = undefined;
+    // `load` refuses another customer's session.
+    const { context, degraded } = await (await this.#open()).load();
+    if (degraded) throw new MemoryError(unavailable("the session could not be read"));
+    if (context.session) await this.#memory.clearSession({ sessionId: this.#input.sessionId });
   }
 
-  async #add([first, ...answer]: [Named, ...Named[]]): Promise<void> {
-    const marked = (turn: Named): Named => this.#seen?.marked(turn) ?? turn;
-    const onRecord = isToolWork(first) && { evenIfHandedOff: true };
-    const exchange = await (await this.#open()).beginWith({ ...marked(withinLimit(first)), ...onRecord });
-    if (first.toolCalls && exchange.withAgent) throw new MemoryError(HANDED_OFF);
-    const stored = windowOf(exchange.context).find(({ responseId }) => responseId === first.responseId);
-    this.#seen?.add(first, stored);
-    if (first.blocked) await this.#blockExchange(exchange.context);
-
-    const unsaved = answer.slice(exchange.answerLength);
-    if (exchange.previousReply !== undefined || unsaved.length === 0) return;
-    await exchange.save(unsaved.map(marked));
-    const saved = windowOf(exchange.context).slice(-unsaved.length);
-    unsaved.forEach((turn, at) => this.#seen?.add(turn, saved[at]));
+  /** Left in the history, the messages that a filter stopped would stop the next reply too. */
+  async #blockUnanswered(chat: Chat): Promise<void> {
+    const { turns } = (await chat.load()).context;
+    const unanswered = turns.slice(turns.findLastIndex(({ role }) => role !== "USER") + 1);
+    const responseIds = unanswered.map(({ responseId }) => responseId);
+    if (responseIds.length > 0) await this.#memory.blockTurns({ sessionId: chat.sessionId, responseIds });
   }
 
-  /** For a reply that a filter stopped and that is added by itself. Left in the history, its cause would stop the next. */
-  async #blockExchange(context: ChatContext): Promise<void> {
-    const turns = windowOf(context).filter(({ blocked }) => !blocked);
-    const last = turns.findLastIndex(({ role }) => role === "USER");
-    const from = turns.findLastIndex(({ role }, at) => at < last && role !== "USER") + 1;
-    const exchange = turns.slice(from);
-    // On a retry, the last message that is left has an answer of its own.
-    if (last < 0 || exchange.some(isFinal)) return;
-    const responseIds = exchange
-      .filter(({ role }) => role !== "AGENT" && role !== "SYSTEM")
-      .flatMap(({ responseId }) => responseId ?? []);
-    await this.#memory.blockTurns({ sessionId: this.#input.sessionId, responseIds });
-  }
-
-  /** Starts the session if it is missing, and refuses another customer's. */
-  async #confirmSession(): Promise<void> {
-    if (!(await (await this.#open()).load()).degraded) return;
-    throw new MemoryError({ type: "Unavailable", message: "The session cannot be reached. Try again." });
+  async #load(): Promise<ChatContext> {
+    const { context } = await (await this.#open()).load();
+    this.#read = { context, added: new Map() };
+    return context;
   }
 
   async #open(): Promise<Chat> {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { projectPath } from "../support/index.js";
 
 const read = (...path: string[]) => readFileSync(projectPath(...path), "utf8");
-const page = read("docs/models.md");
+const page = read("docs/models.md") + read("docs/frameworks.md");
 const examples = readdirSync(projectPath("examples")).filter((name) => name.endsWith(".ts"));
 
 test("the manual links to each tested example", () => {

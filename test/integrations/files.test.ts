@@ -14,9 +14,9 @@ import OpenAI from "openai";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { base64, dataUrl, gif, jpeg, pdf, png, webp } from "../attachments/samples.js";
 import { says, startBedrock } from "../support/bedrock.js";
-import { allTurns, uniqueId, useStack } from "../support/index.js";
+import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, startModel } from "./support.js";
-import { finishes, serveChat, shown } from "./use-chat.js";
+import { finishes } from "./use-chat.js";
 
 setTracingDisabled(true);
 const stack = useStack();
@@ -135,25 +135,4 @@ test("OpenAI's Agents SDK sends a message's files, in its run and in the next", 
   ])
     await run(agent, [], { session: new ExchangeSession(await chat.begin(message)) });
   expect(requests.map(({ input }) => input[0].content)).toEqual([RESPONSES_PARTS, RESPONSES_PARTS]);
-});
-
-test("useChat's photo outlasts a reload and a regeneration, and its link stays text", async () => {
-  const { browser, load, model } = await serveChat(clientOf(stack), {});
-  const [photo] = images;
-  const part = {
-    type: "file",
-    mediaType: "image/png",
-    filename: "../表紙 <b>.png",
-    url: dataUrl(photo),
-  } as const;
-  await browser.sendMessage({ files: [part] });
-  await browser.regenerate();
-  expect(browser.error).toBeUndefined();
-  expect(await load()).toEqual(shown(browser));
-
-  await browser.sendMessage({ files: [{ ...part, url: "https://shop.invalid/a.png" }] });
-  expect(model.doStreamCalls[2].prompt.filter(({ role }) => role === "user")).toMatchObject([
-    { content: [{ type: "text" }, { type: "file", data: new Uint8Array(photo.bytes) }] },
-    { content: [{ type: "text", text: "(Not shown: file content at https://shop.invalid/a.png )" }] },
-  ]);
 });

@@ -1,6 +1,6 @@
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { AIMessage, type BaseMessage, HumanMessage } from "@langchain/core/messages";
-import { Command, MemorySaver } from "@langchain/langgraph";
+import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import { createAgent, humanInTheLoopMiddleware, piiMiddleware, tool, toolStrategy } from "langchain";
 import { memoryMiddleware } from "manga-memory/langchain-agent";
 import { expect, test, vi } from "vitest";
@@ -8,8 +8,7 @@ import { z } from "zod";
 import { shopAgent } from "../../examples/langchain.js";
 import { dataUrl, png } from "../attachments/samples.js";
 import { allTurns, uniqueId, useStack } from "../support/index.js";
-import { clientOf, signatureOf, transcript } from "./support.js";
-import { takeOver } from "./take-over.js";
+import { clientOf, signatureOf, takeOver, transcript } from "./support.js";
 
 const stack = useStack();
 process.env.LANGSMITH_TRACING = process.env.LANGCHAIN_TRACING_V2 = "false";
@@ -98,7 +97,15 @@ test("the window is stable: past ten turns, a prompt still begins with the one b
 test("the model is not called for a message that has its reply, or while a person has the conversation", async () => {
   const { say, stored, sessionId, config } = session();
   const model = new Scripted();
-  expect([await say(model, "Hi", "m1"), await say(model, "Hi", "m1")]).toEqual(["ok", "ok"]);
+  await say(model, "Hi", "m1");
+  const again = await agentWith(model).invoke(
+    { messages: [{ role: "user", id: "m1", content: "Hi" }] },
+    config,
+  );
+  expect(again.messages.at(-1)).toMatchObject({
+    content: "ok",
+    response_metadata: { memory: { isRepeat: true } },
+  });
   await takeOver(stack, sessionId);
   const { messages } = await agentWith(model).invoke({ messages: "Hello?" }, config);
   expect(messages.at(-1)).toMatchObject({ content: "", response_metadata: { memory: { withAgent: true } } });
@@ -106,15 +113,61 @@ test("the model is not called for a message that has its reply, or while a perso
   expect(await stored()).toEqual(["USER Hi", "ASSISTANT ok", "USER Hello?"]);
 });
 
-test("a takeover in mid-answer stops the run before its tool, with the call on record", async () => {
-  const { say, stored, sessionId } = session();
-  const run = vi.fn();
-  const model = new Scripted(() => takeOver(stack, sessionId).then(() => call("a")));
-  await expect(say(model, "Volume 3?", "m1", stockTool(run))).rejects.toMatchObject({
-    errorType: "HandedOff",
-  });
-  expect(run).not.toHaveBeenCalled();
-  expect(await stored()).toEqual(LOOP.slice(0, 2));
+test("text that a takeover refused is not in the result", async () => {
+  const { config, sessionId } = session();
+  const model = new Scripted(() => takeOver(stack, sessionId).then(() => call("a", 3, "Refunding now.")));
+  const { messages } = await agentWith(model).invoke({ messages: "Hi" }, config);
+  expect(messages).toMatchObject([
+    { content: "Hi" },
+    { content: "", response_metadata: { memory: { withAgent: true } } },
+  ]);
+});
+
+test.for([
+  ["ChatAnthropic", "claude", undefined, { type: "ephemeral", ttl: "5m" }],
+  ["ChatAnthropic", "claude", false, undefined],
+  [
+    "ChatBedrockConverse",
+    "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+    "1h",
+    { type: "ephemeral", ttl: "1h" },
+  ],
+  ["ChatBedrockConverse", "anthropic.claude-3-haiku-20240307-v1:0", undefined, undefined],
+  ["ChatOpenAI", "gpt", undefined, undefined],
+])("%s with %s and cache: %s gets the setting %j", async ([name, id, cache, setting]) => {
+  const model = Object.assign(new Scripted(), { model: id, getName: () => name });
+  const bindTools = vi.spyOn(model, "bindTools");
+  await agentWith(model, [], { middleware: [memoryMiddleware(clientOf(stack), { cache })] }).invoke(
+    { messages: "Hi" },
+    session().config,
+  );
+  expect(bindTools.mock.lastCall![1].cache_control).toEqual(setting);
+});
+
+test.for([false, true])(
+  "a tool's own interrupt holds up nobody (the customer writes again: %s)",
+  async (writes) => {
+    const { config, say } = session();
+    const done = vi.fn(() => "2 left");
+    const more = { tools: [stockTool(() => (interrupt("Sure?"), done()))], checkpointer: new MemorySaver() };
+    await agentWith(new Scripted(call("a")), [], more).invoke({ messages: "Volume 3?" }, config);
+    if (writes) await say(new Scripted(), "Never mind");
+    const { messages } = await agentWith(new Scripted(), [], more).invoke(
+      new Command({ resume: "Yes" }),
+      config,
+    );
+    expect([done.mock.calls.length, messages.at(-1).text]).toEqual(writes ? [0, ""] : [1, "ok"]);
+  },
+);
+
+test("what other middleware masks in a tool's result is not stored", async () => {
+  const { config, stored } = session();
+  const masks = [piiMiddleware("email", { applyToToolResults: true })];
+  await agentWith(new Scripted(call("a")), masks, { tools: [stockTool(() => "me@example.com")] }).invoke(
+    { messages: "Hi" },
+    config,
+  );
+  expect((await stored())[2]).toBe("TOOL [REDACTED_EMAIL]");
 });
 
 test("after a crash another process goes on, with the signed reasoning and without running the tool again", async () => {
@@ -149,10 +202,7 @@ test("a tool's error goes to the model, and a direct result is the reply", async
     returnDirect: true,
   });
   const model = new Scripted(call("a", 0), call("b"));
-  expect([await say(model, "Hi", "m1", stock), await say(model, "Hi", "m1", stock)]).toEqual([
-    "2 left",
-    "2 left",
-  ]);
+  expect(await say(model, "Hi", "m1", stock)).toBe("2 left");
   expect((await stored()).slice(2)).toEqual([
     expect.stringMatching(/^TOOL Error: None/),
     ...LOOP.slice(1, 3),
@@ -207,7 +257,11 @@ test.for(["batched", "per_call"] as const)(
       config,
     );
     await agent().invoke({ messages: "Thanks" }, config);
-    expect(await stored()).toEqual([...LOOP, "USER Thanks", "ASSISTANT ok"]);
+    expect((await stored()).filter((line) => !line.includes("approved"))).toEqual([
+      ...LOOP,
+      "USER Thanks",
+      "ASSISTANT ok",
+    ]);
   },
 );
 

@@ -11,6 +11,5 @@ export const withMemory = (
 ) =>
   new RunnableWithMessageHistory({
     runnable,
-    getMessageHistory: (sessionId: string) =>
-      new MemoryChatHistory(memory, { sessionId, customerId, window: "stable" }),
+    getMessageHistory: (sessionId: string) => new MemoryChatHistory(memory, { sessionId, customerId }),
   });

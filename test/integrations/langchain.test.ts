@@ -92,18 +92,19 @@ test("the same words said twice are two turns, with a prompt template and stream
 });
 
 test("every message is stored while the window steps and summaries land", async () => {
-  const { config, stored } = session();
+  const { sessionId, stored } = session();
   const model = new ScriptedModel();
-  const chain = withMemory(model, clientOf(stack));
-  const texts = Array.from({ length: 22 }, (_, index) => `Order ${index} is late.`);
+  const getMessageHistory = () =>
+    new MemoryChatHistory(clientOf(stack), { sessionId, window: "stable", maxTurns: 8 });
+  const chain = new RunnableWithMessageHistory({ runnable: model, getMessageHistory });
+  const texts = Array.from({ length: 7 }, (_, index) => `Order ${index} is late.`);
   for (const text of texts) {
-    await chain.invoke([new HumanMessage(text)], config);
+    await chain.invoke([new HumanMessage(text)], { configurable: { sessionId } });
     await stack.stack.idle();
   }
 
   expect(await stored()).toEqual(texts.flatMap((text) => [`USER ${text}`, "ASSISTANT ok"]));
-  expect(Math.max(...model.prompts.map(({ length }) => length))).toBeGreaterThan(38);
-  expect(model.prompts.at(-1)!.length).toBeLessThanOrEqual(16);
+  expect(model.prompts.at(-1)![0]!.text).toContain("conversation_summary");
 });
 
 test("a turn from elsewhere, during the model's call, does not displace the message", async () => {
@@ -206,15 +207,24 @@ test("RunnableWithMessageHistory only warns when a save is refused", async () =>
   expect(await stored()).toEqual([]);
 });
 
-test("while a person has the conversation, the message and calls are stored, and the reply refused", async () => {
+test("while a person has the conversation, the chain stops before its model, and the message can still be added", async () => {
   const { sessionId } = await claimed(stack);
-  const history = new MemoryChatHistory(clientOf(stack), { sessionId });
-  await expect(history.addMessages(toolExchange())).rejects.toMatchObject({ errorType: "HandedOff" });
-  expect(await transcript(stack, sessionId)).toEqual(TOOL_TRANSCRIPT.slice(0, 3));
+  const model = new ScriptedModel();
+  const invoking = withMemory(model, clientOf(stack)).invoke([new HumanMessage("Hi")], {
+    configurable: { sessionId },
+  });
+  await expect(invoking).rejects.toMatchObject({ errorType: "HandedOff" });
+  await new MemoryChatHistory(clientOf(stack), { sessionId }).addUserMessage("Hi");
+  expect([model.prompts, await transcript(stack, sessionId)]).toEqual([[], ["USER Hi"]]);
+});
 
-  await expect(history.addMessage(calling())).rejects.toMatchObject({ errorType: "HandedOff" });
-  await history.addMessage(result());
-  expect((await transcript(stack, sessionId)).slice(3)).toEqual(TOOL_TRANSCRIPT.slice(1, 3));
+test("it takes no floor, waits for no tool, and is never overtaken", async () => {
+  const { sessionId, history, stored } = session();
+  const exchange = await (await clientOf(stack).open({ sessionId })).begin({ messageId: "m", text: "Hi" });
+  await exchange.save({ role: "ASSISTANT", toolCalls: [{ id: "a", name: "slow", arguments: "{}" }] });
+  await history().addMessages(toolExchange());
+  await exchange.save("Still mine.");
+  expect((await stored()).slice(2)).toEqual([...TOOL_TRANSCRIPT, "ASSISTANT Still mine."]);
 });
 
 test("only its customer can read, add to or clear a session", async () => {

@@ -8,7 +8,6 @@ import type { Exchange } from "manga-memory/client";
 import OpenAI from "openai";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { answerWithAiSdk } from "../../examples/ai-sdk.js";
 import { converseFaults } from "../prompt/rules.js";
 import { toolConfig } from "../prompt/support.js";
 import { startBedrock } from "../support/bedrock.js";
@@ -147,6 +146,17 @@ describe("the AI SDK", () => {
         }) as never,
     });
 
+  async function generate(exchange: Exchange, model, tools) {
+    const result = await generateText({
+      model,
+      tools,
+      stopWhen: stepCountIs(5),
+      ...toModelPrompt(exchange.context),
+    });
+    await exchange.save(fromModelMessages(result.response.messages, result));
+    return result.text;
+  }
+
   function refunds(needsApproval: boolean) {
     const execute = vi.fn(() => ({ refunded: true }));
     return { execute, tools: { refund: tool({ inputSchema: z.object({}), needsApproval, execute }) } };
@@ -181,13 +191,13 @@ describe("the AI SDK", () => {
   test.for([true, false])("a saved approval of %s decides once whether the tool runs", async (approved) => {
     const [{ begin, open, stored }, { tools, execute }] = [await session(), refunds(true)];
     const model = modelOf([[reasoning, refundCall]]);
-    await answerWithAiSdk(await begin(), model, tools);
+    await generate(await begin(), model, tools);
     const { messages } = toModelPrompt((await (await open()).load()).context);
     await (await begin()).save(fromModelMessages([responseTo(messages, approved)]));
 
-    expect(await answerWithAiSdk(await begin(), model, tools)).toBe("Done.");
+    expect(await generate(await begin(), model, tools)).toBe("Done.");
     expect(JSON.stringify(model.doGenerateCalls[1]!.prompt)).toContain("Hm.");
-    await answerWithAiSdk(await begin("next"), model, tools);
+    await generate(await begin("next"), model, tools);
     expect(execute).toHaveBeenCalledTimes(approved ? 1 : 0);
     expect((await stored()).slice(1, 5)).toEqual([
       "ASSISTANT refund({})",
@@ -200,19 +210,19 @@ describe("the AI SDK", () => {
   test("an approval can be saved with its result, which then never runs again", async () => {
     const [{ begin }, { tools, execute }] = [await session(), refunds(true)];
     const model = modelOf([[refundCall]]);
-    await answerWithAiSdk(await begin(), model, tools);
+    await generate(await begin(), model, tools);
     const exchange = await begin();
     const { messages } = toModelPrompt(exchange.context);
     const approval = responseTo(messages, true);
     const { response } = await generateText({ model, tools, messages: [...messages, approval] });
     await exchange.save(fromModelMessages([approval, response.messages[0]!]));
-    expect(await answerWithAiSdk(await begin(), model, tools)).toBe("Done.");
+    expect(await generate(await begin(), model, tools)).toBe("Done.");
     expect(execute).toHaveBeenCalledTimes(1);
   });
 
   test("an exchange that a filter stopped stays on record, and out of the next prompt", async () => {
     const { begin, stored } = await session();
-    await answerWithAiSdk(await begin(), modelOf([[]], "content-filter"), {});
+    await generate(await begin(), modelOf([[]], "content-filter"), {});
     expect(toModelPrompt((await begin("next")).context).messages).toEqual([
       { role: "user", content: "Question next" },
     ]);

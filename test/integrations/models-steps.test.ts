@@ -67,7 +67,7 @@ test.for(Object.entries(RUNS))(
   },
 );
 
-// Version 7 needs Node 22, so these two give what it was seen to give.
+// Version 7 needs Node 22, so these are what it was seen to give.
 const asks = (id: string) => ({ role: "assistant", content: [{ ...call(id), input: {} }] });
 const gives = (toolCallId: string, value = "2") => ({
   role: "tool",
@@ -75,20 +75,14 @@ const gives = (toolCallId: string, value = "2") => ({
 });
 const replies = { role: "assistant", content: done };
 
-test("saveSteps keeps every step when each lists only its own messages, as in version 7", async () => {
-  const { exchange, answer } = await begin();
-  await exchange.save(asks("approved"));
-  const saver = saveSteps(exchange);
-  const early = [
-    { ...gives("approved").content[0], output: "For the browser" },
-    { type: "start-step" },
-    { type: "finish-step" },
-  ];
-  await ReadableStream.from(early).pipeThrough(saver.experimental_transform()).pipeTo(new WritableStream());
-  saver.onStepStart({ messages: [asks("approved"), gives("approved")] });
-  for (const messages of [[asks("a"), gives("a")], [asks("a"), gives("a")], [replies]])
-    await saver.onStepFinish({ response: { messages }, content: messages[0].content });
-  expect(await answer()).toEqual([...WORK, ...WORK, ...WORK, "ASSISTANT Two."]);
+test("saveSteps stops generateText, which would run tools before their calls are stored", async () => {
+  const { exchange } = await begin();
+  const model = new MockLanguageModelV3({
+    doGenerate: async ({ abortSignal }) => abortSignal.throwIfAborted(),
+  });
+  await expect(generateText({ model, prompt: "Hi", ...saveSteps(exchange) })).rejects.toThrow(
+    "needs streamText",
+  );
 });
 
 test("fromModelMessages reads all the steps of a result of version 7", async () => {

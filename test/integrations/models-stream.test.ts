@@ -42,6 +42,8 @@ const callStart = (contentBlockIndex: number, toolUseId: string) => ({
 const stop = (stopReason: string) => ({ messageStop: { stopReason } });
 const words = [delta(0, { text: "Two " }), delta(0, { text: "left." })];
 
+const MESSAGE = { messageId: "m", text: "Hi" };
+
 async function begin(events: object[], ends = true) {
   const server = await startBedrock(() => (response) => {
     response.writeHead(200, { "content-type": "application/vnd.amazon.eventstream" });
@@ -54,7 +56,12 @@ async function begin(events: object[], ends = true) {
   return {
     bedrock,
     chat,
-    exchange: await chat.begin({ messageId: "m", text: "Hi" }),
+    exchange: await chat.begin(MESSAGE),
+    async stream(show = (_: string) => undefined, signal?: AbortSignal) {
+      const texts: string[] = [];
+      await streamWithBedrock(chat, MESSAGE, bedrock, "m", (text) => (texts.push(text), show(text)), signal);
+      return texts;
+    },
     answer: async () => (await allTurns(stack.orchestrator, chat.sessionId)).slice(1),
   };
 }
@@ -106,8 +113,8 @@ test.for([
     { partial: true, toolCalls: null },
   ],
 ])("text followed by %s", async ([, rest, fields]) => {
-  const { bedrock, exchange, answer } = await begin([...words, ...rest]);
-  expect(await drain(streamWithBedrock(exchange, bedrock, "m"))).toEqual(["Two ", "left."]);
+  const { stream, answer } = await begin([...words, ...rest]);
+  expect(await stream()).toEqual(["Two ", "left."]);
   expect(await answer()).toMatchObject([{ content: "Two left.", ...fields }]);
 });
 
@@ -115,11 +122,8 @@ test.for([
   [words, [{ content: "Two left.", partial: true }]],
   [[], []],
 ])("an error saves what came before it, and is thrown: %#", async ([before, stored]) => {
-  const { bedrock, exchange, answer } = await begin([
-    ...before,
-    { throttlingException: { message: "Slow down" } },
-  ]);
-  await expect(drain(streamWithBedrock(exchange, bedrock, "m"))).rejects.toThrow("Slow down");
+  const { stream, answer } = await begin([...before, { throttlingException: { message: "Slow down" } }]);
+  await expect(stream()).rejects.toThrow("Slow down");
   expect(await answer()).toMatchObject(stored);
 });
 
@@ -128,29 +132,21 @@ test("a whole call of a reply that was cut off goes back as text, since its reas
   const thinking = [{ text: "Hm." }, { signature: "c2ln" }].map((reasoningContent) =>
     delta(0, { reasoningContent }),
   );
-  const { bedrock, chat, exchange } = await begin([
-    ...thinking,
-    ends(0),
-    callStart(1, "a"),
-    ends(1),
-    callStart(2, "b"),
-  ]);
-  await drain(streamWithBedrock(exchange, bedrock, "m"));
+  const { stream, chat } = await begin([...thinking, ends(0), callStart(1, "a"), ends(1), callStart(2, "b")]);
+  await stream();
   const { messages } = (await chat.begin({ messageId: "m", text: "Hi" })).toConverse({ toolConfig });
   expect(JSON.stringify(messages)).toContain("tool_record");
   expect(JSON.stringify(messages)).not.toMatch(/toolUse|Hm/);
 });
 
-test.for(["break", "abort"])("a %s saves what was passed on", async (how) => {
-  const { bedrock, chat, exchange, answer } = await begin(how === "break" ? words : [words[0]], false);
+test.for(["failure to show it", "abort"])("a %s saves what was passed on", async (how) => {
+  const { stream, chat, answer } = await begin(how === "abort" ? [words[0]] : words, false);
   const stopper = new AbortController();
-  const read = async () => {
-    for await (const text of streamWithBedrock(exchange, bedrock, "m", stopper.signal)) {
-      if (how === "break" && text) break;
-      stopper.abort();
-    }
+  const show = () => {
+    if (how !== "abort") throw new Error("The socket was aborted.");
+    stopper.abort();
   };
-  await read().catch((error) => expect(error.message).toMatch(/abort/i));
+  await stream(show, stopper.signal).catch((error) => expect(error.message).toMatch(/abort/i));
   expect(await answer()).toMatchObject([{ content: "Two ", partial: true }]);
   expect((await chat.begin({ messageId: "m", text: "Hi" })).needsAnswer).toBe(true);
 });
@@ -162,7 +158,8 @@ test.for([
   const { bedrock, chat, exchange, answer } = await begin([...words, ...rest]);
   await chat.requestHandoff({ reason: "Asked" });
   await stack.agent.claimHandoff({ sessionId: chat.sessionId });
-  const outcome = await drain(streamWithBedrock(exchange, bedrock, "m")).catch((error) => error);
+  const output = await bedrock.send(new ConverseStreamCommand({ modelId: "m" }));
+  const outcome = await drain(exchange.saveStream(output)).catch((error) => error);
   expect([outcome.errorType, await answer()]).toMatchObject([errorType, [{ content: "Two left." }]]);
 });
 

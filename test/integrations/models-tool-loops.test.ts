@@ -21,8 +21,8 @@ const longSession = () =>
 
 /** With a client of its own, which shares no memory with the last. */
 async function deliver(sessionId: string, messageId = "m") {
-  const chat = await clientOf(stack).open({ sessionId });
-  return [chat, await chat.begin({ messageId, text: "Where is it?" })] as const;
+  const chat = await clientOf(stack).open({ sessionId, maxTurns: 10 });
+  return [chat, { messageId, text: "Where is it?" }] as const;
 }
 
 /** Fails the second call to the model, as a crash after the first step would. */
@@ -61,14 +61,15 @@ test("Anthropic: a thinking tool loop is resumed by another client, through a pa
     ]);
     return { type: "message", id: "msg", role: "assistant", content: given.at(-1), stop_reason, usage: {} };
   });
-  for (const run of [1, 2]) {
-    const [chat, exchange] = await deliver(sessionId);
-    expect(exchange.needsAnswer, `run ${run}`).toBe(true);
-    await expect(answerWithAnthropic(chat, exchange, new Anthropic(crashing(options)), "m")).rejects.toThrow(
-      /Connection/,
+  for (let run = 0; run < 2; run++) {
+    const answering = answerWithAnthropic(
+      ...(await deliver(sessionId)),
+      new Anthropic(crashing(options)),
+      "m",
     );
+    await expect(answering).rejects.toThrow(/Connection/);
   }
-  await answerWithAnthropic(...(await deliver(sessionId)), new Anthropic(options), "m");
+  const { reply } = await answerWithAnthropic(...(await deliver(sessionId)), new Anthropic(options), "m");
 
   const [first, second, third] = requests.map(({ messages }) => unmarked(messages));
   const result = { type: "tool_result", tool_use_id: "toolu_1", content: expect.stringContaining("A-7731") };
@@ -78,7 +79,7 @@ test("Anthropic: a thinking tool loop is resumed by another client, through a pa
     { role: "user", content: [result] },
   ]);
   expect(third).toEqual([...second, { role: "assistant", content: given[1] }]);
-  expect((await deliver(sessionId))[1].previousReply).toBe("On its way.");
+  expect(reply).toBe("On its way.");
 
   await answerWithAnthropic(...(await deliver(sessionId, "next")), new Anthropic(options), "m");
   expect(anthropicFaults(requests[3])).toEqual([]);

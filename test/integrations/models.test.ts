@@ -12,6 +12,7 @@ import { bot, calls, result, user } from "../prompt/support.js";
 import { says, startBedrock } from "../support/bedrock.js";
 import { uniqueId, useStack } from "../support/index.js";
 import { clientOf, startModel, transcript } from "./support.js";
+import { finishes, says as streams, streamingModel } from "./use-chat.js";
 
 const stack = useStack();
 const SYSTEM = "You help the customers of a manga shop.";
@@ -19,23 +20,12 @@ const SYSTEM = "You help the customers of a manga shop.";
 async function newChat() {
   const chat = await clientOf(stack).open();
   return {
-    say: (text: string) => chat.begin({ messageId: uniqueId(), text }),
+    say: (text: string) => [chat, { messageId: uniqueId(), text }] as const,
     stored: () => transcript(stack, chat.sessionId),
   };
 }
 
-/** Gives each list of parts in turn, and then "ok". */
-function mockModel(...replies: object[][]) {
-  return new MockLanguageModelV3({
-    doGenerate: async () =>
-      ({
-        content: replies.shift() ?? [{ type: "text", text: "ok" }],
-        finishReason: { unified: "stop" },
-        usage: { inputTokens: {}, outputTokens: {} },
-        warnings: [],
-      }) as never,
-  });
-}
+const mockModel = (...replies: object[][]) => streamingModel(() => replies.shift() ?? streams("ok"));
 
 const stockCall = (toolCallId: string, volume: number) => ({
   type: "tool-call",
@@ -48,13 +38,13 @@ const stock = tool({
   execute: ({ volume }) => (volume > 0 ? { left: 2 } : Promise.reject(new Error("No such volume"))),
 });
 
-test("generateText's tool calls, results and errors are stored, and come back in the next prompt", async () => {
+test("the AI SDK's tool calls, results and errors are stored, and come back in the next prompt", async () => {
   const { say, stored } = await newChat();
   const model = mockModel(
-    [{ type: "reasoning", text: "Hm." }, stockCall("a", 3), stockCall("b", 0)],
-    [{ type: "text", text: "Two left." }],
+    [...streams("Hm.", "reasoning"), stockCall("a", 3), stockCall("b", 0)],
+    streams("Two left."),
   );
-  expect(await answerWithAiSdk(await say("Volume 3?"), model, { stock })).toBe("Two left.");
+  expect((await answerWithAiSdk(...say("Volume 3?"), model, { stock })).reply).toBe("Two left.");
   expect(await stored()).toEqual([
     "USER Volume 3?",
     'ASSISTANT stock({"volume":3}) stock({"volume":0})',
@@ -63,8 +53,8 @@ test("generateText's tool calls, results and errors are stored, and come back in
     "ASSISTANT Two left.",
   ]);
 
-  await answerWithAiSdk(await say("Thanks"), model, { stock });
-  expect(model.doGenerateCalls.at(-1)!.prompt).toMatchObject([
+  await answerWithAiSdk(...say("Thanks"), model, { stock });
+  expect(model.doStreamCalls.at(-1)!.prompt).toMatchObject([
     { role: "system", content: SYSTEM },
     { role: "user", content: [{ text: "Volume 3?" }] },
     {
@@ -83,9 +73,9 @@ test("generateText's tool calls, results and errors are stored, and come back in
   ]);
 });
 
-test("generateText's empty reply is still a turn", async () => {
+test("the AI SDK's empty reply is still a turn", async () => {
   const { say, stored } = await newChat();
-  await answerWithAiSdk(await say("Hi"), mockModel([]), {});
+  await answerWithAiSdk(...say("Hi"), mockModel([]), {});
   expect(await stored()).toEqual(["USER Hi", "ASSISTANT"]);
 });
 
@@ -102,7 +92,10 @@ test("generateText accepts a conversation cut anywhere", async () => {
   for (let start = 0; start < turns.length; start++) {
     for (let end = start; end <= turns.length; end++) {
       const prompt = toModelPrompt({ turns: turns.slice(start, end) });
-      expect((await generateText({ model: mockModel(), ...prompt })).text).toBe("ok");
+      const model = new MockLanguageModelV3({
+        doGenerate: { ...finishes("stop"), content: [], warnings: [] },
+      });
+      expect((await generateText({ model, ...prompt })).finishReason).toBe("stop");
     }
   }
 });
@@ -120,9 +113,9 @@ test("Bedrock's own client sends the context, and its reply is stored", async ()
   onTestFinished(stop);
   const credentials = { accessKeyId: "test", secretAccessKey: "test" };
   await answerWithBedrock(
-    await say("Hi"),
+    ...say("Hi"),
     new BedrockRuntimeClient({ endpoint, credentials, region: "us-east-1" }),
-    "m",
+    "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
   );
   expect(requests).toMatchObject([
     {
@@ -140,7 +133,7 @@ test("OpenAI's own client sends the context, and its reply is stored", async () 
   const { requests, options } = await startModel(() => ({
     choices: [{ message: { role: "assistant", content: "Hello" } }],
   }));
-  await answerWithOpenAI(await say("Hi"), new OpenAI(options), "m");
+  await answerWithOpenAI(...say("Hi"), new OpenAI(options), "m");
   expect(requests).toMatchObject([{ messages: [{ content: SYSTEM }, { role: "user", content: "Hi" }] }]);
   expect(await stored()).toEqual(["USER Hi", "ASSISTANT Hello"]);
 });

@@ -1,6 +1,14 @@
-import { Agent, OpenAIResponsesModel, run, RunState, setTracingDisabled, tool } from "@openai/agents";
+import {
+  Agent,
+  handoff,
+  OpenAIResponsesModel,
+  run,
+  RunState,
+  setTracingDisabled,
+  tool,
+} from "@openai/agents";
 import { recallTool } from "manga-memory/client";
-import { ExchangeSession } from "manga-memory/openai-agents";
+import { ExchangeSession, runAgent } from "manga-memory/openai-agents";
 import OpenAI from "openai";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -28,12 +36,20 @@ function sessions() {
     sessionId,
     begin: async (messageId: string, text = "Hi") =>
       (await clientOf(stack).open({ sessionId })).begin({ messageId, text }),
+    answer: async (messageId: string, agent: Agent, options = {}) => {
+      const chat = await clientOf(stack).open({ sessionId });
+      let result;
+      const { reply } = await chat.answer({ messageId, text: "Hi" }, async (exchange) => {
+        result = await runAgent(exchange, agent, options);
+      });
+      return { reply, result };
+    },
     stored: () => transcript(stack, sessionId),
   };
 }
 
-const stock = (needsApproval = false) =>
-  tool({ name: "stock", description: "", parameters: z.object({}), needsApproval, execute: () => "2" });
+const stock = (needsApproval = false, execute = () => "2") =>
+  tool({ name: "stock", description: "", parameters: z.object({}), needsApproval, execute });
 
 /** It thinks, calls its tool for each message, and then answers. */
 async function agentWith(only, input = "{}") {
@@ -67,12 +83,11 @@ test("the runner keeps a conversation with tools over several runs", async () =>
   const { sessionId, stored } = sessions();
   const { agent, requests } = await agentWith(stock());
   for (let n = 0; n < 3; n++)
-    expect(
-      await answerWithAgent(agent, await clientOf(stack).open({ sessionId }), {
-        messageId: `m${n}`,
-        text: "Again",
-      }),
-    ).toBe("Two.");
+    await answerWithAgent(
+      await clientOf(stack).open({ sessionId }),
+      { messageId: `m${n}`, text: "Again" },
+      agent,
+    );
   expect(await stored()).toEqual(
     Array(3)
       .fill(["USER Again", ...ANSWERED])
@@ -83,61 +98,95 @@ test("the runner keeps a conversation with tools over several runs", async () =>
   expect(requests[4].input.map(({ role, type }) => role ?? type)).toEqual([...exchange, ...exchange, "user"]);
 });
 
-test("a message outlives a failed run, and is answered once however often it comes", async () => {
-  const { sessionId, stored } = sessions();
-  const message = { messageId: "m1", text: "Hi" };
-  const broken = new Agent({ name: "shop", model: { getResponse: () => Promise.reject(new Error("Down")) } });
-  await expect(answerWithAgent(broken, await clientOf(stack).open({ sessionId }), message)).rejects.toThrow(
-    "Down",
-  );
-  expect(await stored()).toEqual(["USER Hi"]);
+async function approved(agent: Agent, saved: string) {
+  const state = await RunState.fromString(agent, saved);
+  for (const call of state.getInterruptions()) state.approve(call);
+  return { input: state };
+}
 
-  const { agent, requests } = await agentWith(stock());
-  for (let n = 0; n < 2; n++)
-    expect(await answerWithAgent(agent, await clientOf(stack).open({ sessionId }), message)).toBe("Two.");
-  expect(await stored()).toEqual(["USER Hi", ...ANSWERED]);
-  expect(requests.map(({ input }) => input.length)).toEqual([1, 4]);
-});
+test("an approval that is resumed twice, at once or after a failure, runs its tool and stores its result once", async () => {
+  const { answer, stored } = sessions();
+  const execute = vi.fn(() => "2");
+  const { agent, requests } = await agentWith(stock(true, execute));
+  const saved = (await answer("m1", agent)).result.state.toString();
+  const resume = async () => (await answer("m1", agent, await approved(agent, saved))).reply;
 
-test("after begin, the model is not asked while a person has the conversation", async () => {
-  const { sessionId, stored } = sessions();
-  await stack.orchestrator.startSession({ sessionId });
-  await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
-  await stack.agent.claimHandoff({ sessionId });
-  const { agent, requests } = await agentWith(stock());
-  const reply = await answerWithAgent(agent, await clientOf(stack).open({ sessionId }), {
-    messageId: "m1",
-    text: "Hi",
-  });
-  expect([reply, requests, await stored()]).toEqual([undefined, [], ["USER Hi"]]);
-});
-
-test("a run that waits for an approval ends as its message's answer, though the customer wrote again", async () => {
-  const { begin } = sessions();
-  const { agent, requests } = await agentWith(stock(true));
-  const waiting = await run(agent, [], { session: new ExchangeSession(await begin("m1")) });
-  await (await begin("m2", "Hello?")).save("One moment.");
-  const state = await RunState.fromString(agent, waiting.state.toString());
-  state.approve(state.getInterruptions()[0]);
-  await run(agent, state, { session: new ExchangeSession(await begin("m1")) });
-
-  expect((await begin("m1")).previousReply).toBe("Two.");
-  const said = (await begin("m3", "Bye")).toOpenAI().map(({ content }) => content ?? "call");
-  expect(said).toEqual(["Hi", "call", "2", "Two.", "Hello?", "One moment.", "Bye"]);
+  const down = vi.spyOn(agent.model, "getResponse").mockRejectedValue(new Error("Overloaded"));
+  await Promise.allSettled([resume(), resume()]);
+  down.mockRestore();
+  expect([await resume(), await resume()]).toEqual(["Two.", undefined]);
+  expect(execute).toHaveBeenCalledOnce();
+  expect((await stored()).filter((line) => line === "TOOL 2")).toHaveLength(1);
   expect(requests.flatMap(({ input }) => responsesFaults(input))).toEqual([]);
 });
 
-test("an approved tool's result outlives a failed model call, and a new run goes on from it", async () => {
+test("no message waits for an approval, and one that comes after it runs nothing", async () => {
+  const { answer, begin } = sessions();
+  const execute = vi.fn(() => "2");
+  const { agent } = await agentWith(stock(true, execute));
+  const saved = (await answer("m1", agent)).result.state.toString();
+  await (await begin("m2", "Never mind")).save("All right.");
+  await expect(runAgent(await begin("m1"), agent, await approved(agent, saved))).rejects.toMatchObject({
+    errorType: "Overtaken",
+  });
+  expect(execute).not.toHaveBeenCalled();
+});
+
+test("a session that the runner is given stores one result of an approval that is resumed twice", async () => {
   const { begin, stored } = sessions();
   const { agent } = await agentWith(stock(true));
-  const session = async () => new ExchangeSession(await begin("m1"));
-  const { state } = await run(agent, [], { session: await session() });
-  state.approve(state.getInterruptions()[0]);
+  const session = async () => ({ session: new ExchangeSession(await begin("m1")) });
+  const saved = (await run(agent, [], await session())).state.toString();
   vi.spyOn(agent.model, "getResponse").mockRejectedValueOnce(new Error("Overloaded"));
-  await expect(run(agent, state, { session: await session() })).rejects.toThrow("Overloaded");
-
-  expect((await run(agent, [], { session: await session() })).finalOutput).toBe("Two.");
+  await expect(run(agent, (await approved(agent, saved)).input, await session())).rejects.toThrow(
+    "Overloaded",
+  );
+  await run(agent, (await approved(agent, saved)).input, await session());
   expect(await stored()).toEqual(["USER Hi", ...ANSWERED]);
+});
+
+test.for([(agent) => agent, handoff])(
+  "the calls of an agent that is handed off to are stored first: %#",
+  async (to) => {
+    const { answer, stored } = sessions();
+    const { agent: clerk } = await agentWith(stock(false, async () => (await stored()).at(-1)));
+    const { agent: front } = await agentWith({ ...stock(), name: "transfer_to_shop" });
+    const input = [user("Go on")];
+    // The mock calls its tool only after a customer's words.
+    const callModelInputFilter = ({ modelData, agent }) =>
+      agent.name === "shop" && modelData.input.at(-1).name !== "stock" ? { ...modelData, input } : modelData;
+    vi.spyOn(front.model, "getResponse").mockResolvedValue({
+      usage: {},
+      output: [{ type: "function_call", callId: "h", name: "transfer_to_shop", arguments: "{}" }],
+    });
+    const desk = new Agent({ name: "desk", model: front.model, handoffs: [to(clerk)] });
+    expect((await answer("m1", desk, { callModelInputFilter })).reply).toBe("Two.");
+    expect((await stored()).slice(3)).toEqual([
+      "ASSISTANT stock({})",
+      "TOOL ASSISTANT stock({})",
+      "ASSISTANT Two.",
+    ]);
+  },
+);
+
+test("an agent that serves as a tool can wait for an approval of its own", async () => {
+  const { answer, stored } = sessions();
+  const execute = vi.fn(() => "2");
+  const { agent: inner } = await agentWith(stock(true, execute));
+  const { agent } = await agentWith(
+    inner.clone({ name: "clerk" }).asTool({ toolName: "clerk" }),
+    '{"input":"Go"}',
+  );
+  const saved = (await answer("m1", agent)).result.state.toString();
+  expect((await answer("m1", agent, await approved(agent, saved))).reply).toBe("Two.");
+  expect(execute).toHaveBeenCalledOnce();
+  expect((await stored()).slice(-2)).toEqual(["TOOL Two.", "ASSISTANT Two."]);
+});
+
+test("a run that ends on a tool has its result as the reply", async () => {
+  const { agent } = await agentWith(stock());
+  const { reply } = await sessions().answer("m1", agent.clone({ toolUseBehavior: "stop_on_first_tool" }));
+  expect(reply).toBe("2");
 });
 
 test("an exchange's session sends other input without storing it, and stores a retry once", async () => {
@@ -161,18 +210,22 @@ test("a message that trips an input guardrail stays out of later prompts", async
   const execute = async ({ input }) => ({ tripwireTriggered: JSON.stringify(input).includes("homework") });
   const guarded = agent.clone({ inputGuardrails: [{ name: "topic", runInParallel: false, execute }] });
 
-  expect(await answerWithAgent(guarded, chat, { messageId: "m1", text: "Do my homework" })).toMatch("Sorry");
-  expect(await answerWithAgent(guarded, chat, { messageId: "m2", text: "Hi" })).toBe("Two.");
+  expect((await answerWithAgent(chat, { messageId: "m1", text: "Do my homework" }, guarded)).reply).toMatch(
+    "Sorry",
+  );
+  expect((await answerWithAgent(chat, { messageId: "m2", text: "Hi" }, guarded)).reply).toBe("Two.");
   expect(JSON.stringify(requests)).not.toContain("homework");
 });
 
 test("a streamed run is kept", async () => {
-  const { begin, stored } = sessions();
-  const { agent } = await agentWith(stock());
-  await (
-    await run(agent, [], { session: new ExchangeSession(await begin("m1")), stream: true })
-  ).completed;
+  const { answer, stored } = sessions();
+  const events: string[] = [];
+  const onStream = async (stream) => {
+    for await (const { name } of stream) if (name) events.push(name);
+  };
+  expect((await answer("m1", (await agentWith(stock())).agent, { onStream })).reply).toBe("Two.");
   expect(await stored()).toEqual(["USER Hi", ...ANSWERED]);
+  expect(events).toEqual(expect.arrayContaining(["tool_called", "tool_output", "message_output_created"]));
 });
 
 test("the runner runs the recall tool", async () => {
@@ -180,7 +233,7 @@ test("the runner runs the recall tool", async () => {
   await (await begin("m1", "My order is A-7731.")).save("Noted.");
   const recall = recallTool(await clientOf(stack).open({ sessionId }));
   const { agent } = await agentWith(tool(recall.agents), '{"query":"order"}');
-  await run(agent, [], { session: new ExchangeSession(await begin("m2", "Which?")) });
+  await runAgent(await begin("m2", "Which?"), agent);
   expect((await stored()).at(-2)).toContain("A-7731");
 });
 

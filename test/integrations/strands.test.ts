@@ -39,8 +39,8 @@ async function shop(...answers: BedrockAnswer[]) {
   });
   const sessionId = uniqueId();
   const say = async (messageId: string, text: string) => {
-    const chat = await clientOf(stack).open({ sessionId, window: "stable" });
-    return answerWithStrands(await chat.begin({ messageId, text }), model, [stock]);
+    const chat = await clientOf(stack).open({ sessionId });
+    return (await answerWithStrands(chat, { messageId, text }, model, [stock])).reply;
   };
   const prompt = () => requests.at(-1)!.body.messages.map(({ content }) => content);
   return { say, prompt, callback, stored: () => transcript(stack, sessionId) };
@@ -52,7 +52,7 @@ test("a tool loop is saved step by step, resumes after a failure, and is seen by
   );
   const result = { toolResult: expect.objectContaining({ toolUseId: "a", content: [{ text: "2 left" }] }) };
   await expect(say("m1", "Volume 3?")).rejects.toThrow("Crash");
-  expect([await say("m1", "Volume 3?"), await say("m1", "Volume 3?")]).toEqual(["Two left.", "Two left."]);
+  expect(await say("m1", "Volume 3?")).toBe("Two left.");
   expect(prompt()).toEqual([[{ text: "Volume 3?" }], [thinking, use], [result]]);
 
   await say("m2", "Thanks");

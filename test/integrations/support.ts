@@ -6,9 +6,9 @@ import { onTestFinished } from "vitest";
 import { PATIENT } from "../client/support.js";
 import { allTurns, listen, type TestStack } from "../support/index.js";
 
-/** The built client, as users import it. */
+/** The built client, as users import it. It would wait past any test's timeout for a call that is wrongly left running. */
 export const clientOf = ({ outputs }: TestStack, redact?: (text: string) => string) =>
-  new MemoryClient({ outputs, redact, deadlineMs: PATIENT, metrics: () => undefined });
+  new MemoryClient({ outputs, redact, deadlineMs: PATIENT, waitMs: 10 * PATIENT, metrics: () => undefined });
 
 /** A session's turns, each as `ROLE text name(arguments)`. */
 export async function transcript(stack: TestStack, sessionId: string) {
@@ -17,6 +17,12 @@ export async function transcript(stack: TestStack, sessionId: string) {
       .filter(Boolean)
       .join(" "),
   );
+}
+
+/** A person claims the conversation. */
+export async function takeOver(stack: TestStack, sessionId: string) {
+  await stack.orchestrator.requestHandoff({ sessionId, reason: "Refund" });
+  await stack.agent.claimHandoff({ sessionId });
 }
 
 /** As a model that binds its reasoning to everything before it. */

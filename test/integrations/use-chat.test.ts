@@ -1,11 +1,21 @@
-import { dynamicTool, isToolUIPart, tool } from "ai";
-import { toUIMessages } from "manga-memory/ai";
+import { dynamicTool, isToolUIPart, stepCountIs, streamText, tool } from "ai";
+import { beginUIAnswer, loadUIMessages, saveSteps, toModelPrompt, toUIMessages } from "manga-memory/ai";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
+import { dataUrl, png } from "../attachments/samples.js";
+import { down, rig } from "../client/support.js";
 import { allTurns, useStack } from "../support/index.js";
-import { clientOf, transcript } from "./support.js";
-import { takeOver } from "./take-over.js";
-import { calls, finishes, says, serveChat, shown, textsIn, untilAborted } from "./use-chat.js";
+import { clientOf, takeOver, transcript } from "./support.js";
+import {
+  calls,
+  finishes,
+  says,
+  serveChat,
+  shown,
+  streamingModel,
+  textsIn,
+  untilAborted,
+} from "./use-chat.js";
 
 const stack = useStack();
 const inputSchema = z.looseObject({});
@@ -21,6 +31,11 @@ async function shop(...steps: Parameters<typeof serveChat>[2][]) {
     slow: tool({ inputSchema, execute: (_, { abortSignal }) => untilAborted(abortSignal!) }),
     plugin: dynamicTool({ inputSchema, execute: () => "plugged" }),
     refund: tool({ inputSchema, needsApproval: true, execute: refund }),
+    convert: tool({
+      inputSchema: z.object({ yen: z.string().transform(Number) }),
+      needsApproval: true,
+      execute: refund,
+    }),
     locate: tool({ inputSchema }),
     card: tool({
       inputSchema,
@@ -39,13 +54,13 @@ async function shop(...steps: Parameters<typeof serveChat>[2][]) {
 const toolParts = ({ lastMessage }) => lastMessage.parts.filter(isToolUIPart);
 const message = (id: string, text: string, role = "user") => ({ id, role, parts: [{ type: "text", text }] });
 
-test("a reload shows the same ids, text, reasoning, sources and tool states, and nothing is stored twice", async () => {
+test("a reload shows the same ids, text, sources and tool states, and nothing is stored twice", async () => {
   const { browser, load, stored, prompt } = await shop(
     [
       ...says("Let me think.", "reasoning", { mock: { signature: "abc" } }),
       { ...calls("s", "search"), providerExecuted: true, dynamic: true },
       { type: "tool-result", toolCallId: "s", toolName: "search", result: { hits: 1 }, dynamic: true },
-      ...[calls("a", "stock", { volume: 3 }), calls("b".repeat(620), "broken"), calls("c", "plugin")],
+      ...[calls("a", "stock", { volume: 3 }), calls("b", "broken"), calls("c", "plugin")],
     ],
     [calls("a", "stock", { volume: 4 })],
     [
@@ -58,11 +73,127 @@ test("a reload shows the same ids, text, reasoning, sources and tool states, and
   await browser.sendMessage({ text: "Volume 3?" });
   await browser.sendMessage({ text: "Thanks" });
   expect(browser.error).toBeUndefined();
-  expect(browser.messages[1]!.parts).toHaveLength(13);
+  expect(browser.messages[1]!.parts).toHaveLength(12);
+  expect(JSON.stringify(browser.messages)).not.toMatch(/Let me think|No such volume/);
   expect(await load()).toEqual(shown(browser));
   expect((await stored()).map((line) => line[0]).join("")).toBe("UATTTATAUA");
-  expect(prompt()).toContain("Two left.");
+  expect(prompt()).toMatch(/No such volume.*Two left/);
   expect(prompt()).not.toContain("example.com");
+});
+
+test.for([
+  [{ sendReasoning: true }, [true, false]],
+  [{ sendToolErrors: true }, [false, true]],
+])("%j shows it in the stream and in a reload", async ([options, expected]) => {
+  const memory = clientOf(stack);
+  const chat = await memory.open();
+  const steps = [[...says("THOUGHT", "reasoning"), calls("a", "broken")], says("Sorry.")];
+  const tools = { broken: tool({ inputSchema, execute: () => Promise.reject(new Error("PASSWORD")) }) };
+  const { exchange, streamOptions } = await beginUIAnswer(
+    memory,
+    chat,
+    { messages: [message("m", "Hi")] },
+    options,
+  );
+  const result = streamText({
+    model: streamingModel(() => steps.shift()!),
+    tools,
+    stopWhen: stepCountIs(2),
+    ...toModelPrompt(exchange.context),
+    ...saveSteps(exchange),
+  });
+  const streamed = await result.toUIMessageStreamResponse(streamOptions).text();
+  for (const text of [streamed, JSON.stringify(await loadUIMessages(memory, chat, options))])
+    expect([text.includes("THOUGHT"), text.includes("PASSWORD")]).toEqual(expected);
+});
+
+test("a blocked reply streams and reloads as blocked", async () => {
+  const { browser, load } = await shop([...says("I can't."), finishes("content-filter")]);
+  await browser.sendMessage({ text: "Rude" });
+  expect(browser.lastMessage!.metadata).toEqual({ blocked: true });
+  expect(await load()).toEqual(shown(browser));
+});
+
+test("a page load, a vote and a refused edit start no session", async () => {
+  const { id, send } = await shop();
+  expect(await (await send("GET")).json()).toEqual([]);
+  expect((await send("PATCH", { messageId: "m:reply:1", vote: "up" })).status).toBe(400);
+  expect((await send("POST", { messageId: "m", messages: [message("m", "x".repeat(70_000))] })).status).toBe(
+    400,
+  );
+  await expect(stack.orchestrator.session({ sessionId: id })).rejects.toMatchObject({
+    errorType: "SessionNotFound",
+  });
+});
+
+test("a vote on an answer that used a tool is on its final reply", async () => {
+  const { browser, send, load, id } = await shop([calls("a", "stock")], says("Two."));
+  await browser.sendMessage({ text: "Volume 3?" });
+  await browser.sendMessage({ text: "Thanks" });
+  await send("PATCH", { messageId: browser.messages[1]!.id, vote: "down" });
+  const voted = (await allTurns(stack.orchestrator, id)).filter(({ annotations }) => annotations);
+  expect(voted).toMatchObject([{ content: "Two." }]);
+  expect((await load())[1]!.metadata).toEqual({ annotations: { vote: "down" } });
+});
+
+test("a redacted message never returns from the browser's copy", async () => {
+  const { browser, id, send, model } = await shop();
+  await browser.sendMessage({ text: "My card is 4111" });
+  const [{ id: turnId, responseId: messageId }] = await allTurns(stack.orchestrator, id);
+  await stack.privacy.redactTurn({ sessionId: id, turnId });
+  const messages = browser.messages.slice(0, 1);
+  for (let count = 0; count < 2; count++) await browser.regenerate();
+  expect(browser.error).toBeUndefined();
+  await (await send("POST", { messages })).text();
+  expect((await send("POST", { messageId, messages })).status).toBe(400);
+  expect(
+    JSON.stringify([await allTurns(stack.orchestrator, id), model.doStreamCalls.slice(1)]),
+  ).not.toContain("4111");
+  expect(model.doStreamCalls).toHaveLength(3);
+});
+
+const filePart = (bytes: number) =>
+  ({ type: "file", mediaType: "image/png", filename: "../表紙 <b>.png", url: dataUrl(png(bytes)) }) as const;
+const fetched = async ({ url }) =>
+  dataUrl({ ...png(), bytes: Buffer.from(await (await fetch(url)).arrayBuffer()) });
+
+test("a photo is posted once, reloads as a link, and outlasts a regeneration and an edit", async () => {
+  const { browser: first, reopen, load, requestBytes, prompt } = await shop();
+  const photo = filePart(200_000);
+  await first.sendMessage({ files: [photo] });
+  await first.sendMessage({ text: "hello" });
+  expect(requestBytes.at(-1)).toBeLessThan(1000);
+
+  const browser = await reopen();
+  const [{ id: messageId, parts }] = browser.messages;
+  expect(JSON.stringify(browser.messages).length).toBeLessThan(3000);
+  await browser.regenerate({ messageId });
+  await browser.sendMessage({ text: "Torn?", files: parts, messageId });
+  const [{ parts: edited }] = await load();
+  expect(edited).toEqual([
+    { ...photo, url: expect.stringMatching(/^http/) },
+    { type: "text", text: "Torn?" },
+  ]);
+  expect(await fetched(edited[0])).toBe(photo.url);
+
+  await browser.sendMessage({ files: [{ ...photo, url: "https://shop.invalid/a.png" }] });
+  expect(prompt()).toContain("(Not shown: file content at https://shop.invalid/a.png )");
+});
+
+test("a photo that an outage kept out is told of, and a regeneration keeps it", async () => {
+  const { memory, api } = await rig(stack);
+  const { browser, load, id } = await serveChat(memory as never, {});
+  await browser.sendMessage({ text: "Hi" });
+  const photo = filePart(1000);
+  api.fault = down;
+  await browser.sendMessage({ files: [photo] });
+  expect(browser.lastMessage!.metadata).toEqual({ notice: expect.stringContaining("send it again") });
+  api.fault = undefined;
+  await expect.poll(() => transcript(stack, id)).toHaveLength(4);
+
+  await browser.regenerate();
+  expect([browser.error, browser.lastMessage!.metadata]).toEqual([undefined, undefined]);
+  expect(await fetched((await load())[2]!.parts[0])).toBe(photo.url);
 });
 
 test("a reload shows a tool's own output, and the model gets only what toModelOutput gave", async () => {
@@ -84,7 +215,7 @@ test("a stop keeps the signature of hidden reasoning with its calls", async () =
   const sending = browser.sendMessage({ text: "Hi" });
   await expect.poll(() => toolParts(browser)).toHaveLength(1);
   await Promise.all([browser.stop(), sending]);
-  await expect.poll(stored).toHaveLength(2);
+  await expect.poll(stored).toHaveLength(3);
   await (await send("POST", { messages: browser.messages.slice(0, 1) })).text();
   expect(prompt()).toContain("SIGNED");
 });
@@ -100,7 +231,7 @@ test("stop keeps the text that was shown, and the conversation goes on", async (
   expect(prompt()).toContain("Once upon");
 });
 
-test("a stop while a tool runs keeps the calls, and the results that there are", async () => {
+test("a stop while a tool runs keeps the calls and the results, and leaves nothing to wait for", async () => {
   const { browser, load, stored } = await shop([
     calls("a", "stock"),
     calls("b", "slow"),
@@ -110,8 +241,23 @@ test("a stop while a tool runs keeps the calls, and the results that there are",
   const states = ["output-available", "input-available"];
   await expect.poll(() => toolParts(browser).map(({ state }) => state)).toEqual(states);
   await Promise.all([browser.stop(), sending]);
-  await expect.poll(stored).toEqual(["USER Hi", "ASSISTANT stock({}) slow({})", 'TOOL {"left":2}']);
-  expect(await load()).toEqual(shown(browser));
+  await expect.poll(stored).toHaveLength(4);
+  const reloaded = toolParts({ lastMessage: (await load())[1] });
+  expect(reloaded).toMatchObject([{ output: { left: 2 } }, { state: "output-error" }]);
+  await browser.sendMessage({ text: "Well?" });
+  expect(textsIn(browser.messages).at(-1)).toBe("ok");
+});
+
+test("a tool that goes on after a stop has its result stored", async () => {
+  const late = tool({
+    inputSchema,
+    execute: (_, { abortSignal }) => untilAborted(abortSignal!).catch(() => "Refunded"),
+  });
+  const { browser, id } = await serveChat(clientOf(stack), { late }, [calls("a", "late")]);
+  const sending = browser.sendMessage({ text: "Hi" });
+  await expect.poll(() => toolParts(browser)).toHaveLength(1);
+  await Promise.all([browser.stop(), sending]);
+  await expect.poll(() => transcript(stack, id)).toEqual(["USER Hi", "ASSISTANT late({})", "TOOL Refunded"]);
 });
 
 test.for(["an error", "a broken connection"])("%s in mid-reply leaves a partial reply", async (how) => {
@@ -135,7 +281,7 @@ test.for(["an error", "a broken connection"])("%s in mid-reply leaves a partial 
   });
 });
 
-test("edit and regenerate replace what followed, and a thumbs-down comes back", async () => {
+test("edit and regenerate replace what followed", async () => {
   const { browser, load, send, prompt } = await shop(says("One"), says("Two"), says("Three"), says("Four"));
   await browser.sendMessage({ text: "First" });
   await browser.sendMessage({ text: "Second" });
@@ -151,9 +297,6 @@ test("edit and regenerate replace what followed, and a thumbs-down comes back", 
   expect(textsIn(await load())).toEqual(["Edited", "Four"]);
   expect(await load()).toEqual(shown(browser));
   expect(prompt()).not.toMatch(/First|One|Second/);
-
-  await send("PATCH", { messageId: browser.lastMessage!.id, vote: "down" });
-  expect((await load())[1]!.metadata).toEqual({ annotations: { vote: "down" } });
 });
 
 test("a message that never arrived can be regenerated, and one that comes again gets its first reply", async () => {
@@ -184,6 +327,29 @@ test.for([true, false])(
     expect(await load()).toEqual(shown(browser));
   },
 );
+
+test("an approved call gets its input as its schema made it", async () => {
+  const { browser, refund } = await shop([calls("a", "convert", { yen: "500" })]);
+  await browser.sendMessage({ text: "Refund me" });
+  await browser.addToolApprovalResponse({ id: toolParts(browser)[0].approval.id, approved: true });
+  await expect.poll(() => textsIn(browser.messages)[1]).toBe("ok");
+  expect(refund.mock.calls.map(([input]) => input)).toEqual([{ yen: 500 }]);
+});
+
+test("no message waits for an approval or the browser, and a late approval runs nothing", async () => {
+  const { browser, refund, send } = await shop([
+    calls("a", "refund"),
+    calls("b", "locate"),
+    calls("c", "stock"),
+  ]);
+  await browser.sendMessage({ text: "Refund me" });
+  const reply = structuredClone(browser.lastMessage!);
+  await browser.sendMessage({ text: "Never mind" });
+  expect(textsIn(browser.messages).at(-1)).toBe("ok");
+  toolParts({ lastMessage: reply })[0].approval.approved = true;
+  expect((await send("POST", { messages: [reply] })).status).toBe(400);
+  expect(refund).not.toHaveBeenCalled();
+});
 
 test("an approved tool's result is kept if the model then fails, so a retry does not run it again", async () => {
   const { browser, refund, stored } = await shop(
@@ -238,20 +404,30 @@ test("history from the browser is ignored, and no other customer gets in", async
   expect(await stored()).toEqual(["USER Secret", "ASSISTANT ok"]);
 });
 
-test("a takeover stops the loop with its work on record, and the model is not called again", async () => {
-  const served = await shop([() => takeOver(stack, served.id), calls("a", "stock")]);
-  const { browser, stored, id } = served;
+test("a takeover ends the stream before the tool, with no error, and keeps the text that was seen", async () => {
+  const served = await shop([...says("One moment."), () => takeOver(stack, served.id), calls("a", "stock")]);
+  const { browser, stored, load, model } = served;
   await browser.sendMessage({ text: "Hi" });
-  expect(browser.status).toBe("error");
-  const { length } = served.model.doStreamCalls;
+  expect([browser.status, toolParts(browser)]).toEqual(["ready", []]);
   await browser.sendMessage({ text: "Hello?" });
-  expect([browser.status, browser.lastMessage!.role, served.model.doStreamCalls.length]).toEqual([
+  expect([browser.status, browser.lastMessage!.role, model.doStreamCalls.length]).toEqual([
     "ready",
     "user",
-    length,
+    1,
   ]);
-  expect(await stored()).toEqual(["USER Hi", "ASSISTANT stock({})", 'TOOL {"left":2}', "USER Hello?"]);
-  expect(toUIMessages(await allTurns(stack.orchestrator, id))).toHaveLength(3);
+  expect(await stored()).not.toContain('TOOL {"left":2}');
+  expect(textsIn(await load())).toEqual(["Hi", "One moment.", "Hello?"]);
+});
+
+test("text that was refused is not in a reload", async () => {
+  const memory = clientOf(stack);
+  const chat = await memory.open();
+  const exchange = await chat.begin({ messageId: "m", text: "Hi" });
+  await takeOver(stack, chat.sessionId);
+  const toolCalls = [{ id: "a", name: "refund", arguments: "{}" }];
+  const saving = exchange.save({ role: "ASSISTANT", content: "I am refunding your $80 now.", toolCalls });
+  await expect(saving).rejects.toMatchObject({ errorType: "HandedOff" });
+  expect(textsIn(await loadUIMessages(memory, chat))).toEqual(["Hi"]);
 });
 
 test("toUIMessages hides system text, superseded turns and metadata, and puts a late answer after its message", () => {
@@ -259,7 +435,7 @@ test("toUIMessages hides system text, superseded turns and metadata, and puts a 
     { responseId: "s", role: "SYSTEM", content: "Hidden" },
     { responseId: "m1", role: "USER", content: "One", metadata: { note: "Hidden" } },
     { responseId: "m2", role: "USER", redacted: true },
-    { responseId: "m1:reply:1", role: "ASSISTANT", content: "Late" },
+    { responseId: "m1:reply:1", replyTo: "m1", role: "ASSISTANT", content: "Late" },
     { responseId: "x", role: "ASSISTANT", content: "Hidden", superseded: true },
     { responseId: "p", role: "AGENT", content: "Hello", author: "Aiko" },
   ];

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import {
   AbstractChat,
-  DefaultChatTransport,
+  type DefaultChatTransport,
   lastAssistantMessageIsCompleteWithApprovalResponses as isApproved,
   type ToolSet,
   type UIMessage,
@@ -12,6 +12,7 @@ import {
 import { MockLanguageModelV3 } from "ai/test";
 import type { MemoryClient } from "manga-memory/client";
 import { onTestFinished } from "vitest";
+import { chatTransport } from "../../examples/ai-chat-browser.js";
 import { chatRoute } from "../../examples/ai-chat-route.js";
 import { listen, uniqueId } from "../support/index.js";
 
@@ -65,20 +66,25 @@ async function* play(parts: Part[], signal: AbortSignal) {
   if (!parts.some((part) => "finishReason" in part)) yield finishes("stop");
 }
 
-/** The example's route on loopback. Its model streams each of `steps` in turn, and then "ok". */
-export async function serveChat(memory: MemoryClient, tools: ToolSet, ...steps: Part[][]) {
-  const model = new MockLanguageModelV3({
-    doStream: async ({ abortSignal }) => {
-      abortSignal!.throwIfAborted();
-      return { stream: ReadableStream.from(play(steps.shift() ?? says("ok"), abortSignal!)) } as never;
+export const streamingModel = (partsFor: (prompt: unknown) => Part[] | Promise<Part[]>) =>
+  new MockLanguageModelV3({
+    doStream: async ({ prompt, abortSignal }) => {
+      abortSignal?.throwIfAborted();
+      return { stream: ReadableStream.from(play(await partsFor(prompt), abortSignal!)) } as never;
     },
   });
+
+/** The example's route on loopback. Its model streams each of `steps` in turn, and then "ok". */
+export async function serveChat(memory: MemoryClient, tools: ToolSet, ...steps: Part[][]) {
+  const model = streamingModel(() => steps.shift() ?? says("ok"));
+  const requestBytes: number[] = [];
   const route = chatRoute(memory, model, tools);
   const server = await listen(
     createServer(async (incoming, outgoing) => {
       const left = new AbortController();
       outgoing.on("close", () => left.abort());
       const { method, url, headers } = incoming;
+      requestBytes.push(Number(headers["content-length"] ?? 0));
       const body = method === "GET" ? undefined : Readable.toWeb(incoming);
       const request = new Request(server.endpoint + url, {
         method,
@@ -100,10 +106,10 @@ export async function serveChat(memory: MemoryClient, tools: ToolSet, ...steps: 
       headers: { "x-customer": customer },
       body: body && JSON.stringify({ id, ...body }),
     });
-  const transport = new DefaultChatTransport({ api: server.endpoint, headers: { "x-customer": customerId } });
+  const transport = chatTransport(server.endpoint, { "x-customer": customerId });
   const load = async () => validateUIMessages({ messages: await (await send("GET")).json(), tools });
   const reopen = async () => new Browser(id, transport, await load());
-  return { id, customerId, model, send, load, reopen, browser: new Browser(id, transport, []) };
+  return { id, customerId, model, requestBytes, send, load, reopen, browser: new Browser(id, transport, []) };
 }
 
 /** As JSON, and without the id of a reasoning part, which only tells the parts of one stream apart. */

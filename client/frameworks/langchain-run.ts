@@ -2,20 +2,20 @@
 
 import { randomUUID } from "node:crypto";
 import { AIMessage, type BaseMessage, type SystemMessage, ToolMessage } from "@langchain/core/messages";
-import { textDraft } from "../../prompt/drafts.js";
-import { turnsOfMessage } from "../../prompt/langchain-reply.js";
-import { messagesOf } from "../../prompt/langchain.js";
-import { normalize } from "../../prompt/normalize.js";
-import { textsOf } from "../../prompt/system.js";
-import type { Chat, Exchange, TurnDraft } from "../../index.js";
-import { withinLimit } from "./question.js";
+import { type Chat, type Exchange, isLost, isMemoryError, type TurnDraft } from "../index.js";
+import { textDraft } from "../prompt/index.js";
+import { turnsOfMessage } from "../prompt/providers/langchain/read.js";
+import { toLangChain } from "../prompt/providers/langchain/write.js";
+import { withinLimit } from "./shared.js";
 
 /** In a reply's `response_metadata.memory`. */
-interface Label {
-  /** How many turns of the answer were saved before this reply. */
-  readonly position: number;
+export interface ReplyLabel {
+  /** The reply is the one that this message had before, so do not post it again. */
+  readonly isRepeat: boolean;
   readonly withAgent: boolean;
   readonly notice?: string;
+  /** How many turns of the answer were saved before this reply. */
+  readonly position: number;
 }
 
 /** The name that LangChain puts on the replies of an agent that has none. */
@@ -29,9 +29,9 @@ export function lastExchangeIn(messages: BaseMessage[]): { questions: BaseMessag
   return { questions: spoken.slice(start, end), answer: spoken.slice(end) };
 }
 
-function labelOf(message: BaseMessage | undefined): Label | undefined {
+function labelOf(message: BaseMessage | undefined): ReplyLabel | undefined {
   const metadata: unknown = message?.response_metadata;
-  return (metadata as { memory?: Label } | undefined)?.memory;
+  return (metadata as { memory?: ReplyLabel } | undefined)?.memory;
 }
 
 /** Without what LangChain and the label have added, a plain reply or result stores nothing extra. */
@@ -50,35 +50,42 @@ function withoutBookkeeping(message: BaseMessage): BaseMessage {
   return new AIMessage({ ...fields, name: name === DEFAULT_NAME ? undefined : name });
 }
 
-/** For a run that a checkpointer has brought back. All that came before a model call was saved by then. */
-function countSaved(answer: BaseMessage[], { answerLength }: Exchange): number {
-  const last = answer.findLastIndex(({ type }) => type === "ai");
-  return Math.max(last, 0) + answerLength - (labelOf(answer[last])?.position ?? answerLength);
+function lengthOf({ answer }: Exchange): number {
+  return answer.filter(({ approval }) => !approval).length;
 }
 
 export class AgentRun {
   readonly exchange: Exchange;
   /** How many messages of the run's answer are saved. */
   #saved: number;
-  /** The run has made no answer of its own, as none was needed. */
-  readonly #isSilent: boolean;
-  #lastSave = Promise.resolve();
+  /** The run must call no model and no tool, since its answer is not needed, or has been refused. */
+  #isSilent: boolean;
+  #withAgent: boolean;
 
   private constructor(exchange: Exchange, answer: BaseMessage[]) {
     this.exchange = exchange;
-    this.#saved = countSaved(answer, exchange);
-    this.#isSilent = exchange.previousReply !== undefined || (!exchange.needsAnswer && answer.length === 0);
+    // A checkpointer may have brought the run back. All that came before a model call was saved by then.
+    const last = answer.findLastIndex(({ type }) => type === "ai");
+    this.#saved =
+      Math.max(last, 0) + lengthOf(exchange) - (labelOf(answer[last])?.position ?? lengthOf(exchange));
+    this.#isSilent = !exchange.needsAnswer;
+    this.#withAgent = exchange.withAgent;
   }
 
   static async begin(chat: Chat, questions: BaseMessage[], answer: BaseMessage[]): Promise<AgentRun> {
-    let run: AgentRun | undefined;
+    let exchange: Exchange | undefined;
     for (const message of questions) {
       const [question] = turnsOfMessage(message) as [TurnDraft];
       const responseId = (message.id ??= randomUUID());
-      run = new AgentRun(await chat.beginWith({ ...withinLimit(question), responseId }), answer);
+      exchange = await chat.beginWith({ ...withinLimit(question), responseId });
     }
-    if (!run) throw new TypeError("Invoke the agent with the customer's new message, as a human message.");
-    return run;
+    if (!exchange)
+      throw new TypeError("Invoke the agent with the customer's new message, as a human message.");
+    return new AgentRun(exchange, answer);
+  }
+
+  get isSilent(): boolean {
+    return this.#isSilent;
   }
 
   /** Instructions go in one message, since some models take no second. */
@@ -86,28 +93,37 @@ export class AgentRun {
     own: SystemMessage,
     given: BaseMessage[],
   ): { systemMessage: SystemMessage; messages: BaseMessage[] } {
-    const { context } = this.exchange;
-    const system = given.filter(({ type }) => type === "system").map(({ text }) => text);
-    const { instructions, steps } = normalize(context, { format: "langchain", system });
-    const more = textsOf(instructions).join("\n\n");
+    const notes = given.filter(({ type }) => type === "system").map(({ text }) => text);
+    const { system, messages } = toLangChain(this.exchange.context, { system: notes });
     return {
-      systemMessage: more === "" ? own : own.concat(own.text === "" ? more : `\n\n${more}`),
-      messages: messagesOf({ instructions: [], steps }),
+      systemMessage: system === "" ? own : own.concat(own.text === "" ? system : `\n\n${system}`),
+      messages,
     };
   }
 
-  labelled(reply: BaseMessage): BaseMessage {
-    const { answerLength: position, withAgent, notice } = this.exchange;
-    const memory: Label = { position, withAgent, notice };
+  labelled<Reply extends BaseMessage>(reply: Reply): Reply {
+    const { notice, previousReply } = this.exchange;
+    const isRepeat = previousReply !== undefined;
+    const memory: ReplyLabel = {
+      isRepeat,
+      withAgent: this.#withAgent,
+      notice,
+      position: lengthOf(this.exchange),
+    };
     return Object.assign(reply, { response_metadata: { ...reply.response_metadata, memory } });
   }
 
+  /** What a silent run gives. With the `id` of a message that was refused, it takes that one's place. */
+  silence(id?: string): AIMessage {
+    return this.labelled(new AIMessage({ id, content: this.exchange.previousReply ?? "" }));
+  }
+
   /** Saves the calls and results that are new. */
-  async saveSteps(messages: BaseMessage[]): Promise<void> {
+  async saveSteps(messages: BaseMessage[], shown?: boolean): Promise<void> {
     const { answer } = lastExchangeIn(messages);
     const last = answer.at(-1);
     const endsInReply = AIMessage.isInstance(last) && !last.tool_calls?.length;
-    await this.#save(endsInReply ? answer.slice(0, -1) : answer, []);
+    await this.#save(endsInReply ? answer.slice(0, -1) : answer, [], shown);
   }
 
   async saveReply(messages: BaseMessage[], shown: boolean | undefined): Promise<void> {
@@ -116,20 +132,27 @@ export class AgentRun {
     // The result of a tool with `returnDirect` is the reply.
     const direct = ToolMessage.isInstance(last) && last.status !== "error" ? [textDraft(last.text)] : [];
     await this.#save(answer, direct, shown);
+    // Another delivery of the message may have stored the same words first, and posts them.
+    this.#isSilent ||= this.exchange.reply === undefined;
   }
 
-  /** In turn, since LangChain runs two hooks at once after a structured response that it asked for again. */
-  #save(answer: BaseMessage[], more: TurnDraft[], shown?: boolean): Promise<void> {
-    const saving = this.#lastSave.then(() => this.#saveNew(answer, more, shown));
-    this.#lastSave = saving.catch(() => undefined);
-    return saving;
+  /** A refusal silences the run. */
+  async attempt(work: Promise<unknown>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      await this.exchange.fail(error);
+      if (!isLost(error)) throw error;
+      this.#isSilent = true;
+      this.#withAgent ||= isMemoryError(error, "HandedOff");
+    }
   }
 
-  async #saveNew(answer: BaseMessage[], more: TurnDraft[], shown?: boolean): Promise<void> {
-    if (answer.length < this.#saved) return;
+  async #save(answer: BaseMessage[], more: TurnDraft[], shown?: boolean): Promise<void> {
+    // LangChain runs two hooks at once after a structured response that it asked for again.
+    if (this.#isSilent || answer.length < this.#saved) return;
     const turns = [...answer.slice(this.#saved).map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
-    if (this.#isSilent || turns.length === 0) return;
-    await this.exchange.save(turns, { shown });
     this.#saved = answer.length;
+    if (turns.length > 0) await this.attempt(this.exchange.save(turns, { shown }));
   }
 }

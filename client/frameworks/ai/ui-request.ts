@@ -2,21 +2,18 @@
 
 import type { ToolSet } from "ai";
 import { invalidInput } from "../../../model/errors.js";
-import type { NewFile } from "../../attachments/files.js";
-import { inputText, partsOf } from "../../prompt/drafts.js";
-import { inlineFileIn } from "../../prompt/inline-files.js";
-import type { Fields } from "../../prompt/native-json.js";
-import { MemoryError } from "../../index.js";
+import { MemoryError, type TurnDraft } from "../../index.js";
 import { isRecord } from "../../json.js";
+import { type Fields, partsOf } from "../../prompt/index.js";
+import { turnsOfModelMessage } from "../../prompt/providers/ai-sdk/read.js";
+import { storedId } from "../shared.js";
 
-export type UIRequest =
-  | {
-      readonly kind: "send" | "edit" | "regenerate";
-      readonly messageId: string;
-      readonly text: string;
-      readonly files: NewFile[];
-    }
-  | { readonly kind: "continue"; readonly replyId: string; readonly parts: Fields[] };
+export interface UIRequest {
+  /** To `continue` is to send back a reply, with an approval or a tool's result in it. */
+  readonly kind: "send" | "edit" | "regenerate" | "continue";
+  readonly id: string;
+  readonly parts: Fields[];
+}
 
 export function refuse(field: string, rule: string): never {
   throw new MemoryError(invalidInput(field, rule));
@@ -27,11 +24,11 @@ export function readRequest(body: unknown): UIRequest {
   const last: unknown = Array.isArray(messages) ? messages.at(-1) : undefined;
   if (!isRecord(last) || typeof last.id !== "string" || !Array.isArray(last.parts))
     return refuse("messages", "must end with a message that has an id and parts");
-  if (last.role === "assistant") return { kind: "continue", replyId: last.id, parts: partsOf(last.parts) };
+  const message = { id: last.id, parts: partsOf(last.parts) };
+  if (last.role === "assistant") return { kind: "continue", ...message };
   if (last.role !== "user") return refuse("messages", "must end with a message of the user or the assistant");
-  const kind = trigger === "regenerate-message" ? "regenerate" : messageId === last.id ? "edit" : "send";
-  const files = partsOf(last.parts).flatMap((part) => inlineFileIn(part) ?? []);
-  return { kind, messageId: last.id, text: inputText(last.parts), files };
+  if (trigger === "regenerate-message") return { kind: "regenerate", ...message };
+  return { kind: messageId === last.id ? "edit" : "send", ...message };
 }
 
 function approvalIn({ approval }: Fields): Fields {
@@ -60,12 +57,14 @@ function decisionOn(stored: Fields, sent: Fields, tools: ToolSet): Fields[] {
 }
 
 /** Approvals, and the results of tools that have no `execute`. The calls themselves are always the stored ones. */
-export function decisionsIn(sent: Fields[], stored: Fields[], tools: ToolSet): Fields[] {
+export function decisionsIn(sent: Fields[], stored: Fields[], tools: ToolSet): TurnDraft[] {
   return stored.flatMap((call) => {
-    const part =
-      call.toolCallId === undefined
-        ? undefined
-        : sent.findLast(({ toolCallId }) => toolCallId === call.toolCallId);
-    return part ? decisionOn(call, part, tools) : [];
+    const { toolCallId } = call;
+    const part = toolCallId
+      ? sent.findLast((each) => storedId(each.toolCallId) === storedId(toolCallId))
+      : undefined;
+    const content = part ? decisionOn(call, part, tools) : [];
+    const approval = content[0]?.approved === true && { approval: true, toolCallId: storedId(toolCallId) };
+    return turnsOfModelMessage({ role: "tool", content }).map((turn) => ({ ...turn, ...approval }));
   });
 }
