@@ -3,6 +3,7 @@ import { startLocalStack } from "../local/index.js";
 import type { Credentials, LocalStack, LocalStackOptions } from "../local/types.js";
 import { readAssembly } from "../local/template/assembly.js";
 import { DEFAULT_GROUPS } from "../model/groups.js";
+import { demoShop } from "./demo/shop.js";
 import { logToFile } from "./log-file.js";
 import { packageRoot } from "./package.js";
 
@@ -45,12 +46,14 @@ function cannedReplies(): unknown {
 export async function startLocalMemory(options: LocalMemoryOptions): Promise<LocalMemory> {
   const logFile = logToFile(join(options.dataDir, "stack.log"));
   let outputs: LocalOutputs | undefined;
+  let shop: ReturnType<typeof demoShop> | undefined;
   const stack = await startLocalStack({
     ...options,
     assemblyDir: options.assemblyDir ?? ASSEMBLY,
     environment: { SETTLE_SECONDS: String(options.settleSeconds ?? SETTLE_SECONDS), ...options.environment },
     site: {
-      directory: join(packageRoot, "dist/console-local"),
+      directories: ["dist/console-local", "dist/widget"].map((folder) => join(packageRoot, folder)),
+      handlers: { "/chat": (request) => (shop ??= demoShop(outputs ?? {}))(request) },
       documents: { "/local-config.json": () => outputs && { ...outputs, cannedReplies: cannedReplies() } },
     },
     log: (source, line) => {

@@ -157,7 +157,10 @@ export interface LocalStackOptions {
   readonly schedules?: boolean;
   /** A static site, with JSON documents by path that only its own pages may read. */
   readonly site?: {
-    readonly directory: string;
+    /** A file is looked for in each, in order. */
+    readonly directories: readonly string[];
+    /** What serves every path below each prefix, such as `/chat`. */
+    readonly handlers?: Readonly<Record<string, (request: Request) => Promise<Response>>>;
     readonly documents: Readonly<Record<string, () => unknown>>;
   };
   readonly log?: Log;

@@ -15,14 +15,19 @@ const toRun: BuildStep[] = [
   },
   {
     output: "dist/cli",
-    inputs: ["cli", "client", "local", "model", "testing"],
+    inputs: ["cli", "client", "local", "model", "testing", "web-chat/server", "web-chat/protocol.ts"],
     load: () => import("./build/cli.js"),
   },
   ...["dist/console", "dist/console-local"].map((output) => ({
     output,
-    inputs: ["web-console", "model"],
+    inputs: ["web-console", "web-chat/markdown", "model"],
     load: () => import("./build/console.js"),
   })),
+  {
+    output: "dist/widget",
+    inputs: ["web-chat", "model"],
+    load: () => import("./build/widget.js"),
+  },
   {
     output: "dist/assembly",
     inputs: ["cdk", "cdk.json", "model", "dist/resolvers", "dist/lambda", "dist/console"],
@@ -34,12 +39,21 @@ const toRun: BuildStep[] = [
 const toImport: BuildStep[] = [
   ...["dist/esm", "dist/cjs"].map((output) => ({
     output,
-    inputs: ["client", "cdk", "model", "testing", "cli/package.ts"],
+    inputs: ["client", "cdk", "model", "testing", "web-chat", "cli/package.ts"],
     load: () => import("./build/library.js"),
   })),
   {
     output: "dist/types",
-    inputs: ["client", "cdk", "model", "testing", "cli/local-stack.ts", "local/types.ts", "tsconfig.json"],
+    inputs: [
+      "client",
+      "cdk",
+      "model",
+      "testing",
+      "web-chat",
+      "cli/local-stack.ts",
+      "local/types.ts",
+      "tsconfig.json",
+    ],
     load: () => import("./build/types.js"),
   },
 ];

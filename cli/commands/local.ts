@@ -46,6 +46,7 @@ async function runLocal({ data, outputs: copy, demo, ...options }: LocalFlags): 
         [
           "manga-memory is running on this machine.",
           `  GraphQL API    ${outputs.graphqlUrl}`,
+          `  Demo shop      ${outputs.consoleUrl}shop/`,
           `  Agent console  ${outputs.consoleUrl}`,
           `  Credentials    ${file.path}`,
           `Next: ${demo ? "README.md shows a request of your own" : "docs/guide.md builds a bot"}, and schema.graphql describes every field.`,

@@ -1,23 +1,10 @@
+// The bot: a loop of model calls, with one tool that asks for a person.
+
 import type { ToolConfiguration, ToolUseBlock } from "@aws-sdk/client-bedrock-runtime";
-import {
-  type BeginInput,
-  type Chat,
-  type Exchange,
-  isMemoryError,
-  type TurnDraft,
-} from "manga-memory/client";
+import { type Chat, type Exchange, isMemoryError, type TurnDraft } from "manga-memory/client";
 import { z } from "zod";
 import type { Model } from "./model.js";
 
-export interface Answer {
-  /** Null if a person has the conversation or has replied, or if the answer to a later message covers this one. */
-  readonly reply: string | null;
-  readonly withAgent: boolean;
-  readonly notice?: string;
-}
-
-const WITH_AGENT: Answer = { reply: null, withAgent: true };
-const FILE_NOT_KEPT = "Your file could not be kept. Please send it again later.";
 const MAX_MODEL_CALLS = 4;
 
 const system = "You help the customers of a manga shop. Hand off when you cannot help, or when asked to.";
@@ -49,31 +36,14 @@ async function handOff(chat: Chat, { toolUseId, input }: ToolUseBlock): Promise<
   }
 }
 
-async function replyTo(exchange: Exchange, chat: Chat, model: Model): Promise<string> {
+export async function answer(exchange: Exchange, chat: Chat, model: Model): Promise<void> {
   for (let count = 0; count < MAX_MODEL_CALLS; count++) {
-    const response = await model(exchange.toConverse({ system, toolConfig }));
+    const response = await model.call({ modelId: model.id, ...exchange.toConverse({ system, toolConfig }) });
     // The whole response, since its stop reason tells whether a guardrail blocked the exchange.
     await exchange.save(response);
-    const blocks = response.output?.message?.content ?? [];
-    const calls = blocks.flatMap(({ toolUse }) => toolUse ?? []);
-    if (calls.length === 0) return blocks.map(({ text }) => text).join("");
+    const calls = response.output?.message?.content?.flatMap(({ toolUse }) => toolUse ?? []) ?? [];
+    if (calls.length === 0) return;
     for (const call of calls) await exchange.save(await handOff(chat, call));
   }
   throw new Error("The model kept calling tools.");
-}
-
-export async function answer(chat: Chat, model: Model, message: BeginInput): Promise<Answer> {
-  const exchange = await chat.begin(message);
-  const notice = exchange.filesNotKept.length > 0 ? FILE_NOT_KEPT : undefined;
-  if (exchange.withAgent) return { ...WITH_AGENT, notice };
-  try {
-    const reply = exchange.needsAnswer
-      ? await replyTo(exchange, chat, model)
-      : (exchange.previousReply ?? null);
-    return { reply, withAgent: false, notice: notice ?? exchange.notice };
-  } catch (error) {
-    // A person took over while the model was thinking.
-    if (isMemoryError(error, "HandedOff")) return WITH_AGENT;
-    throw error;
-  }
 }

@@ -1,29 +1,27 @@
-// A chatbot's back end and a chat page. `npm run example` starts it, with a local stack of its own.
+// The chat on this machine. `npm run example` runs it against the stack of `npm start`.
 
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createRequire } from "node:module";
+import { serve } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
 import { MemoryClient } from "manga-memory/client";
-import { startLocalStack } from "./local-stack.js";
+import { chatApp } from "./app.js";
 import { bedrockModel, scriptedModel } from "./model.js";
-import { orchestrator } from "./server.js";
 
-const { OUTPUTS, PORT = "3000", STACK_PORT = "4001", BEDROCK_MODEL_ID } = process.env;
-const { STACK_DATA = ".manga-memory/example" } = process.env;
+const { OUTPUTS = ".manga-memory/outputs.json", PORT = "3000", BEDROCK_MODEL_ID } = process.env;
 
 try {
-  // The stack is told where to post its events, so the port comes first.
-  const server = createServer().listen(Number(PORT), "127.0.0.1");
-  await once(server, "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const ready = (async () => {
-    const outputs = OUTPUTS ?? (await startLocalStack(STACK_DATA, STACK_PORT, `${origin}/events`));
-    const model = BEDROCK_MODEL_ID ? bedrockModel(BEDROCK_MODEL_ID) : scriptedModel;
-    return orchestrator(new MemoryClient({ outputs, metrics: false }), model);
-  })();
-  server.on("request", (request, response) => void ready.then((serve) => serve(request, response)));
-  await ready;
-  console.log(`The chat page is at ${origin}. Ask it for a person, and answer in the agent console.`);
+  const memory = new MemoryClient({ outputs: OUTPUTS, metrics: false });
+  const app = chatApp(memory, BEDROCK_MODEL_ID ? bedrockModel(BEDROCK_MODEL_ID) : scriptedModel)
+    .get(
+      "/manga-chat.js",
+      serveStatic({ path: createRequire(import.meta.url).resolve("manga-memory/widget") }),
+    )
+    .get("/", serveStatic({ path: "examples/orchestrator/public/index.html" }));
+  serve({ fetch: app.fetch, hostname: "127.0.0.1", port: Number(PORT) }, ({ port }) => {
+    console.log(
+      `The chat page is at http://127.0.0.1:${port}. Ask it for a person, and answer in the console.`,
+    );
+  });
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
   process.exit(1);

@@ -6,20 +6,21 @@ import {
   type Message,
 } from "@aws-sdk/client-bedrock-runtime";
 
-type Request = Omit<ConverseCommandInput, "modelId">;
+export interface Model {
+  readonly id: string;
+  call(request: ConverseCommandInput): Promise<Pick<ConverseCommandOutput, "output" | "stopReason">>;
+}
 
-export type Model = (request: Request) => Promise<Pick<ConverseCommandOutput, "output" | "stopReason">>;
-
-export function bedrockModel(modelId: string): Model {
+export function bedrockModel(id: string): Model {
   const bedrock = new BedrockRuntimeClient();
-  return (request) => bedrock.send(new ConverseCommand({ modelId, ...request }));
+  return { id, call: (request) => bedrock.send(new ConverseCommand(request)) };
 }
 
 function says(text: string): Message {
   return { role: "assistant", content: [{ text }] };
 }
 
-function scriptedReply({ messages = [] }: Request): Message {
+function scriptedReply({ messages = [] }: ConverseCommandInput): Message {
   const blocks = messages.flatMap(({ role, content = [] }) => (role === "user" ? content : []));
   const result = blocks.at(-1)?.toolResult;
   if (result) return says(result.content?.[0]?.text ?? "");
@@ -34,5 +35,7 @@ function scriptedReply({ messages = [] }: Request): Message {
 }
 
 /** Needs no AWS account. It quotes the previous message, to show the memory, and hands off when asked. */
-export const scriptedModel: Model = (request) =>
-  Promise.resolve({ output: { message: scriptedReply(request) }, stopReason: undefined });
+export const scriptedModel: Model = {
+  id: "scripted",
+  call: (request) => Promise.resolve({ output: { message: scriptedReply(request) }, stopReason: undefined }),
+};

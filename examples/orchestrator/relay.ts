@@ -1,7 +1,15 @@
-// The handler for the bus's events. It keeps nothing: the cursor is in the session's state.
+// Brings an agent's replies to a channel that has no browser, such as a messaging app. It handles the bus's
+// events, and keeps nothing: the cursor is in the session's state.
 
-import { type HandoffEvent, isMemoryError, type MemoryClient } from "manga-memory/client";
-import type { Channel } from "./channel.js";
+import { type HandoffEvent, isMemoryError, type MemoryClient, type Updates } from "manga-memory/client";
+
+/** The way to a customer. A turn can be sent twice, and is known by its id. */
+export interface Channel {
+  send(
+    recipient: { sessionId: string; customerId?: string },
+    news: Omit<Updates, "cursor" | "more">,
+  ): void | Promise<void>;
+}
 
 async function passOn(memory: MemoryClient, channel: Channel, { detail }: HandoffEvent): Promise<void> {
   const { sessionId, customerId, handoff, state } = await memory.session({ sessionId: detail.sessionId });

@@ -1,70 +1,49 @@
-import { readFile } from "node:fs/promises";
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { extname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { getRequestListener } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
 import type { LocalStackOptions } from "../types.js";
-import { sendText, type Handlers } from "./listener.js";
-
-type Site = LocalStackOptions["site"];
-
-const JSON_TYPE = "application/json; charset=utf-8";
-const CONTENT_TYPES: Readonly<Record<string, string>> = {
-  ".css": "text/css; charset=utf-8",
-  ".html": "text/html; charset=utf-8",
-  ".ico": "image/x-icon",
-  ".js": "text/javascript; charset=utf-8",
-  ".json": JSON_TYPE,
-  ".map": JSON_TYPE,
-  ".png": "image/png",
-  ".svg": "image/svg+xml",
-  ".txt": "text/plain; charset=utf-8",
-  ".woff2": "font/woff2",
-};
+import type { Handlers } from "./listener.js";
 
 /** Serves the site's files to anyone on this machine, and its documents to its own pages alone. */
-export function serveSite(site: Site, origin: string, s3Origin: string): Handlers["request"] {
-  const headers = securityHeaders(origin, s3Origin);
-  const documents = new Map(Object.entries(site?.documents ?? {}));
-  const send = (response: ServerResponse, type: string, body: string | Buffer): void => {
-    response.writeHead(200, { ...headers, "content-type": type }).end(body);
-  };
-
-  return async (request, response) => {
-    const path = safePath(request.url);
-    const document = path === undefined ? undefined : (documents.get(path) ?? documents.get(path.slice(1)));
-    if (request.method !== "GET" && request.method !== "HEAD") {
-      sendText(
-        response.setHeader("allow", "GET, HEAD"),
-        405,
-        "Only GET is served here. The API is at /graphql.",
-      );
-    } else if (document) {
-      if (isFromOwnPage(request)) send(response, JSON_TYPE, JSON.stringify(await document()));
-      else sendText(response, 403, "Only this site's own pages may read this document.");
-    } else {
-      const file = site && path && join(site.directory, path, path.endsWith("/") ? "index.html" : "");
-      const body = file && (await readFile(file).catch(() => undefined));
-      if (file && body) send(response, CONTENT_TYPES[extname(file)] ?? "application/octet-stream", body);
-      else sendText(response, 404, "Not found.");
-    }
-  };
-}
-
-/** The decoded path, unless it could name a hidden file or one outside the site. */
-function safePath(url = "/"): string | undefined {
-  try {
-    const path = decodeURIComponent(url.replace(/\?.*/s, ""));
-    return path.startsWith("/") && !/\/\.|[\\\0]/.test(path) ? path : undefined;
-  } catch {
-    return undefined;
+export function serveSite(
+  site: LocalStackOptions["site"],
+  origin: string,
+  s3Origin: string,
+): Handlers["request"] {
+  const headers = Object.entries(securityHeaders(origin, s3Origin));
+  const app = new Hono().use(async (context, next) => {
+    await next();
+    for (const [name, value] of headers) context.res.headers.set(name, value);
+  });
+  for (const [prefix, handler] of Object.entries(site?.handlers ?? {}))
+    app.all(`${prefix}/*`, ({ req }) => handler(req.raw));
+  for (const [path, document] of Object.entries(site?.documents ?? {})) {
+    app.get(path, async ({ req }) =>
+      isFromOwnPage(req.raw)
+        ? Response.json(await document())
+        : new Response("Only this site's own pages may read this document.\n", { status: 403 }),
+    );
   }
+  app.get("*", async (context, next) => (context.req.path.includes("/.") ? context.notFound() : next()));
+  for (const root of site?.directories.filter(existsSync) ?? []) app.get("*", serveStatic({ root }));
+  app.notFound((context) =>
+    ["GET", "HEAD"].includes(context.req.method)
+      ? context.text("Not found.\n", 404)
+      : context.text("Only GET is served here. The API is at /graphql.\n", 405, { allow: "GET, HEAD" }),
+  );
+  // The stack also runs inside users' tests, whose Request and Response must stay as they are.
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }
 
-function isFromOwnPage({ headers }: IncomingMessage): boolean {
-  const { host = "", origin = `http://${host}`, "sec-fetch-site": site = "none" } = headers;
-  return origin === `http://${host}` && (site === "none" || site === "same-origin");
+function isFromOwnPage({ headers, url }: Request): boolean {
+  const site = headers.get("sec-fetch-site") ?? "none";
+  return (
+    [null, new URL(url).origin].includes(headers.get("origin")) && ["none", "same-origin"].includes(site)
+  );
 }
 
-function securityHeaders(origin: string, s3Origin: string): OutgoingHttpHeaders {
+function securityHeaders(origin: string, s3Origin: string): Record<string, string> {
   return {
     "cache-control": "no-store",
     "content-security-policy": [

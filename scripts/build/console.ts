@@ -5,21 +5,28 @@ import * as vite from "vite";
 
 /** The Markdown parser's. Its browser build sets `innerHTML`, which Trusted Types forbid, so Node's is used. */
 const ENTITY_DECODER = "decode-named-character-reference";
+export const TRUSTED_TYPES_ALIAS = {
+  [ENTITY_DECODER]: createRequire(import.meta.url).resolve(ENTITY_DECODER),
+};
 
 /** Each bundle has an entry of its own, so the hosted one cannot take in what only runs locally. */
 export async function build(output: string): Promise<void> {
   // Vite would otherwise follow the shell's, and could bundle React's development build.
   process.env.NODE_ENV = "production";
+  const isLocal = basename(output) === "console-local";
+  const root = resolve("web-console", isLocal ? "local" : "hosted");
+  const pages = isLocal ? ["index.html", "shop/index.html"] : ["index.html"];
   await vite.build({
     configFile: false,
-    root: basename(output) === "console-local" ? "web-console/local" : "web-console/hosted",
+    root,
     publicDir: "../public",
     logLevel: "warn",
     plugins: [react()],
-    resolve: { alias: { [ENTITY_DECODER]: createRequire(import.meta.url).resolve(ENTITY_DECODER) } },
+    resolve: { alias: TRUSTED_TYPES_ALIAS },
     build: {
       outDir: resolve(output),
       emptyOutDir: true,
+      rolldownOptions: { input: pages.map((page) => resolve(root, page)) },
       // The Content-Security-Policy forbids data: URLs.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 900,

@@ -5,9 +5,10 @@ import { join, resolve } from "node:path";
 import { type Plugin, rollup } from "rollup";
 import { dts } from "rollup-plugin-dts";
 import ts from "typescript";
-import { CLIENT, ENTRY_POINTS } from "./entry-points.js";
+import { CLIENT, ENTRY_POINTS, WIDGET_TYPES } from "./entry-points.js";
 
 const DECLARATIONS = resolve("node_modules/.cache/declarations");
+const SOURCES = { ...ENTRY_POINTS, widget: WIDGET_TYPES };
 
 /** Users get these classes from the client, and never construct them. */
 const MADE_BY_THE_CLIENT = ["Chat", "Exchange"];
@@ -40,8 +41,8 @@ function emitDeclarations(): void {
   const { compilerOptions } = ts.readConfigFile("tsconfig.json", (path) => ts.sys.readFile(path)).config as {
     compilerOptions: object;
   };
-  const program = ts.createProgram(Object.values(ENTRY_POINTS), {
-    ...ts.convertCompilerOptionsFromJson(compilerOptions, ".").options,
+  const program = ts.createProgram(Object.values(SOURCES), {
+    ...ts.convertCompilerOptionsFromJson({ ...compilerOptions, lib: ["ES2023", "DOM"] }, ".").options,
     noEmit: false,
     incremental: false,
     declaration: true,
@@ -77,7 +78,7 @@ const madeClassesAreTypes: Plugin = {
 
 export async function build(output: string): Promise<void> {
   emitDeclarations();
-  for (const [name, source] of Object.entries(ENTRY_POINTS)) {
+  for (const [name, source] of Object.entries(SOURCES)) {
     const declarations = await rollup({
       input: join(DECLARATIONS, source.replace(/\.ts$/, ".d.ts")),
       treeshake: { moduleSideEffects: false },

@@ -163,10 +163,6 @@ test("one agent's tabs agree, and sign out together", async () => {
     await expect.poll(tab.messages).toEqual(["Said once"]);
   }
 
-  await second.button("Play the customer").click();
-  await second.page.getByLabel("Message as the customer").fill("My address is…");
-  await second.page.keyboard.press("Enter");
-  await second.shows("only a stand-in");
   await agent.button("Sign out").click();
   await agent.button("Requeue and sign out").click();
   for (const tab of [agent, second]) {

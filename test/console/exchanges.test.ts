@@ -4,43 +4,34 @@ import { useConsole } from "./hooks.js";
 
 const { memory, signIn, holding } = useConsole();
 
-test("a rewind leaves a supervisor's console and the customer's panel, with or without its event", async () => {
+test("a rewind leaves a supervisor's console, with or without its event", async () => {
   const { orchestrator } = memory;
   const sessionId = await newSession(orchestrator);
   const ids = (await appendAll(orchestrator, sessionId, numberedTurns(4))).map(({ turn }) => turn!.id);
   await orchestrator.putSummary({ sessionId, text: "So far so good", throughTurnId: ids[2] });
-  const { page, open, button, messages, details, socket, poll } = await signIn("Supervisor", {
+  const { open, messages, details, socket, poll } = await signIn("Supervisor", {
     clock: true,
-    viewport: { width: 1700, height: 800 },
   });
-  await page.evaluate((id) => sessionStorage.setItem("manga-memory:local-customer:v1", id), sessionId);
   await open(sessionId);
-  await button("Play the customer").click();
-  const panel = page.getByRole("log", { name: "The customer's chat" });
-  const bothShow = (...texts: string[]) =>
-    expect
-      .poll(() => Promise.all([messages(), panel.locator(".bubble").allTextContents()]))
-      .toEqual([texts, texts]);
-  await bothShow("turn 1", "turn 2", "turn 3", "turn 4");
+  const shows = (...texts: string[]) => expect.poll(messages).toEqual(texts);
+  await shows("turn 1", "turn 2", "turn 3", "turn 4");
   expect(await details.textContent()).toContain("So far so good");
 
   await orchestrator.rewindSession({ sessionId, fromTurnId: ids[2] });
-  await bothShow("turn 1", "turn 2");
+  await shows("turn 1", "turn 2");
   expect(await details.textContent()).toMatch(/None yet.*Turns2Id/);
 
   socket.tamper = () => [];
   await orchestrator.rewindSession({ sessionId, fromTurnId: ids[1] });
   await appendAll(orchestrator, sessionId, [{ content: "edited" }]);
   await poll();
-  await bothShow("turn 1", "edited");
+  await shows("turn 1", "edited");
 
   socket.tamper = (frame) => [frame];
   await appendAll(orchestrator, sessionId, [
     { role: "ASSISTANT", content: "lost", superseded: true },
     { content: "end" },
   ]);
-  await panel.getByText("end", { exact: true }).waitFor();
-  expect(await panel.textContent()).not.toContain("lost");
   await expect.poll(messages).toContain("lost");
 });
 

@@ -11,7 +11,7 @@ import { visit } from "./hosted-visit.js";
 const hooks = useConsole();
 const { memory, newPage, handOff, held } = hooks;
 
-test.each(["local-config", "Play the customer", "Choose who to be", "ws://127.0.0.1", "local-customer"])(
+test.each(["local-config", "Open the demo shop", "Choose who to be", "ws://127.0.0.1"])(
   "only the local bundle has %s",
   (text) => {
     const has = (folder: string) =>

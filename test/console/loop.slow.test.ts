@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { numberedTurns } from "../support/index.js";
+import { partsOf as widgetParts } from "../web-chat/parts.js";
 import { claim, send, useConsole } from "./hooks.js";
 
 const { memory, signIn, handOff } = useConsole();
@@ -55,22 +56,25 @@ test("an agent cannot take a fresh claim, and is told why", async () => {
   );
 });
 
-test("one person can play the customer too", async () => {
+test("one person can be the demo shop's customer too", async () => {
   const agent = await signIn("Agent 1");
-  const chat = agent.page.getByRole("log", { name: "The customer's chat" });
-  await agent.button("Play the customer").click();
-  await agent.page.getByLabel("Message as the customer").fill("Where is it?");
-  await agent.button("Send as the customer").click();
-  await chat.getByText("only a stand-in").waitFor();
-  await agent.button("Ask for a person").click();
+  const opened = agent.page.context().waitForEvent("page");
+  await agent.page.getByRole("link", { name: "Open the demo shop" }).click();
+  const customer = widgetParts(await opened);
+  await customer.button("Open chat").click();
+  await customer.say("What is in stock?");
+  await customer.log.getByRole("table").waitFor();
+  await customer.button("Sign in as Ada").click();
+  await customer.say("A person, please");
 
-  await agent.rows("Waiting").click();
+  await agent.rows("Waiting").filter({ hasText: "ada" }).click();
   await agent.button("Claim").click();
   await send(agent, "On its way.");
-  await chat.getByText("On its way.").waitFor();
+  await customer.shows("On its way.");
   await agent.button("Resolve").click();
-  await chat.getByText("You are talking to the bot").waitFor();
-  expect(await chat.locator(".bubble").count()).toBe(3);
+  await customer.shows("The person helping you has left.");
+  await customer.button("Sign out").click();
+  await customer.has();
 });
 
 test("the chosen theme outlasts a reload", async () => {

@@ -53,12 +53,6 @@ test("an agent's day", async () => {
   await page.context().setOffline(false);
   await agent.transcript.waitFor();
 
-  await agent.button("Play the customer").click();
-  await page.getByLabel("Message as the customer").fill("Where is my order?");
-  await page.keyboard.press("Enter");
-  await agent.shows("only a stand-in");
-  await inspect(page, "customer");
-
   await agent.button("Keyboard shortcuts").click();
   await inspect(page, "shortcuts");
 });

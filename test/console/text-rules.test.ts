@@ -15,7 +15,7 @@ import {
   respellingsOf,
   shownId,
 } from "../../web-console/src/ui/ids.js";
-import { BotBubble } from "../../web-console/src/ui/transcript/markdown.js";
+import { BotBubble } from "../../web-chat/markdown/bot-bubble.js";
 
 describe("an id", () => {
   test.each([

@@ -13,7 +13,7 @@ for (const name of ["site/index.html", "site/app.js", "site/.hidden", "outside.t
   writeFileSync(join(root, name), name);
 
 const documents = { "/config.json": () => ({ token: "t" }) };
-const { stack, invoke } = await startFixture({ site: { directory, documents } });
+const { stack, invoke } = await startFixture({ site: { directories: [directory], documents } });
 const gateway = (await invoke("describe")).result.env.AWS_ENDPOINT_URL;
 
 /** Unlike `fetch`, this sends the path and the headers as they are given. */
@@ -80,7 +80,7 @@ describe("the site", () => {
     "/%",
     "/constructor",
   ])("has nothing at %s", async (path) => {
-    expect((await get(stack.origin, path)).status).toBe(404);
+    expect((await get(stack.origin, path)).status).toBeOneOf([400, 404]);
   });
 
   test("gives a document to its own pages, uncached and without CORS", async () => {
@@ -101,7 +101,7 @@ describe("the site", () => {
   });
 
   test("is just not found when its folder is missing", async () => {
-    const bare = await startFixture({ site: { directory: join(root, "missing"), documents } });
+    const bare = await startFixture({ site: { directories: [join(root, "missing")], documents } });
     expect((await get(bare.stack.origin, "/")).status).toBe(404);
   });
 });

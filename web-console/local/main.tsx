@@ -1,17 +1,16 @@
 // The entry of the console that the local stack serves. Nothing in this folder is deployed.
 
+import { Store } from "lucide-react";
 import type { CannedReply } from "../../model/console.js";
 import { DEFAULT_GROUPS } from "../../model/groups.js";
 import { configureAmplify } from "../src/api/amplify.js";
 import { consoleFor, fetchConfig, start } from "../src/start.js";
-import { CustomerPanel } from "./customer-panel.js";
 import "./local.css";
 import { chosenToken, Chooser, unchoose, type Tokens } from "./sign-in.js";
 
 interface LocalConfig {
   readonly graphqlUrl: string;
   readonly region: string;
-  readonly credentials: { readonly orchestrator: { accessKeyId: string; secretAccessKey: string } };
   readonly tokens: Tokens;
   readonly cannedReplies: readonly CannedReply[];
 }
@@ -28,20 +27,18 @@ start(async () => {
   const idToken = chosenToken(config.tokens);
   if (idToken === undefined) return <Chooser tokens={config.tokens} />;
 
-  configureAmplify(config, () => Promise.resolve(idToken), {
-    // The customer's panel stands in for a chat service, so it signs as the orchestrator.
-    credentialsProvider: {
-      getCredentialsAndIdentityId: () => Promise.resolve({ credentials: config.credentials.orchestrator }),
-      clearCredentialsAndIdentityId: () => undefined,
-    },
-  });
+  configureAmplify(config, () => Promise.resolve(idToken));
   return consoleFor(
     idToken,
     { ...config, groups: DEFAULT_GROUPS },
     {
       onSignIn: unchoose,
       onSignOut: unchoose,
-      extra: <CustomerPanel />,
+      extra: (
+        <a className="button shop-link" href="/shop/" target="shop">
+          <Store /> Open the demo shop
+        </a>
+      ),
     },
   );
 });

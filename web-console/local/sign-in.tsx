@@ -23,7 +23,6 @@ function choose(user: string): void {
   location.reload();
 }
 
-/** Also forgets the customer that this tab was playing. */
 export function unchoose(): void {
   sessionStorage.clear();
   location.assign("/");

@@ -4,7 +4,6 @@ import { decodeJWT } from "aws-amplify/auth";
 import { type ArgsOf, documentOf, type FieldName, type ResultOf } from "../../../model/documents.js";
 import { toApiError, unreachable } from "./errors.js";
 
-export type AuthMode = "userPool" | "iam";
 type AuthOptions = NonNullable<NonNullable<Parameters<typeof Amplify.configure>[1]>["Auth"]>;
 
 /** Just past AppSync's own limit on a request. */
@@ -16,7 +15,6 @@ let lastUsed: { graphqlUrl: string; token: string } | undefined;
 export function configureAmplify(
   { graphqlUrl, region }: { graphqlUrl: string; region: string },
   idToken: () => Promise<string | undefined>,
-  auth: AuthOptions = {},
 ): void {
   const tokenProvider: AuthOptions["tokenProvider"] = {
     async getTokens() {
@@ -28,12 +26,12 @@ export function configureAmplify(
   };
   Amplify.configure(
     { API: { GraphQL: { endpoint: graphqlUrl, region, defaultAuthMode: "userPool" } } },
-    { Auth: { ...auth, tokenProvider } },
+    { Auth: { tokenProvider } },
   );
 }
 
-export function send(field: FieldName, variables: object, authMode: AuthMode): unknown {
-  return generateClient().graphql({ query: documentOf(field), variables: { ...variables }, authMode });
+export function send(field: FieldName, variables: object): unknown {
+  return generateClient().graphql({ query: documentOf(field), variables: { ...variables } });
 }
 
 /** For signing out. Amplify would wait for a token that is being forgotten, and lose the request with the page. */
@@ -52,14 +50,13 @@ export function requestWhileLeaving<Field extends FieldName>(field: Field, varia
 export async function request<Field extends FieldName>(
   field: Field,
   variables: ArgsOf<Field>,
-  authMode: AuthMode = "userPool",
 ): Promise<ResultOf<Field>> {
   let timer: number | undefined;
   const timeout = new Promise((_resolve, reject) => {
     timer = window.setTimeout(() => reject(unreachable()), TIMEOUT_MS);
   });
   try {
-    const response = await Promise.race([send(field, variables, authMode), timeout]);
+    const response = await Promise.race([send(field, variables), timeout]);
     return (response as { data: Record<Field, ResultOf<Field>> }).data[field];
   } catch (thrown) {
     throw toApiError(thrown);

@@ -1,7 +1,7 @@
 import { CONNECTION_STATE_CHANGE } from "aws-amplify/api";
 import { Hub } from "aws-amplify/utils";
 import { ExponentialBackoff, halfJitterGenerator, type IBackoff } from "cockatiel";
-import { send, type AuthMode } from "./amplify.js";
+import { send } from "./amplify.js";
 
 export interface FeedListener<Event> {
   /** Null when the publisher selected too little to make an event of. */
@@ -38,7 +38,6 @@ const ACK_TIMEOUT_MS = 20_000;
 export function openFeed<Event>(
   field: "onTurn" | "onNote" | "onHandoff",
   variables: { sessionId?: string },
-  authMode: AuthMode,
   listener: FeedListener<Event>,
 ): () => void {
   let subscription: { unsubscribe(): void } | undefined;
@@ -55,7 +54,7 @@ export function openFeed<Event>(
     isWaitingToRetry = false;
     subscription?.unsubscribe();
     schedule(fail, ACK_TIMEOUT_MS);
-    subscription = (send(field, variables, authMode) as Stream<Event>).subscribe({
+    subscription = (send(field, variables) as Stream<Event>).subscribe({
       next: ({ data }) => listener.onEvent(data?.[field] ?? null),
       error: fail,
     });

@@ -2,7 +2,7 @@
 
 import type { FileInput, Upload } from "../../../model/api.js";
 import { MAX_FILE_BYTES } from "../../../model/attachments.js";
-import { request, type AuthMode } from "./amplify.js";
+import { request } from "./amplify.js";
 import { ApiError, ExplainedError, unreachable } from "./errors.js";
 
 /** A file of a stored turn. */
@@ -10,7 +10,6 @@ export interface FileRef {
   readonly sessionId: string;
   readonly responseId: string;
   readonly id: string;
-  readonly authMode?: AuthMode;
 }
 
 const WAIT_MS = 35_000;
@@ -32,8 +31,8 @@ async function transfer(url: string, size: number, init?: RequestInit): Promise<
 }
 
 /** Undefined if the file is no longer stored. */
-export async function urlOf({ sessionId, responseId, id, authMode }: FileRef): Promise<string | undefined> {
-  const [download] = await request("attachmentUrls", { sessionId, files: [{ responseId, id }] }, authMode);
+export async function urlOf({ sessionId, responseId, id }: FileRef): Promise<string | undefined> {
+  const [download] = await request("attachmentUrls", { sessionId, files: [{ responseId, id }] });
   return download?.url;
 }
 

@@ -28,5 +28,5 @@ export function transferHandoff({ sessionId, handoffId }: Handoff, agentId: stri
 }
 
 export function watchHandoffs(listener: FeedListener<Handoff>): () => void {
-  return openFeed("onHandoff", {}, "userPool", listener);
+  return openFeed("onHandoff", {}, listener);
 }

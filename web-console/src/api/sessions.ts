@@ -8,7 +8,7 @@ import type {
   TurnSearch,
 } from "../../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
-import { request, type AuthMode } from "./amplify.js";
+import { request } from "./amplify.js";
 import { openFeed, type FeedListener } from "./feed.js";
 
 export type Overview = Pick<Context, "session" | "summary">;
@@ -25,13 +25,12 @@ const PAGE_SIZE = 50;
 /** Room for a few dozen matches beside their neighbours, which are not shown. */
 const SEARCH_TOKENS = 3000;
 
-export function sessionSource(sessionId: string, authMode: AuthMode = "userPool"): SessionSource {
+export function sessionSource(sessionId: string): SessionSource {
   const read = { sessionId, consistent: true };
   return {
-    overview: () => request("context", { ...read, maxTurns: 1 }, authMode),
-    page: (nextToken) =>
-      request("turns", { ...read, newestFirst: true, limit: PAGE_SIZE, nextToken }, authMode),
-    watch: (listener) => openFeed("onTurn", { sessionId }, authMode, listener),
+    overview: () => request("context", { ...read, maxTurns: 1 }),
+    page: (nextToken) => request("turns", { ...read, newestFirst: true, limit: PAGE_SIZE, nextToken }),
+    watch: (listener) => openFeed("onTurn", { sessionId }, listener),
   };
 }
 

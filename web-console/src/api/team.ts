@@ -25,5 +25,5 @@ export function addNote(sessionId: string, noteId: string, text: string): Promis
 }
 
 export function watchNotes(sessionId: string, listener: FeedListener<Note>): () => void {
-  return openFeed("onNote", { sessionId }, "userPool", listener);
+  return openFeed("onNote", { sessionId }, listener);
 }

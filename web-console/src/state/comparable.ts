@@ -2,9 +2,6 @@
 
 import type { Turn } from "../../../model/api.js";
 
-/** Scripts that put no spaces between words, for a character class. */
-export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}`;
-
 /** A Japanese keyboard gives full-width letters and digits, and several marks for a hyphen. */
 export function comparable(text: string): string {
   return text.normalize("NFKC").replace(/(?<=\w)[‐-―−ー](?=\w)/g, "-");

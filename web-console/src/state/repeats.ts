@@ -1,7 +1,8 @@
 // Finds where one text repeats what could identify a person in another: a number, an email address, a name or a
 // run of words. It errs towards too many, because a supervisor decides on each.
 
-import { comparable, UNSPACED } from "./comparable.js";
+import { UNSPACED } from "../../../web-chat/markdown/bare-links.js";
+import { comparable } from "./comparable.js";
 
 /** What a text could be recognised by, under a key that is the same however it is spaced or capitalised. */
 interface Clue {

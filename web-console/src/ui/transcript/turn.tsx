@@ -1,11 +1,10 @@
 import { Bot, Check, ChevronRight, EyeOff, Headset, Settings, User, Wrench } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Turn } from "../../../../model/api.js";
-import type { AuthMode } from "../../api/amplify.js";
+import { BotBubble } from "../../../../web-chat/markdown/bot-bubble.js";
 import { AttachmentView } from "../files/attachment.js";
 import { indented, momentOf, timeOf } from "../format.js";
 import { RedactButton } from "../supervisor/redact-button.js";
-import { BotBubble } from "./markdown.js";
 import { isUnsent, TurnMarks } from "./marks.js";
 
 export const ROLES = {
@@ -78,8 +77,6 @@ function Body({ turn, toolName, hasResult }: Pick<TurnProps, "turn" | "toolName"
 
 interface TurnProps {
   readonly sessionId: string;
-  /** How to ask for its files, if not as the agent. */
-  readonly authMode?: AuthMode;
   readonly turn: Turn;
   /** For a tool's result, the name in its call. */
   readonly toolName?: string;
@@ -92,7 +89,7 @@ interface TurnProps {
 }
 
 export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
-  const { sessionId, authMode, turn, toolName, hasResult, isSought, isUnconfirmed } = props;
+  const { sessionId, turn, toolName, hasResult, isSought, isUnconfirmed } = props;
   const { responseId, role, author, createdAt, redacted } = turn;
   const { label, Icon } = ROLES[role];
   return (
@@ -120,7 +117,7 @@ export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
       <Body turn={turn} toolName={toolName} hasResult={hasResult} />
       {!redacted &&
         turn.attachments?.map((file, position) => (
-          <AttachmentView key={position} file={file} at={{ sessionId, responseId, id: file.id, authMode }} />
+          <AttachmentView key={position} file={file} at={{ sessionId, responseId, id: file.id }} />
         ))}
       <TurnMarks turn={turn} hasResult={hasResult} />
     </div>

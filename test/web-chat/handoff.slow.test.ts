@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { newSession } from "../support/index.js";
+import { inspect, useVisitors } from "./visitors.js";
+
+const { shop, memory, visit, chatting } = useVisitors();
+
+test("the customer sees their place, that nobody is there, who has joined, and that they have gone", async () => {
+  const ahead = { sessionId: await newSession(memory.orchestrator) };
+  await memory.orchestrator.requestHandoff({ ...ahead, reason: "First" });
+  const { say, has, shows, hides, button, page, ids } = await chatting("launcher");
+  shop.respond = async (_, { chat }) => (await chat.requestHandoff({ reason: "Asked" }), "One moment.");
+  await say("A person, please");
+  await shows("You’re number 2 in line.");
+  await shows("Nobody is online right now.");
+  await inspect(page, "waiting");
+
+  await memory.agent.setPresence({ available: true });
+  await memory.agent.claimHandoff(ahead);
+  await shows("You’re next in line.");
+  await hides("Nobody is online");
+  const { handoffId } = await memory.agent.claimHandoff(ids);
+  await shows("Agent 1 has joined the chat.");
+  await say("Hello?");
+  await has("Hi", "Re: Hi", "A person, please", "One moment.", "Hello?");
+  await page.locator('[data-state="sending"]').waitFor({ state: "detached" });
+
+  await button("Close chat").click();
+  await memory.agent.addNote({ ...ids, noteId: "n", text: "Private" });
+  await memory.agent.reply({ ...ids, responseId: "a1", content: "<i>Refunded.</i>" });
+  await button("Open chat, 1 unread").click();
+  await has("Hi", "Re: Hi", "A person, please", "One moment.", "Hello?", "<i>Refunded.</i>");
+  await inspect(page, "agent");
+
+  await memory.agent.releaseHandoff({ ...ids, handoffId, outcome: "REQUEUE" });
+  await shows("The person helping you had to leave.");
+  await memory.agent2.claimHandoff(ids);
+  await shows("You’re talking to Agent 2");
+  await memory.agent2.releaseHandoff({ ...ids, handoffId, outcome: "RESOLVED" });
+  await shows("The person helping you has left.");
+  expect(await page.getByText("Private").count()).toBe(0);
+});
+
+test("the customer can stop waiting", async () => {
+  const { button, hides, ids } = await chatting();
+  await memory.orchestrator.requestHandoff({ ...ids, reason: "Asked" });
+  await button("Stop waiting").press("Enter");
+  await hides("in line");
+  expect((await memory.orchestrator.session(ids)).handoff).toMatchObject({ outcome: "ABANDONED" });
+});
+
+test("an agent's reply still comes where the socket is blocked", async () => {
+  const { page, has, ids } = await chatting();
+  await page.routeWebSocket(/realtime/, (socket) => socket.close());
+  await page.reload();
+  await has("Hi", "Re: Hi");
+  await memory.orchestrator.requestHandoff({ ...ids, reason: "Asked" });
+  await memory.agent.claimHandoff(ids);
+  await memory.agent.reply({ ...ids, responseId: "a1", content: "Here." });
+  await has("Hi", "Re: Hi", "Here.");
+  expect(await page.evaluate("document.querySelector('manga-chat').chat.getState().connection")).toBe(
+    "polling",
+  );
+});
+
+test("the bot answers a new customer during an outage, and the page catches up afterwards", async () => {
+  memory.faults.api = true;
+  const { say, has, hides, button } = await visit();
+  await say("Hi");
+  await has("Hi", "Re: Hi");
+  memory.faults.api = false;
+  await button("Helpful").waitFor({ timeout: 60_000 });
+  await hides("Connection lost.");
+  await has("Hi", "Re: Hi");
+});

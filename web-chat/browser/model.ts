@@ -1,0 +1,167 @@
+// All that the store knows, and how each piece of news changes it. Nothing here has a side effect.
+
+import type { CustomerTurn, Updates } from "../../model/api.js";
+import { type Access, type Answered, MAX_MESSAGES_AT_ONCE, type Opened } from "../protocol.js";
+
+export interface HeldTurn extends CustomerTurn {
+  readonly isRedacted?: boolean;
+}
+
+export type Standing = Omit<Updates, "turns" | "redacted" | "replacesAfter" | "cursor" | "more">;
+
+/** A message from this page, until the API has shown it and nothing more is to be done about it. */
+export interface Outgoing {
+  readonly id: string;
+  readonly text: string;
+  readonly files: readonly File[];
+  readonly createdAt: string;
+  readonly stage: "held" | "sending" | "sent" | "failed" | "refused";
+}
+
+/** A reply as the handler gave it, until the API has shown the stored one. */
+export interface Draft {
+  readonly replyTo: string;
+  readonly text: string;
+  readonly isStreaming: boolean;
+}
+
+export interface Model {
+  readonly sessionId: string | null;
+  readonly visitor: number;
+  readonly access: (Access & { readonly expiresAt: number }) | null;
+  readonly isLoaded: boolean;
+  readonly isSubscribed: boolean;
+  /** How many reads in a row have failed. */
+  readonly failures: number;
+  readonly turns: readonly HeldTurn[];
+  /** Null if the next read starts from the beginning. */
+  readonly cursor: string | null;
+  readonly standing: Standing | null;
+  readonly outbox: readonly Outgoing[];
+  readonly drafts: readonly Draft[];
+  readonly notice: "ended" | "forgetful" | "agentLeft" | "nobodyCame" | null;
+}
+
+export const EMPTY: Model = {
+  sessionId: null,
+  visitor: 0,
+  access: null,
+  isLoaded: false,
+  isSubscribed: false,
+  failures: 0,
+  turns: [],
+  cursor: null,
+  standing: null,
+  outbox: [],
+  drafts: [],
+  notice: null,
+};
+
+export function turnOf({ turns }: Model, responseId: string): HeldTurn | undefined {
+  return turns.findLast((turn) => turn.responseId === responseId);
+}
+
+/** Drops the page's own copies of what the API now shows. */
+function settled(model: Model): Model {
+  const isSettled = ({ id, stage }: Outgoing): boolean => {
+    const turn = turnOf(model, id);
+    if (!turn || stage === "sending") return false;
+    // A stored message is worth sending again only while the bot still owes it a reply.
+    const isOwed = turn === model.turns.at(-1) && !turn.isRedacted && model.standing?.status !== "CLAIMED";
+    return stage === "sent" || !isOwed;
+  };
+  const isStored = ({ replyTo, isStreaming }: Draft): boolean =>
+    !isStreaming && model.turns.some((turn) => turn.replyTo === replyTo);
+  return {
+    ...model,
+    outbox: model.outbox.filter((message) => !isSettled(message)),
+    drafts: model.drafts.filter((draft) => !isStored(draft)),
+  };
+}
+
+/** The handler has said which conversation is this visitor's. */
+export function opened(model: Model, { sessionId, access, ended }: Opened, now: number): Model {
+  // A conversation that began in an outage is missing until its queued messages are replayed.
+  if (ended && model.sessionId && !model.access) return model;
+  const known = { sessionId, access: access && { ...access, expiresAt: now + access.expiresInMs } };
+  if (model.sessionId === null || model.sessionId === sessionId) return { ...model, ...known };
+  const emptied = { ...EMPTY, ...known, isLoaded: true };
+  if (!ended) return { ...emptied, visitor: model.visitor + 1 };
+  const unsent = model.outbox.filter(({ id, stage }) => stage !== "sent" && !turnOf(model, id));
+  return { ...emptied, visitor: model.visitor, outbox: unsent, notice: "ended" };
+}
+
+/** How a handoff ended, if the customer should hear of it. They know when they left it themselves. */
+function endingOf({ outcome }: Standing): Model["notice"] {
+  if (outcome === "RESOLVED" || outcome === "RETURN_TO_BOT") return "agentLeft";
+  return outcome === "TIMED_OUT" || outcome === "EXPIRED" ? "nobodyCame" : null;
+}
+
+export function updated(model: Model, page: Updates): Model {
+  const { turns: added, redacted, replacesAfter, cursor, more, ...standing } = page;
+  const kept =
+    model.cursor === null ? [] : model.turns.filter(({ id }) => !replacesAfter || id <= replacesAfter);
+  const turns = [...kept, ...added, ...redacted.map((turn) => ({ ...turn, isRedacted: true }))];
+  turns.sort((a, b) => (a.id < b.id ? -1 : 1));
+
+  const before = model.standing;
+  const hasMoved = before?.handoffId !== standing.handoffId || before.status !== standing.status;
+  // On a fresh page, an ending is news only if the customer has not talked on with the bot.
+  const isNews = before ? hasMoved : standing.outcome !== null && turns.at(-1)?.role === "AGENT";
+  const hasWrittenOn = added.some(({ role, responseId }) => role === "USER" && !turnOf(model, responseId));
+  const notice = isNews ? endingOf(standing) : hasWrittenOn ? null : model.notice;
+  return settled({ ...model, turns, cursor, standing, notice });
+}
+
+export function queued(model: Model, messages: readonly Outgoing[]): Model {
+  return settled({ ...model, outbox: [...model.outbox, ...messages], notice: null });
+}
+
+export function staged(model: Model, ids: readonly string[], stage: Outgoing["stage"]): Model {
+  const outbox = model.outbox.map((message) => (ids.includes(message.id) ? { ...message, stage } : message));
+  return settled({ ...model, outbox });
+}
+
+export function discarded(model: Model, messageId: string): Model {
+  return {
+    ...model,
+    outbox: model.outbox.filter(({ id, stage }) => id !== messageId || stage === "sending"),
+  };
+}
+
+/** What to send now: nothing while a reply is under way, and then all that was written meanwhile. */
+export function nextBatch({ outbox }: Model): Outgoing[] {
+  if (outbox.some(({ stage }) => stage === "sending")) return [];
+  return outbox.filter(({ stage }) => stage === "held").slice(0, MAX_MESSAGES_AT_ONCE);
+}
+
+function withDraft(model: Model, draft: Draft): Model {
+  // The conversation may have passed to another person while the reply was on its way.
+  if (!model.outbox.some(({ id }) => id === draft.replyTo)) return model;
+  const others = model.drafts.filter(({ replyTo }) => replyTo !== draft.replyTo);
+  return { ...model, drafts: draft.text ? [...others, draft] : others };
+}
+
+export function streamed(model: Model, replyTo: string, piece: string): Model {
+  const text = (model.drafts.find((draft) => draft.replyTo === replyTo)?.text ?? "") + piece;
+  return withDraft(model, { replyTo, text, isStreaming: true });
+}
+
+/** The request that carried `ids` has ended. What it streamed stays only as part of a reply. */
+export function finished(
+  model: Model,
+  ids: readonly string[],
+  result: Answered | "failed" | "refused",
+): Model {
+  const answer = typeof result === "string" ? undefined : result;
+  const draft = { replyTo: ids.at(-1) ?? "", text: answer?.reply ?? "", isStreaming: false };
+  const notice = answer?.forgetful ? "forgetful" : model.notice;
+  return staged({ ...withDraft(model, draft), notice }, ids, typeof result === "string" ? result : "sent");
+}
+
+export function voted(model: Model, responseId: string, vote: CustomerTurn["vote"]): Model {
+  return {
+    ...model,
+    turns: model.turns.map((turn) => (turn.responseId === responseId ? { ...turn, vote } : turn)),
+  };
+}

@@ -1,0 +1,100 @@
+// What the customer sees, worked out from what the store knows.
+
+import { type Draft, type HeldTurn, type Model, type Outgoing, turnOf } from "./model.js";
+import type { ChatMessage, ChatState } from "./types.js";
+
+/** How long a message from another tab, or from before a reload, is taken to have a reply on its way. */
+const THINKING_MS = 45_000;
+
+const STATUSES = { BOT: "bot", WAITING: "waiting", CLAIMED: "agent" } as const;
+const STATES = {
+  held: "sending",
+  sending: "sending",
+  sent: "sent",
+  failed: "unsent",
+  refused: "refused",
+} as const;
+
+function stateOf(turn: HeldTurn, { outbox }: Model): ChatMessage["state"] {
+  if (turn.isRedacted) return "redacted";
+  if (outbox.some(({ id, stage }) => id === turn.responseId && stage === "failed")) return "unanswered";
+  return turn.partial ? "partial" : "sent";
+}
+
+function fromTurn(turn: HeldTurn, model: Model): ChatMessage {
+  return {
+    id: turn.responseId,
+    from: turn.role === "USER" ? "customer" : turn.role === "AGENT" ? "agent" : "bot",
+    text: turn.content ?? "",
+    files: (turn.attachments ?? []).map(({ id, name, mediaType, size, notKept }) => ({
+      id: notKept ? undefined : id,
+      name: name ?? "",
+      mediaType,
+      size,
+    })),
+    state: stateOf(turn, model),
+    author: turn.author ?? undefined,
+    vote: turn.vote === "up" || turn.vote === "down" ? turn.vote : undefined,
+    createdAt: turn.createdAt,
+  };
+}
+
+function fromOutbox({ id, text, files, stage, createdAt }: Outgoing): ChatMessage {
+  const shown = files.map((blob) => ({ name: blob.name, mediaType: blob.type, size: blob.size, blob }));
+  return { id, from: "customer", text, files: shown, state: STATES[stage], createdAt };
+}
+
+function fromDraft({ replyTo, text, isStreaming }: Draft, { createdAt }: ChatMessage): ChatMessage {
+  const state = isStreaming ? "streaming" : "pending";
+  return { id: `${replyTo}:draft`, from: "bot", text, files: [], state, createdAt };
+}
+
+function messagesOf(model: Model): ChatMessage[] {
+  const draftTo = (id: string | null): Draft | undefined =>
+    model.drafts.find(({ replyTo }) => replyTo === id);
+  // A reply can be stored in parts, around a tool call. Its draft holds them all until the stream ends.
+  const stored = model.turns.filter(({ replyTo }) => !draftTo(replyTo)).map((turn) => fromTurn(turn, model));
+  const unstored = model.outbox.filter(({ id }) => !turnOf(model, id)).map(fromOutbox);
+  return [...stored, ...unstored].flatMap((message) => {
+    const draft = draftTo(message.id);
+    return draft ? [message, fromDraft(draft, message)] : message;
+  });
+}
+
+/** When to stop expecting a reply to the last stored message, if this page is not the one that sent it. */
+export function thinkingUntil({ turns, outbox, notice }: Model): number {
+  const last = turns.at(-1);
+  // What a customer last said to an agent is not the bot's to answer.
+  if (last?.role !== "USER" || notice === "agentLeft" || outbox.length > 0) return 0;
+  return Date.parse(last.createdAt) + THINKING_MS;
+}
+
+function isThinking(model: Model, now: number): boolean {
+  if (model.standing?.status === "CLAIMED" || model.drafts.some(({ isStreaming }) => isStreaming))
+    return false;
+  const asked = model.outbox.findLast(({ stage }) => stage === "sending");
+  if (!asked) return now < thinkingUntil(model);
+  return !model.turns.some(({ replyTo }) => replyTo === asked.id);
+}
+
+function connectionOf({ failures, isLoaded, isSubscribed }: Model): ChatState["connection"] {
+  if (failures > 0) return "offline";
+  if (!isLoaded) return "loading";
+  return isSubscribed ? "live" : "polling";
+}
+
+export function viewOf(model: Model, now: number): ChatState {
+  const { sessionId, visitor, standing } = model;
+  return {
+    sessionId,
+    visitor,
+    messages: messagesOf(model),
+    status: STATUSES[standing?.status ?? "BOT"],
+    isThinking: isThinking(model, now),
+    position: standing?.position ?? null,
+    agentsOnline: standing?.agentsOnline ?? null,
+    agentName: standing?.agentName ?? null,
+    notice: standing?.status === "WAITING" && standing.requeued ? "requeued" : model.notice,
+    connection: connectionOf(model),
+  };
+}
