@@ -4,6 +4,7 @@ import { presenceKey } from "../../model/presence.js";
 import { availableAgent, waiting } from "../handoffs/helpers.js";
 import { putAll } from "../privacy/support.js";
 import { contentsOf, newSession, useStack } from "../support/index.js";
+import { browserOf } from "./support.js";
 
 const memory = useStack({ proxy: true });
 let bystander: string;
@@ -51,6 +52,18 @@ test("an agent counts at once when they come or go, and by the next minute when 
   await putAll(memory, [{ ...presenceKey(ren.agentId), available: true, ttl: 1 }]);
   await memory.runSchedules();
   expect((await standingOf(bystander)).agentsOnline).toBe(0);
+});
+
+test("a browser reads no shared key until its customer is in line", async () => {
+  const sessionId = await newSession(memory.orchestrator);
+  const browser = await browserOf(memory, sessionId);
+  const { result, calls } = await memory.proxy.record(() => browser.updates({ sessionId }));
+  expect(result.agentsOnline).toBeNull();
+  expect(calls.map(({ action, sk }) => `${action} ${sk}`)).toEqual(["GetItem META", "Query "]);
+
+  const { handoffId } = await memory.orchestrator.requestHandoff({ sessionId, reason: "Refund" });
+  expect(await browser.updates({ sessionId })).toMatchObject({ position: 1, agentsOnline: 0 });
+  await memory.orchestrator.releaseHandoff({ sessionId, handoffId, outcome: "ABANDONED" });
 });
 
 test("if the lobby cannot be read, the turns still come", async () => {
