@@ -1,11 +1,15 @@
 // A context as the prompt of each format that the client can spell.
 
 import { toModelPrompt } from "../client/frameworks/ai.js";
-import { agentItemsOf } from "../client/prompt/agents.js";
-import { toAnthropic, toConverse, toOpenAI, toResponses } from "../client/prompt/index.js";
-import { jsonText } from "../client/prompt/native-json.js";
-import type { Format } from "../client/prompt/native.js";
-import { normalize } from "../client/prompt/normalize.js";
+import {
+  type Format,
+  jsonText,
+  toAnthropic,
+  toConverse,
+  toOpenAI,
+  toResponses,
+} from "../client/prompt/index.js";
+import { agentItemsOf } from "../client/prompt/providers/agents/write.js";
 import type { Context } from "../client/index.js";
 
 const SPELLINGS: Record<Format, (context: Context) => object | Promise<object>> = {
@@ -20,9 +24,10 @@ const SPELLINGS: Record<Format, (context: Context) => object | Promise<object>> 
   "ai-sdk": (context) => toModelPrompt(context),
   "openai-agents": (context) => ({ input: agentItemsOf(context) }),
   async langchain(context) {
-    const { messagesOf } = await import("../client/prompt/langchain.js");
-    const messages = messagesOf(normalize(context, { format: "langchain" }));
-    return { messages: messages.map((message) => message.toDict()) };
+    const { toLangChain } = await import("../client/prompt/providers/langchain/write.js");
+    const { system, messages } = toLangChain(context);
+    const instructions = system === "" ? [] : [{ type: "system", data: { content: system } }];
+    return { messages: [...instructions, ...messages.map((message) => message.toDict())] };
   },
 };
 

@@ -5,7 +5,7 @@ import { JSON_FIELDS } from "../model/operations.js";
 import { type FieldKind, turnFields } from "../model/turn-fields.js";
 import { isGiven } from "../model/values.js";
 import { fittedName } from "./attachments/files.js";
-import { type MaskedNative, maskNative } from "./prompt/native-masking.js";
+import { type MaskedNative, maskNative } from "./prompt/native/masking.js";
 import type { TurnDraft } from "./prompt/types.js";
 import { type Json, parseObject } from "./json.js";
 

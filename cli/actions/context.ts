@@ -1,4 +1,4 @@
-import type { Format } from "../../client/prompt/native.js";
+import type { Format } from "../../client/prompt/index.js";
 import type { Context, OpenInput } from "../../client/index.js";
 import { connect } from "../connect.js";
 import type { ApiFlags } from "../flags.js";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Format } from "../../client/prompt/native.js";
+import type { Format } from "../../client/prompt/index.js";
 import { MAX_GRAPHQL_INT, MAX_PAGE_SIZE } from "../../model/limits.js";
 import type { ContextFlags } from "../actions/context.js";
 import { apiCommand, onlyOne, wholeNumber } from "../flags.js";

@@ -1,4 +1,5 @@
 // What would make a model's API refuse a PDF, and with it every prompt until the file has left the window.
+// A PDF library would add more than a megabyte to every bundle, and could not answer a synchronous prompt.
 
 import { inflateSync } from "node:zlib";
 import { viewOf } from "./contents.js";
@@ -7,6 +8,8 @@ export interface PdfFacts {
   readonly isEncrypted: boolean;
   /** A page that a later edit replaced counts twice. */
   readonly pages: number;
+  /** It names a font. A scan has only pictures. */
+  readonly hasText: boolean;
 }
 
 /** A stranger's file may unpack to any size, or hold any number of streams. */
@@ -20,33 +23,33 @@ const ENCRYPTION = /\/Encrypt(\s+\d+\s+\d+\s+R|\s*<<)/;
 /** Each prompt asks again. */
 const known = new WeakMap<Uint8Array, PdfFacts>();
 
-function pagesIn(text: string): number {
-  return text.match(PAGE)?.length ?? 0;
-}
-
 /** Since PDF 1.5 a page's dictionary is usually inside a deflated object stream. */
-function packedPagesIn(file: Buffer): number {
-  let [pages, at, room] = [0, 0, MAX_UNPACKED_BYTES];
+function unpacked(file: Buffer): string {
+  let [text, at, room] = ["", 0, MAX_UNPACKED_BYTES];
   for (let count = 0; count < MAX_STREAMS; count++) {
     for (const mark of ["/ObjStm", "stream", "\n"]) if (at >= 0) at = file.indexOf(mark, at);
     if (at < 0) break;
     try {
       const objects = inflateSync(file.subarray(at + 1), { maxOutputLength: room });
       room -= objects.length;
-      pages += pagesIn(objects.toString("latin1"));
+      text += objects.toString("latin1");
     } catch {
       break;
     }
   }
-  return pages;
+  return text;
 }
 
 export function pdfFactsOf(bytes: Uint8Array): PdfFacts {
   let facts = known.get(bytes);
   if (!facts) {
     const file = viewOf(bytes);
-    const text = file.toString("latin1");
-    facts = { isEncrypted: ENCRYPTION.test(text), pages: pagesIn(text) + packedPagesIn(file) };
+    const text = file.toString("latin1") + unpacked(file);
+    facts = {
+      isEncrypted: ENCRYPTION.test(text),
+      pages: text.match(PAGE)?.length ?? 0,
+      hasText: text.includes("/BaseFont") || text.includes("/Type3"),
+    };
     known.set(bytes, facts);
   }
   return facts;

@@ -119,9 +119,9 @@ export class Exchange implements Loaded {
     return this.#state.placesTaken;
   }
 
-  toConverse<Tools extends ConverseToolConfig = never>(
-    options?: ConverseOptions<Tools>,
-  ): ConverseRequest<NoInfer<Tools>> {
+  toConverse<Tools extends ConverseToolConfig = never, Id extends string | undefined = undefined>(
+    options?: ConverseOptions<Tools, Id>,
+  ): ConverseRequest<NoInfer<Tools>, NoInfer<Id>> {
     return toConverse(this.context, options);
   }
 

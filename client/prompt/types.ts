@@ -1,19 +1,17 @@
-import type { Summary, Turn } from "../../model/api.js";
+import type { AttachmentInput, Session, Summary, Turn } from "../../model/api.js";
 import type { TurnFields } from "../../model/turn-fields.js";
+
+export type Format =
+  "converse" | "openai" | "ai-sdk" | "langchain" | "anthropic" | "responses" | "openai-agents";
+
+export type Fields = Record<string, unknown>;
 
 /** A turn before it has a session and a response id. */
 export type TurnDraft = Omit<TurnFields, "answerId" | "superseded">;
 
 /** A stored turn, or one that is still on its way. */
-export type PromptTurn = TurnDraft & Partial<Pick<Turn, "id" | "responseId" | "redacted" | "superseded">>;
-
-/** A file that the prompt's API takes, under a name that it takes. */
-export type PromptFile = { readonly mediaType: string; readonly bytes: Uint8Array } & (
-  { readonly kind: "image" } | { readonly kind: "document"; readonly name: string }
-);
-
-/** Its content names the attachments that are not among `files`. */
-export type FiledTurn = PromptTurn & { readonly files?: readonly PromptFile[] };
+export type PromptTurn = TurnDraft &
+  Partial<Pick<Turn, "id" | "responseId" | "createdAt" | "redacted" | "superseded" | "withheld">>;
 
 /** What a prompt is made from. The API's `Context` is one. */
 export interface PromptSource {
@@ -25,7 +23,20 @@ export interface PromptSource {
   readonly messageId?: string;
   readonly summary?: Pick<Summary, "text" | "throughTurnId" | "turnCount"> | null;
   readonly omittedTurns?: number;
+  readonly session?: Partial<Pick<Session, "handoffEndings">> | null;
 }
+
+/** How a request spells a file's bytes. */
+export type FileSpelling = "bytes" | "base64" | "dataUrl";
+
+/** A turn's attachment, with the type that its bytes have. */
+export interface HeldFile extends Pick<AttachmentInput, "id" | "mediaType"> {
+  readonly responseId?: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Gives what stands in a request where a file's bytes belong. */
+export type PlaceFile = (file: HeldFile, as: FileSpelling) => unknown;
 
 /** Text, or blocks: Converse's, the AI SDK's system messages, or anything with a `text`. */
 export type System = string | readonly (string | object)[];
@@ -33,9 +44,17 @@ export type System = string | readonly (string | object)[];
 export interface PromptOptions {
   /** Your instructions to the model. They come before any that open the stored conversation. */
   readonly system?: System;
+  /**
+   * For a request that travels without its files.
+   * @internal
+   */
+  readonly placeFile?: PlaceFile;
 }
 
-export interface CacheMarkerOptions {
-  /** Marks the prompt for the provider's cache. Use it with a stable window and a model that has such a cache. */
-  readonly cache?: boolean;
+export interface CacheOptions {
+  /**
+   * Whether to mark the prompt for the provider's cache, which keeps it for five minutes, or with "1h" for an hour.
+   * @default true for a model that is known to have a cache
+   */
+  readonly cache?: boolean | "1h";
 }

@@ -1,6 +1,6 @@
 // Everything in a prompt that nobody in the conversation said.
 
-import type { AttachmentInput } from "../../model/api.js";
+import type { AttachmentInput, HandoffOutcome } from "../../model/api.js";
 
 export const STAND_INS = {
   redacted: "(This message was removed.)",
@@ -8,7 +8,8 @@ export const STAND_INS = {
   onlyFiles: "(Only what is attached, with no text.)",
   resultFiles: "(The files that the tools gave.)",
   blankResult: "(The tool gave no output.)",
-  missingResult: "(No result was recorded for this call.)",
+  missingResult:
+    "(The outcome of this call is unknown: it may have taken effect. Do not simply repeat it. Check first, or tell the customer.)",
   earlierTurns: "(Earlier messages are not shown.)",
   start: "(The conversation begins.)",
   noMessage: "(No new message.)",
@@ -29,6 +30,9 @@ const WHY_NOT_SHOWN = {
   unreachable: "It has not been fetched.",
   role: "It was sent to the customer.",
   type: "The model cannot read this type.",
+  uploading: "It has not arrived yet.",
+  refused: "The model's provider refused it.",
+  encoding: "It is not UTF-8 text.",
   damaged: "It is damaged, or is not of this type.",
   size: "It is too large.",
   pages: "It has too many pages.",
@@ -49,16 +53,51 @@ export function nameLine(shownAs: string, name: string): string {
   return `(The document ${quoted(shownAs)} is the file ${quoted(name)}.)`;
 }
 
+export function scanLine(shownAs: string): string {
+  return `(The document ${quoted(shownAs)} is a scan with no text in it. If it looks blank, say that you cannot read it.)`;
+}
+
 export function fileLine({ name, mediaType }: AttachmentInput, why: WhyNotShown): string {
   const file = name ? `the file ${quoted(name)}` : "a file";
   return `(Not shown: ${file}, ${mediaType}. ${WHY_NOT_SHOWN[why]})`;
 }
 
-export function cutMark(length: number): string {
+/** A handoff that goes back to the queue has not ended. */
+export const HANDOFF_ENDINGS: Readonly<Record<Exclude<HandoffOutcome, "REQUEUE">, string>> = {
+  RESOLVED:
+    "The handoff is over: a person marked the matter as resolved, and has left. You answer from here on.",
+  RETURN_TO_BOT: "The handoff is over: a person gave the conversation back to you, and has left.",
+  ABANDONED: "The handoff was closed because the customer had left. Nobody is coming unless you ask again.",
+  TIMED_OUT: "The handoff timed out before a person took it. Nobody is coming unless you ask again.",
+  EXPIRED: "The handoff was closed because the session was about to expire. Nobody is coming.",
+};
+
+export function pauseNote(hours: number): string {
+  const [count, unit] = hours < 48 ? [Math.round(hours), "hour"] : [Math.round(hours / 24), "day"];
+  return `The next message came about ${count} ${unit}${count === 1 ? "" : "s"} later.`;
+}
+
+function cutMark(length: number): string {
   return `\n(${length} characters were cut here.)\n`;
 }
 
-const TAGS = ["conversation_summary", "human_agent", "system_note", "tool_record", "recalled_turns"] as const;
+/** Keeps the head and the tail, and splits no surrogate pair. */
+export function cut(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const half = Math.floor((maxLength - cutMark(text.length).length) / 2);
+  const head = text.slice(0, half).replace(/[\uD800-\uDBFF]$/, "");
+  const tail = text.slice(-half).replace(/^[\uDC00-\uDFFF]/, "");
+  return `${head}${cutMark(text.length - head.length - tail.length)}${tail}`;
+}
+
+const TAGS = [
+  "conversation_summary",
+  "human_agent",
+  "system_note",
+  "tool_record",
+  "attached_file",
+  "recalled_turns",
+] as const;
 
 const START_OF_OUR_TAG = new RegExp(`<(?=[\\s/]*(?:${TAGS.join("|")}))`, "gi");
 

@@ -1,7 +1,7 @@
 // A redaction rewrites the turn, deletes its files, and drops what may quote it: summaries, and later reasoning and results
 // of the recall tool. Each step is safe to repeat.
 
-import { withoutReasoning } from "../../client/prompt/native.js";
+import { withoutReasoning } from "../../client/prompt/native/labels.js";
 import { sizeOf } from "../../client/sizes.js";
 import { noSuchTurn } from "../../model/errors.js";
 import type { MetaItem, TurnItem } from "../../model/items.js";

@@ -1,32 +1,58 @@
-// Files with real headers, and noise after them.
+// Small files that are whole, padded with noise to any size.
 
 import { randomBytes } from "node:crypto";
-import { deflateSync } from "node:zlib";
+import { crc32, deflateSync } from "node:zlib";
 
-const file = (mediaType: string, name: string, hex: string, size: number) => ({
-  bytes: Buffer.concat([Buffer.from(hex, "hex"), randomBytes(size)]).subarray(0, size),
+const file = (mediaType: string, name: string, ...pieces: (string | Buffer)[]) => ({
+  bytes: Buffer.concat(
+    pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece, "latin1") : piece)),
+  ),
   mediaType,
   name,
 });
-const hexOf = (text: string) => Buffer.from(text).toString("hex");
+const hex = (digits: string) => Buffer.from(digits, "hex");
+const word = (value: number) => hex(value.toString(16).padStart(8, "0"));
+
+function chunk(type: string, data = Buffer.alloc(0)) {
+  const body = Buffer.concat([Buffer.from(type), data]);
+  return Buffer.concat([word(data.length), body, word(crc32(body))]);
+}
 
 export const png = (size = 100, height = 1) =>
   file(
     "image/png",
     "cover.png",
-    `89504e470d0a1a0a0000000d4948445200000001${height.toString(16).padStart(8, "0")}`,
-    size,
+    "\x89PNG\r\n\x1a\n",
+    chunk("IHDR", Buffer.concat([word(1), word(height), hex("0800000000")])),
+    chunk("IDAT", randomBytes(size - 57)),
+    chunk("IEND"),
   );
-export const jpeg = () => file("image/jpeg", "cover.jpg", "ffd8ffe00004ffc0ffc00011080002000303", 100);
-export const gif = (more = "") =>
-  file("image/gif", "cover.gif", `${hexOf("GIF89a")}02000300${hexOf(more)}`, 100);
+export const jpeg = () =>
+  file(
+    "image/jpeg",
+    "cover.jpg",
+    hex("ffd8ffe00004ffd9ffc0000b080002000301011100ffda0002"),
+    randomBytes(30).toString("hex"),
+    hex("ffd9"),
+  );
+export const gif = (frames = 1) =>
+  file(
+    "image/gif",
+    "cover.gif",
+    "GIF89a",
+    hex(`02000300000000${"2c00000000020003000002024c0100".repeat(frames)}3b`),
+  );
 export const webp = () =>
-  file("image/webp", "cover.webp", `${hexOf("RIFF....WEBPVP8X........")}010000020000`, 100);
-export const pdf = (name = "invoice.pdf", size = 100) =>
-  file("application/pdf", name, hexOf("%PDF-1.7\n"), size);
-export const pdfWith = (...body: (string | Buffer)[]) => ({
-  ...pdf(),
-  bytes: Buffer.concat(["%PDF-1.7\n", ...body].map((part) => Buffer.from(part))),
+  file("image/webp", "cover.webp", "RIFF", hex("16000000"), "WEBPVP8X", hex("0a00000000000000010000020000"));
+export const pdfWith = (...body: (string | Buffer)[]) =>
+  file("application/pdf", "invoice.pdf", "%PDF-1.7\n", ...body, "\n%%EOF");
+export const pdf = (name = "invoice.pdf", size = 100) => ({
+  ...pdfWith("/BaseFont ", randomBytes(size - 25)),
+  name,
+});
+export const firstHalf = <File extends { bytes: Buffer }>(whole: File): File => ({
+  ...whole,
+  bytes: whole.bytes.subarray(0, whole.bytes.length / 2),
 });
 export const pages = (count: number) => "<</Type/Pages>>" + "<< /Type /Page/Parent 1 0 R >>".repeat(count);
 export const packed = (objects: string) => [

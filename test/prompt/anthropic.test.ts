@@ -54,7 +54,7 @@ test("a bare message and a result with a link go back as they came", async () =>
     { role: "assistant", content: [...thinking, use] },
     { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content: [text("Cover"), image] }] },
   ];
-  expect(toAnthropic(await after(...sent)).messages.slice(1)).toEqual(sent);
+  expect(toAnthropic(await after(...sent), { cache: false }).messages.slice(1)).toEqual(sent);
 });
 
 test("a refusal keeps its exchange out of later prompts", () => {
@@ -67,8 +67,10 @@ test("a paused turn ends the prompt as it came, and what follows joins it", asyn
     content: pause.content,
   });
   expect(toConverse(await after(pause)).messages).toEqual([{ role: "user", content: [{ text: "When?" }] }]);
+  const goingOn = await after(pause, message([found, cited, use]));
+  expect(toAnthropic(goingOn).messages[1].content).toEqual([...pause.content, found, cited, use]);
   const later = await after(pause, message([found, cited]), user("Thanks"));
-  expect(toAnthropic(later).messages[1]).toEqual({ role: "assistant", content: [search, found, cited] });
+  expect(toAnthropic(later).messages[1]).toEqual({ role: "assistant", content: [text("May.")] });
 });
 
 test("a server tool's call and result go together or not at all", async () => {
@@ -83,10 +85,11 @@ test("cache marks the instructions and two messages, within four markers, and ne
     [...system, ...messages.flatMap(({ content }) => content)]
       .filter((block) => block.cache_control)
       .map((block) => block.text);
-  expect(marked(toAnthropic({ turns }, { system: "S", cache: true }))).toEqual(["S", "3", "5"]);
-  expect(marked(toAnthropic({ turns }, { system: "S" }))).toEqual([]);
+  expect(marked(toAnthropic({ turns }, { system: "S" }))).toEqual(["S", "3", "5"]);
+  expect(marked(toAnthropic({ turns }, { system: "S", cache: false }))).toEqual([]);
   const system = [..."ABC"].map((said) => ({ ...text(said), ...marker }));
   expect(marked(toAnthropic({ turns }, { system, cache: true }))).toEqual([..."ABC5"]);
+  expect(marked(toAnthropic({ turns }, { system: "S", tools: [marker, marker] }))).toEqual(["3", "5"]);
   const stillThinking = await after(message([text("So"), ...thinking], "pause_turn"));
-  expect(marked(toAnthropic(stillThinking, { system: "S", cache: true }))).toEqual(["S", "When?", "So"]);
+  expect(marked(toAnthropic(stillThinking, { system: "S" }))).toEqual(["S", "When?"]);
 });

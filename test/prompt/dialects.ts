@@ -2,8 +2,6 @@
 
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
 import { modelMessageSchema } from "ai";
-import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
-import { agentItemsOf, turnsOfAgentItems } from "../../client/prompt/agents.js";
 import {
   type PromptSource,
   toAnthropic,
@@ -13,9 +11,12 @@ import {
   type TurnDraft,
   turnsOfReply,
 } from "../../client/prompt/index.js";
-import { turnsOfMessage } from "../../client/prompt/langchain-reply.js";
-import { messagesOf } from "../../client/prompt/langchain.js";
-import { normalize } from "../../client/prompt/normalize.js";
+import { turnsOfAgentItems } from "../../client/prompt/providers/agents/read.js";
+import { agentItemsOf } from "../../client/prompt/providers/agents/write.js";
+import { fromModelMessages } from "../../client/prompt/providers/ai-sdk/read.js";
+import { toModelPrompt } from "../../client/prompt/providers/ai-sdk/write.js";
+import { turnsOfMessage } from "../../client/prompt/providers/langchain/read.js";
+import { toLangChain } from "../../client/prompt/providers/langchain/write.js";
 import { anthropicFaults, converseFaults, openAIFaults, responsesFaults } from "./rules.js";
 import { toolConfig } from "./support.js";
 
@@ -33,8 +34,6 @@ export interface Dialect {
   read(message: Message): TurnDraft[];
   prompt(source: PromptSource): Message[];
   faults(prompt: Message[]): string[];
-  /** Its history is read before the next message is added, so a finished answer is never open. */
-  readsAhead?: boolean;
 }
 
 const callsIn = (parts: Part[]) => parts.filter((part) => part.kind === "call");
@@ -125,7 +124,7 @@ const aiSdk: Dialect = {
   }),
   read: (message) => fromModelMessages([message]),
   prompt: (source) =>
-    toModelPrompt(source).messages.map(({ role, content, ...rest }) => ({
+    toModelPrompt(source, { cache: false }).messages.map(({ role, content, ...rest }) => ({
       role,
       ...rest,
       content:
@@ -192,7 +191,7 @@ const langChain: Dialect = {
   },
   result: (id, content) => new ToolMessage({ tool_call_id: id, content }),
   read: turnsOfMessage,
-  prompt: (source) => messagesOf(normalize(source, { format: "langchain" })),
+  prompt: (source) => toLangChain(source).messages,
   faults: (messages) => [
     ...(messages.length > 0 ? openAIFaults(messages.map(asOpenAI)) : []),
     ...(messages.every(copiesAgree) ? [] : ["gives a call's copy its id"]),
@@ -212,7 +211,7 @@ const anthropic: Dialect = {
   }),
   result: (id, content) => ({ role: "user", content: [{ type: "tool_result", tool_use_id: id, content }] }),
   read: (message) => turnsOfReply({ ...message, type: "message" }),
-  prompt: (source) => toAnthropic(source).messages,
+  prompt: (source) => toAnthropic(source, { cache: false }).messages,
   faults: (messages) => anthropicFaults({ messages }),
 };
 
@@ -270,10 +269,7 @@ const responses = itemDialect(
   turnsOfReply,
   (source) => toResponses(source).input,
 );
-const agents = {
-  ...itemDialect("callId", "function_call_result", turnsOfAgentItems, agentItemsOf),
-  readsAhead: true,
-};
+const agents = itemDialect("callId", "function_call_result", turnsOfAgentItems, agentItemsOf);
 
 export const DIALECTS: Record<string, Dialect> = {
   converse,

@@ -8,7 +8,7 @@ import {
 } from "../../client/prompt/index.js";
 import { type Conversation, turnsOf } from "../support/conversations.js";
 import { anthropicFaults, converseFaults, openAIFaults, responsesFaults } from "./rules.js";
-import { stringsIn, toolConfig } from "./support.js";
+import { CLAUDE, LLAMA, NOVA, stringsIn, toolConfig } from "./support.js";
 
 export const summary = { text: "The customer asked for SUMMARY-MARK.", throughTurnId: "0", turnCount: 5 };
 
@@ -24,14 +24,19 @@ function inOrder(wanted: string[], text: string) {
 }
 
 export function faultsOf(source: PromptSource) {
-  const converse = [toConverse(source), toConverse(source, { toolConfig })];
-  const openAI = toOpenAI(source);
-  const anthropic = toAnthropic(source, { cache: true });
+  const converse = [
+    toConverse(source),
+    ...[CLAUDE, NOVA, LLAMA].map((modelId) =>
+      toConverse(source, { modelId, toolConfig, system: "Be brief." }),
+    ),
+  ];
+  const openAI = toOpenAI(source, { system: "Be brief." });
+  const anthropic = toAnthropic(source);
   const responses = toResponses(source);
   const requests = [...converse, openAI, anthropic, responses].map(textIn);
   const texts = (wanted: (turn: PromptTurn) => boolean) =>
     source.turns
-      .filter((turn) => wanted(turn) && !turn.redacted && turn.content?.trim())
+      .filter((turn) => wanted(turn) && !turn.redacted && !turn.withheld && turn.content?.trim())
       .map((turn) => turn.content!);
   const keeps = (pieces: string[]) => requests.every((request) => inOrder(pieces, request));
   const instructions = [

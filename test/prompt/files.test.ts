@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
-import { type NewFile, readyFile } from "../../client/attachments/files.js";
-import { bytesOf, withBytes } from "../../client/attachments/held.js";
-import { agentItemsOf, turnsOfAgentItems } from "../../client/prompt/agents.js";
-import { chooseFiles } from "../../client/prompt/file-choice.js";
-import { PROMPT_FILE_BYTES } from "../../client/prompt/file-limits.js";
+import { fromModelMessages } from "../../client/prompt/providers/ai-sdk/read.js";
+import { toModelPrompt } from "../../client/prompt/providers/ai-sdk/write.js";
+import { readyFile } from "../../client/attachments/files.js";
+import { bytesOf } from "../../client/attachments/held.js";
+import { ACCEPTS, PROMPT_FILE_BYTES } from "../../client/prompt/accepts.js";
+import { turnsOfAgentItems } from "../../client/prompt/providers/agents/read.js";
+import { agentItemsOf } from "../../client/prompt/providers/agents/write.js";
+import { chooseFiles } from "../../client/prompt/files/choice.js";
 import {
   type PromptTurn,
   toAnthropic,
@@ -14,10 +16,11 @@ import {
   toResponses,
   turnsOfReply,
 } from "../../client/prompt/index.js";
-import { shownOf } from "../../client/prompt/shown.js";
+import { shownOf } from "../../client/prompt/build/shown.js";
 import {
   base64,
   dataUrl,
+  firstHalf,
   gif,
   jpeg,
   packed,
@@ -27,14 +30,12 @@ import {
   png,
   webp,
 } from "../attachments/samples.js";
-import { bot, calls, result, stringsIn, toolConfig, Transcript, user } from "./support.js";
+import { bot, calls, CLAUDE, having, result, stringsIn, toolConfig, Transcript, user } from "./support.js";
 
-const having = (turn: PromptTurn, ...files: NewFile[]): PromptTurn => ({
-  ...turn,
-  attachments: files.map(readyFile).map(({ record, bytes }) => withBytes(record, new Uint8Array(bytes))),
-});
 const blocksOf = (...turns: PromptTurn[]) =>
-  toConverse({ turns }, { toolConfig }).messages.flatMap(({ content }) => content);
+  toConverse({ turns }, { modelId: CLAUDE, toolConfig, cache: false, citations: false }).messages.flatMap(
+    ({ content }) => content,
+  );
 const linesIn = (prompt: unknown) =>
   stringsIn(prompt)
     .join("\n")
@@ -45,9 +46,11 @@ describe("a file that the API would refuse is a line that names it", () => {
     ["cannot read", { ...png(), bytes: Buffer.from("<svg/>"), mediaType: "image/svg+xml" }],
     ["too large", png(3_750_001)],
     ["too large", png(100, 8001)],
-    ["damaged", png(20)],
-    ["damaged", { ...png(20), mediaType: "application/pdf" }],
-    ["damaged", { ...png(20), mediaType: "text/plain" }],
+    ...[png(), jpeg(), gif(), webp(), pdf()].map((file) => ["damaged", firstHalf(file)]),
+    ["damaged", { ...png(), bytes: png().bytes.fill(0, 50, 60) }],
+    ["damaged", { ...pdf(), bytes: Buffer.from("<html>") }],
+    ["damaged", { bytes: Buffer.from("PK\x03\x04 and no more"), name: "order.xlsx" }],
+    ["not UTF-8", { bytes: Buffer.from([0x83, 0x7d, 0x83, 0x93]), name: "order.csv" }],
     ["password", pdfWith("trailer<</Encrypt 9 0 R>>")],
     ["too many pages", pdfWith(pages(101))],
     ["too many pages", pdfWith(...packed(pages(50)), ...packed(pages(51)))],
@@ -58,21 +61,24 @@ describe("a file that the API would refuse is a line that names it", () => {
   });
 
   test("each API by its own limits", () => {
-    const csv = { bytes: Buffer.from("a,b"), mediaType: "text/csv", name: "list.csv" };
-    const turns = [having(user("Look"), png(100, 9000), gif("NETSCAPE2.0"), csv)];
+    const word = { bytes: Buffer.from("PK\x03\x04PK\x05\x06"), name: "list.docx" };
+    const turns = [having(user("Look"), png(100, 9000), gif(2), word)];
     const refused = (prompt: unknown) => linesIn(prompt).map((line) => /\.(\w+)"/.exec(line)![1]);
     expect([toConverse, toAnthropic, toOpenAI, toModelPrompt].map((to) => refused(to({ turns })))).toEqual([
       ["png"],
-      ["png", "csv"],
-      ["gif", "csv"],
-      ["png", "gif", "csv"],
+      ["png", "docx"],
+      ["gif", "docx"],
+      ["png", "gif", "docx"],
     ]);
   });
 
   test("a failed tool's, where the result would have to hold it", () => {
     const failed = having({ ...result("a", "No such page"), isError: true }, png());
     const turns = [user("Cover?"), calls("a"), failed];
-    for (const prompt of [toAnthropic({ turns }), toConverse({ turns }, { toolConfig })])
+    for (const prompt of [
+      toAnthropic({ turns }),
+      toConverse({ turns }, { modelId: CLAUDE, toolConfig, cache: false, citations: false }),
+    ])
       expect(linesIn(prompt)).toEqual([expect.stringContaining("It came with an error.")]);
     expect(linesIn(toResponses({ turns }))).toEqual([]);
   });
@@ -88,7 +94,7 @@ describe("a file that the API would refuse is a line that names it", () => {
 
 test("an image goes under the type that its bytes have", () => {
   const files = [png(), jpeg(), gif(), webp()].map((file) => ({ ...file, mediaType: "image/png" }));
-  expect(blocksOf(having(user(null), ...files)).slice(1)).toMatchObject(
+  expect(blocksOf(having(user(null), ...files)).slice(0, -1)).toMatchObject(
     ["png", "jpeg", "gif", "webp"].map((format) => ({ image: { format } })),
   );
 });
@@ -97,12 +103,14 @@ test("names are cleaned, and no two are alike", () => {
   const turns = [
     having(user("Look"), ...["../表紙 <b>.pdf", "é  1_2.pdf", "é  1_2.pdf", "表紙"].map((name) => pdf(name))),
   ];
-  expect(blocksOf(...turns).slice(1)).toMatchObject(
+  expect(blocksOf(...turns).slice(0, -1)).toMatchObject(
     ["b pdf", "e 1 2 pdf", "e 1 2 pdf (2)", "document"].map((name) => ({ document: { name } })),
   );
-  expect(stringsIn(blocksOf(...turns)[0]).join()).toContain('(The document "document" is the file "表紙".)');
-  expect(toOpenAI({ turns })[0]!.content![0]).toMatchObject({ text: "Look" });
-  expect(toOpenAI({ turns })[0]!.content![1]).toMatchObject({ file: { filename: "表紙 b.pdf" } });
+  expect(stringsIn(blocksOf(...turns).at(-1)).join()).toContain(
+    '(The document "document" is the file "表紙".)',
+  );
+  expect(toOpenAI({ turns })[0]!.content!.at(-1)).toMatchObject({ text: "Look" });
+  expect(toOpenAI({ turns })[0]!.content![0]).toMatchObject({ file: { filename: "表紙 b.pdf" } });
 });
 
 describe("the budget", () => {
@@ -145,7 +153,7 @@ describe("the budget", () => {
       role: fc.constantFrom("USER", "TOOL"),
       attachments: fc.array(file, { maxLength: 10 }),
     });
-    const choose = (turns: PromptTurn[]) => chooseFiles(shownOf({ turns }), "converse");
+    const choose = (turns: PromptTurn[]) => chooseFiles(shownOf({ turns }), "converse", ACCEPTS.converse);
     fc.assert(
       fc.property(fc.array(turn, { minLength: 1, maxLength: 20, size: "max" }), (turns) => {
         const shown = choose(turns).flatMap(({ file, whyNot }) => (whyNot ? [] : file));
@@ -189,7 +197,8 @@ describe("a file inside a message", () => {
       },
       files: [image, document],
       read: turnsOfReply,
-      write: (turns) => toConverse({ turns }, { toolConfig }).messages,
+      write: (turns) =>
+        toConverse({ turns }, { modelId: CLAUDE, toolConfig, cache: false, citations: false }).messages,
     },
     Anthropic: {
       given: {
@@ -207,7 +216,7 @@ describe("a file inside a message", () => {
       },
       files: [image, named],
       read: turnsOfReply,
-      write: (turns) => toAnthropic({ turns }).messages,
+      write: (turns) => toAnthropic({ turns }, { cache: false }).messages,
     },
     Responses: {
       given: {
@@ -250,7 +259,7 @@ describe("a file inside a message", () => {
       },
       files: [image],
       read: (message) => fromModelMessages([message]),
-      write: (turns) => toModelPrompt({ turns }).messages,
+      write: (turns) => toModelPrompt({ turns }, { cache: false }).messages,
     },
   };
 
@@ -295,8 +304,8 @@ describe("a file inside a message", () => {
         calls("a"),
         ...turnsOfReply({ type: "tool_result", tool_use_id: "a", content }),
       ];
-      expect(toAnthropic({ turns }).messages.at(-1)).toMatchObject({
-        content: [{ content: [{ type: "text" }, { type: "image", source: source(photo) }] }],
+      expect(toAnthropic({ turns }, { cache: false }).messages.at(-1)).toMatchObject({
+        content: [{ content: [{ type: "image", source: source(photo) }, { type: "text" }] }],
       });
     },
   );
@@ -325,9 +334,9 @@ describe("a file inside a message", () => {
     expect(toOpenAI({ turns }).slice(2)).toMatchObject([
       { role: "tool", content: "Here" },
       { role: "assistant" },
-      { role: "user", content: [{ type: "text" }, { image_url: { url: dataUrl(image) } }] },
+      { role: "user", content: [{ image_url: { url: dataUrl(image) } }, { type: "text" }] },
     ]);
-    expect(toConverse({ turns }).messages[0]!.content.at(-1)).toMatchObject({ image: { format: "png" } });
+    expect(toConverse({ turns }).messages[0]!.content.at(-2)).toMatchObject({ image: { format: "png" } });
   });
 
   test("that a model made is kept, and later only named", () => {

@@ -1,11 +1,8 @@
 import { AIMessage } from "@langchain/core/messages";
 import { expect, test } from "vitest";
-import { replyId } from "../../client/chat/replies.js";
 import { toOpenAI, turnsOfReply } from "../../client/prompt/index.js";
-import { turnsOfMessage } from "../../client/prompt/langchain-reply.js";
-import { messagesOf } from "../../client/prompt/langchain.js";
-import { normalize } from "../../client/prompt/normalize.js";
-import { answerOf, shownOf } from "../../client/prompt/shown.js";
+import { turnsOfMessage } from "../../client/prompt/providers/langchain/read.js";
+import { toLangChain } from "../../client/prompt/providers/langchain/write.js";
 import { bot, Transcript, user } from "./support.js";
 
 const asking = {
@@ -23,7 +20,7 @@ test("a blank field beside calls goes back, and beside text it stores nothing", 
   const source = await saved(
     turnsOfMessage(new AIMessage({ content: "", tool_calls, additional_kwargs: blank })),
   );
-  expect(messagesOf(normalize(source, { format: "langchain" }))[1].additional_kwargs).toEqual(blank);
+  expect(toLangChain(source).messages[1].additional_kwargs).toEqual(blank);
 
   expect(turnsOfReply({ role: "assistant", content: "Yes", ...blank })[0].native).toBeUndefined();
   expect(turnsOfReply(asking)[0].native).toBeUndefined();
@@ -49,29 +46,17 @@ test.each([[[{ volume: 3 }]], [["a", "b"]], [0], [false]])(
   },
 );
 
-test.each(["m1", "m".repeat(128)])("a late reply to message %# is no part of the next one's answer", (id) => {
-  const turns = [
-    { ...user("One"), responseId: id },
-    { ...user("Two"), responseId: "m2" },
-    { ...bot("To one"), responseId: replyId(id, 1) },
-    { ...bot("To two"), responseId: replyId("m2", 1) },
-  ];
-  expect(answerOf(shownOf({ turns }))).toEqual([3]);
-});
-
-test.each(["m1", "m".repeat(128)])("a late reply to message %# goes before the newer question", (id) => {
+test("a late reply goes before the newer question", () => {
   const said = (turns, messageId?) => toOpenAI({ turns, messageId }).map(({ content }) => content);
   const questions = [
-    { ...user("One"), responseId: id },
-    { role: "SYSTEM", content: "Note", responseId: "n" },
+    { ...user("One"), responseId: "m1" },
     { ...user("Two"), responseId: "m2" },
   ];
-  const late = { ...bot("To one"), responseId: replyId(id, 1) };
-  const inPlace = ["One", expect.stringContaining("Note"), "To one", "Two"];
+  const late = { ...bot("To one"), responseId: "any", replyTo: "m1" };
 
-  expect(said([...questions, late])).toEqual(inPlace);
-  expect(said([...questions, { ...late, partial: true }], "m2")).toEqual(inPlace);
-  expect(said([questions[2], late], "m2")).toEqual(["To one", "Two"]);
+  expect(said([...questions, late])).toEqual(["One", "To one", "Two"]);
+  expect(said([...questions, { ...late, partial: true }], "m2")).toEqual(["One", "To one", "Two"]);
+  expect(said([questions[1], late], "m2").slice(1)).toEqual(["To one", "Two"]);
   // A caller who answers the older message all the same goes on from that answer.
-  expect(said([...questions, late], id).slice(-2)).toEqual(["Two", "To one"]);
+  expect(said([...questions, late], "m1")).toEqual(["One\n\nTwo", "To one"]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { type PromptTurn, toConverse, toOpenAI } from "../../client/prompt/index.js";
 import { converseFaults } from "./rules.js";
-import { bot, calls, result, stringsIn, toolConfig, user } from "./support.js";
+import { bot, calls, CLAUDE, result, stringsIn, toolConfig, user } from "./support.js";
 
 const spoken = (turns: PromptTurn[]) => toOpenAI({ turns }).map(({ role, content }) => `${role}: ${content}`);
 const summaryOf = (text: string, turnCount = 5) => ({ text, throughTurnId: "t2", turnCount });
@@ -32,6 +32,7 @@ describe("tool calls", () => {
 
   test("get their results before a message that came between", () => {
     expect(spoken([calls("a", "b"), user("Hello?"), result("b", "B"), result("a", "A")])).toEqual([
+      "user: (The conversation begins.)",
       "assistant: null",
       "tool: A",
       "tool: B",
@@ -40,10 +41,10 @@ describe("tool calls", () => {
     ]);
   });
 
-  test("that reuse an id each get their own result, or a failure if they have none", () => {
+  test("that reuse an id each get their own result, or are told that it is unknown", () => {
     const messages = toOpenAI({ turns: [calls("a"), calls("a"), result("a", "second")] });
     expect(messages.filter(({ role }) => role === "tool")).toEqual([
-      { role: "tool", tool_call_id: "a", content: "Error: (No result was recorded for this call.)" },
+      { role: "tool", tool_call_id: "a", content: expect.stringMatching(/^\(The outcome .* is unknown/) },
       { role: "tool", tool_call_id: "a_2", content: "second" },
     ]);
   });
@@ -53,7 +54,10 @@ describe("tool calls", () => {
       role: "ASSISTANT",
       toolCalls: [{ id: "a", name: "stock", arguments: '{"vol' }],
     };
-    const { messages } = toConverse({ turns: [cut, { ...result("a", ""), isError: true }] }, { toolConfig });
+    const { messages } = toConverse(
+      { turns: [cut, { ...result("a", ""), isError: true }] },
+      { modelId: CLAUDE, toolConfig, cache: false },
+    );
     expect(messages.slice(1).map(({ content }) => content)).toMatchObject([
       [{ toolUse: { input: { arguments: '{"vol' } } }],
       [{ toolResult: { status: "error", content: [{ text: "(The tool gave no output.)" }] } }],
@@ -98,15 +102,14 @@ describe("text", () => {
   });
 
   test("from an agent is shown as a person's", () => {
-    expect(spoken([{ role: "AGENT", author: 'A"><', content: "Refunded." }])).toEqual([
+    expect(spoken([{ role: "AGENT", author: 'A"><', content: "Refunded." }]).slice(1)).toEqual([
       'assistant: <human_agent name="A&quot;&gt;&lt;">\nRefunded.\n</human_agent>',
     ]);
   });
 
   test("that was redacted or blank leaves a mark", () => {
     expect(spoken([{ ...user("4111"), redacted: true }, bot(" "), user("")])).toEqual([
-      "user: (This message was removed.)",
-      "user: (An empty message.)",
+      "user: (This message was removed.)\n\n(An empty message.)",
     ]);
   });
 

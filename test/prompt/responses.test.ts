@@ -58,10 +58,7 @@ test("reasoning that nothing followed is no final reply, and does not go back", 
   for (const cut of [{ status: "incomplete", output: [reasoning] }, [reasoning]]) {
     expect(turnsOfReply(cut)).toMatchObject([{ partial: true }]);
     expect(await inputAfter(cut)).toEqual([]);
-    const again = [
-      { ...reasoning, id: "rs_2" },
-      { ...says("Two."), id: "msg_2" },
-    ];
+    const again = [{ ...reasoning, id: "rs_2" }, { ...call, id: "fc_2" }, result];
     expect(await inputAfter(cut, again)).toEqual(again);
   }
   expect(await inputAfter({ output: [call, reasoning] }, result)).toEqual([call, result]);
@@ -113,7 +110,6 @@ test("when reasoning that was saved by itself is redacted, the ids after it go t
   const turns = transcript.stored.with(1, {
     ...transcript.stored[1],
     native: undefined,
-    opening: undefined,
     redacted: true,
   });
   expect(responsesFaults(toResponses({ turns }).input)).toEqual([]);

@@ -67,9 +67,8 @@ const resultsIn = (from: unknown) => [
 describe.each(Object.entries(DIALECTS))("%s", (_, dialect) => {
   test("replies come back equal in their own exchange, with their results, masked or not", async () => {
     const property = fc.asyncProperty(exchange, fc.boolean(), async (all, masks) => {
-      const replies = all.filter(
-        ({ parts }) => !dialect.readsAhead || parts.some(({ kind }) => kind === "call"),
-      );
+      // A final reply ends the exchange.
+      const replies = all.filter(({ parts }) => parts.some(({ kind }) => kind === "call"));
       const transcript = new Transcript(masks ? (said) => said.replaceAll("SECRET", "*") : undefined);
       await play(transcript, dialect, replies);
       const prompt = dialect.prompt({ turns: transcript.stored });
@@ -109,10 +108,8 @@ describe.each(Object.entries(DIALECTS))("%s", (_, dialect) => {
             const said = stringsIn(prompt).join();
             expect(reader.faults(prompt)).toEqual([]);
             expect(resultsIn(prompt).sort()).toEqual(resultsIn(turns).sort());
-            expect(said).not.toContain("THOUGHT");
-            expect(said.includes("NOVELTY")).toBe(
-              reader === dialect && stringsIn(turns).join().includes("NOVELTY"),
-            );
+            // An unknown part may name something on the provider's side. OpenAI's `annotations` are known not to.
+            expect(said).not.toMatch(reader === DIALECTS.openAI ? /THOUGHT/ : /THOUGHT|NOVELTY/);
           }
         }
       },

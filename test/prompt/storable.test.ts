@@ -1,15 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { fromModelMessages, toModelPrompt } from "../../client/frameworks/ai.js";
+import { fromModelMessages } from "../../client/prompt/providers/ai-sdk/read.js";
+import { toModelPrompt } from "../../client/prompt/providers/ai-sdk/write.js";
 import {
-  openingOf,
   type PromptSource,
-  readOpening,
   type Reply,
   toConverse,
   toOpenAI,
   turnsOfReply,
-  withoutReasoning,
 } from "../../client/prompt/index.js";
+import { withoutReasoning } from "../../client/prompt/native/labels.js";
 import { redacted } from "../../client/redact.js";
 import { DIALECTS } from "./dialects.js";
 import { converseFaults } from "./rules.js";
@@ -149,19 +148,6 @@ describe("a signed tool loop", () => {
     const messages = messagesOf(change({ turns }));
     expect(JSON.stringify(messages)).not.toMatch(/Hm\.|toolUse/);
     expect(textOf(messages)).toContain("Result: A");
-  });
-
-  test("has a mark that names its window and not its message's id", () => {
-    const turns = [{ ...bot("Welcome!"), id: "2" }, user("Hi")];
-    const source = { turns, summary, omittedTurns: 3, strayResults: [{ ...result("z", "Z"), id: "1" }] };
-    expect(readOpening(openingOf(source))).toEqual({
-      fromTurnId: "1",
-      summaryThroughTurnId: "0",
-      hasOmitted: true,
-    });
-    expect(openingOf({ ...source, turns: turns.with(1, { ...user("Hi"), id: "3" }) })).toBe(
-      openingOf(source),
-    );
   });
 
   test("loses a thought signature to a redaction, and not to a later exchange", async () => {

@@ -1,5 +1,7 @@
+import { type NewFile, readyFile } from "../../client/attachments/files.js";
+import { withBytes } from "../../client/attachments/held.js";
 import { checkTurn } from "../../client/checks.js";
-import { type PromptTurn, storable, type TurnDraft } from "../../client/prompt/index.js";
+import { type PromptTurn, storable, type TurnDraft, withOpenings } from "../../client/prompt/index.js";
 import type { Redact } from "../../client/redact.js";
 
 export const toolConfig = {
@@ -18,6 +20,15 @@ export const result = (toolCallId: string, content: string): PromptTurn => ({
   content,
 });
 
+export const having = (turn: PromptTurn, ...files: NewFile[]): PromptTurn => ({
+  ...turn,
+  attachments: files.map(readyFile).map(({ record, bytes }) => withBytes(record, new Uint8Array(bytes))),
+});
+
+export const CLAUDE = "us.anthropic.claude-sonnet-4-5-20250929-v1:0";
+export const NOVA = "us.amazon.nova-pro-v1:0";
+export const LLAMA = "meta.llama3-3-70b-instruct-v1:0";
+
 /** Every string anywhere in a value, in order. */
 export const stringsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
@@ -29,9 +40,8 @@ export class Transcript {
   constructor(private redact?: Redact) {}
 
   async save(drafts: TurnDraft[]) {
-    const source = { turns: [...this.held] };
-    for (const draft of drafts) {
-      const { turn, heldNative } = await storable(draft, source, this.redact);
+    for (const draft of withOpenings({ turns: this.held }, drafts)) {
+      const { turn, heldNative } = await storable(draft, { turns: [] }, this.redact);
       const id = String(this.stored.length).padStart(4, "0");
       checkTurn({ ...turn, responseId: id });
       const kept = JSON.parse(JSON.stringify({ ...turn, id, responseId: id }));

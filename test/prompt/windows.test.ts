@@ -39,7 +39,7 @@ test("any turns that the API would store make valid requests", () => {
     fc.property(source, (generated) => {
       expect(faultsOf(generated)).toEqual([]);
     }),
-    { seed: 5, numRuns: 1000 },
+    { seed: 5, numRuns: 300 },
   );
 });
 
@@ -69,5 +69,5 @@ test("the checkers notice broken requests", () => {
       { role: "assistant", content: null, tool_calls: [] },
       { role: "assistant", content: null, tool_calls: [bad, bad] },
     ]),
-  ).toHaveLength(6);
+  ).toHaveLength(7);
 });

@@ -1,15 +1,21 @@
-import type { ModelMessage, SystemModelMessage } from "ai";
-import { toolCallsIn } from "../../ai-sdk-reply.js";
-import { requestsIn, responsesIn } from "../../approvals.js";
-import { NO_MARKERS, placeMarkers } from "../../cache-markers.js";
-import { partsOf } from "../../drafts.js";
-import type { Fields } from "../../native-json.js";
-import { normalize } from "../../normalize.js";
-import { type AssistantStep, atLeastOne, type PromptStep, textOrParts } from "../../steps.js";
-import { type Instruction, optionsOf, textsOf } from "../../system.js";
-import type { Call } from "../../tool-calls.js";
-import type { CacheMarkerOptions, PromptFile, PromptOptions, PromptSource } from "../../types.js";
+// Writes a prompt for Vercel's AI SDK.
+
+import type { LanguageModel, ModelMessage, SystemModelMessage } from "ai";
 import { isRecord } from "../../../json.js";
+import { type Accepts, frameworkAccepts } from "../../accepts.js";
+import { placeMarkers } from "../../build/cache.js";
+import { type Instruction, joined, optionsOf } from "../../build/instructions.js";
+import { promptOf } from "../../build/prompt.js";
+import { type AssistantStep, atLeastOne, type Call, replyAs, type Step } from "../../build/steps.js";
+import type { PromptFile } from "../../files/ready.js";
+import { fieldsIn, partsOf } from "../../parts.js";
+import type { CacheOptions, Fields, PromptOptions, PromptSource } from "../../types.js";
+import { textOrParts } from "../openai/write.js";
+
+export interface ModelPromptOptions extends PromptOptions, CacheOptions {
+  /** Says which files and cache markers the prompt may have. Without it, only those that every provider takes. */
+  readonly model?: LanguageModel;
+}
 
 /** Spread it into `generateText` or `streamText`. */
 export interface ModelPrompt<Instructions = string> {
@@ -17,133 +23,152 @@ export interface ModelPrompt<Instructions = string> {
   messages: ModelMessage[];
 }
 
+interface Message extends Fields {
+  role: string;
+}
+
+function filePart(file: PromptFile): Fields {
+  const { mediaType, name: filename } = file;
+  if (file.kind === "image") return { type: "image", image: file.data("bytes"), mediaType };
+  return { type: "file", data: file.data("bytes"), mediaType, filename };
+}
+
+function callPart({ id, name, input }: Call, raw: Fields): Fields {
+  return {
+    type: "tool-call",
+    ...raw,
+    toolCallId: id,
+    toolName: name,
+    input: isRecord(raw.input) ? raw.input : input,
+  };
+}
+
+function replyOf(step: AssistantStep): Message {
+  const { text = "", calls, own } = step;
+  // A source is kept for the browser, and no model takes one.
+  const parts = own?.parts.filter(({ raw }) => raw.type !== "source") ?? [];
+  if (parts.length === 0 && calls.length === 0) return { role: "assistant", content: text };
+  const content = replyAs(
+    { ...step, own: { message: {}, parts } },
+    (said) => ({ type: "text", text: said }),
+    callPart,
+  ).map((part) => {
+    const about =
+      part.type === "tool-approval-request" && calls.find(({ givenId }) => givenId === part.toolCallId);
+    return about ? { ...part, toolCallId: about.id } : part;
+  });
+  return { ...own?.message, role: "assistant", content };
+}
+
 function resultMessages({ id, name, result }: Call): Fields[] {
   if (!result) return [];
   const output = { type: result.isError ? "error-text" : "text", value: result.text };
-  const [{ artifact, ...given } = {}] = partsOf(result.message?.content);
+  const [{ artifact, ...given } = {}] = partsOf(result.own?.message.content);
   const part = { output, ...given, type: "tool-result", toolCallId: id, toolName: name };
-  return [{ ...result.message, content: [part] }];
+  return [{ ...result.own?.message, content: [part] }];
 }
 
-function replyOf({ text, calls, message }: AssistantStep): Fields {
-  const parts = partsOf(message?.content).filter((part) => !String(part.type).startsWith("source"));
-  const given = toolCallsIn(parts);
-  if (parts.length === 0 || given.length !== calls.length) {
-    const plain = calls.map(({ id, name, input }) => ({
-      type: "tool-call",
-      toolCallId: id,
-      toolName: name,
-      input,
-    }));
-    return { role: "assistant", content: calls.length === 0 ? (text ?? "") : [...partsOf(text), ...plain] };
-  }
-  const content = parts.map((part) => {
-    const call = calls[given.indexOf(part)];
-    if (call) {
-      return {
-        ...part,
-        toolCallId: call.id,
-        toolName: call.name,
-        input: isRecord(part.input) ? part.input : call.input,
-      };
-    }
-    const about = calls.find(({ givenId }) => givenId === part.toolCallId);
-    return about ? { ...part, toolCallId: about.id } : part;
-  });
-  return { ...message, role: "assistant", content };
-}
-
-function asOneMessage(messages: Fields[]): Fields[] {
+function asOneMessage(messages: Fields[]): Message[] {
   if (messages.length === 0) return [];
   const fields = messages.reduce((all, message) => ({ ...all, ...message }));
   return [{ ...fields, role: "tool", content: messages.flatMap(({ content }) => partsOf(content)) }];
 }
 
 /** The SDK runs each approved call that the last message names, so only those still to run are named there. */
-function toolMessages({ calls, message, approvals = [] }: AssistantStep): Fields[] {
-  const hasRun = (approval: Fields): boolean => {
-    const request = requestsIn(message).find(
-      ({ approvalId }) => approvalId === responsesIn(approval)[0]?.approvalId,
-    );
-    return calls.some(({ givenId, result }) => givenId === request?.toolCallId && result);
-  };
-  const waiting = approvals.filter((approval) => !hasRun(approval));
-  return [approvals.filter(hasRun), calls.flatMap(resultMessages), waiting].flatMap(asOneMessage);
+function toolMessages({ calls, own }: AssistantStep, approvals: Fields[]): Message[] {
+  const decisionsOn = (hasRun: boolean): Fields[] =>
+    (own?.parts ?? []).flatMap(({ kind, raw }) => {
+      const isRun = calls.some(({ givenId, result }) => givenId === raw.toolCallId && result);
+      if (kind !== "approval" || isRun !== hasRun) return [];
+      return approvals.filter(({ content }) => partsOf(content)[0]?.approvalId === raw.approvalId).slice(-1);
+    });
+  return [decisionsOn(true), calls.flatMap(resultMessages), decisionsOn(false)].flatMap(asOneMessage);
 }
 
-function filePart(file: PromptFile): Fields {
-  const { mediaType, bytes } = file;
-  if (file.kind === "image") return { type: "image", image: bytes, mediaType };
-  return { type: "file", data: bytes, mediaType, filename: file.name };
+function messagesOf(step: Step, approvals: Fields[]): Message[] {
+  if (step.role === "user")
+    return [{ content: textOrParts(step, filePart), ...step.own?.message, role: "user" }];
+  return [replyOf(step), ...toolMessages(step, approvals)];
 }
 
-function messagesOf(step: PromptStep): Fields[] {
-  if (step.role === "user") return [{ content: textOrParts(step, filePart), ...step.message, role: "user" }];
-  return [replyOf(step), ...toolMessages(step)];
-}
-
-/** Each provider reads its own options, and ignores the others'. */
-const CACHE_MARKER = {
-  anthropic: { cacheControl: { type: "ephemeral" } },
-  bedrock: { cachePoint: { type: "default" } },
-};
-
-function hasMarker({ providerOptions }: Fields): boolean {
-  return Object.values(providerOptions ?? {}).some(
-    (own) => isRecord(own) && (own.cacheControl ?? own.cachePoint),
+/** One message, unless the caller gave messages with options of their own. */
+function systemMessages(instructions: Instruction[]): Message[] {
+  const apart = instructions.some(({ block }) => block?.role === "system" && block.providerOptions);
+  const all = apart ? instructions : [{ text: joined(instructions) }];
+  return all.flatMap(({ text, block }: Instruction) =>
+    text ? { ...(block?.role === "system" && block), role: "system", content: text } : [],
   );
 }
 
-function withMarker(message: Fields): Fields {
-  const options = (message.providerOptions ?? {}) as Record<string, object | undefined>;
-  const marked = Object.entries(CACHE_MARKER).map(([name, marker]) => [
-    name,
-    { ...options[name], ...marker },
-  ]);
-  return { ...message, providerOptions: { ...options, ...Object.fromEntries(marked) } as object };
+function ownMarkers({ providerOptions }: Fields): unknown[] {
+  const markers = Object.values(fieldsIn(providerOptions)).map(fieldsIn);
+  return markers.flatMap(({ cacheControl, cachePoint }) => cacheControl ?? cachePoint ?? []).slice(0, 1);
 }
 
-function systemMessages({ text, block }: Instruction): Fields[] {
-  return text === undefined
-    ? []
-    : [{ ...(block?.role === "system" && block), role: "system", content: text }];
+function takesMarker({ role, content }: Message, { marksResults }: Accepts): boolean {
+  const type = partsOf(content).at(-1)?.type;
+  return role === "user" ? type === "text" : role === "tool" && type === "tool-result" && marksResults;
+}
+
+/** Each provider reads its own options, and ignores the others'. */
+function mark(message: Message, markers: Record<string, Fields>): void {
+  const options = fieldsIn(message.providerOptions);
+  const marked = Object.entries(markers).map(([name, marker]) => [
+    name,
+    { ...fieldsIn(options[name]), ...marker },
+  ]);
+  message.providerOptions = { ...options, ...(Object.fromEntries(marked) as Fields) };
 }
 
 /**
- * `system` comes back as text, unless it was given as blocks or `cache` has to mark it.
+ * `system` comes back as text, unless it was given as blocks, or `model` or `cache` lets it be marked for the cache.
  *
  * @example
- * const result = await generateText({ model, tools, ...toModelPrompt(exchange.context) });
+ * const result = await generateText({ model, tools, ...toModelPrompt(exchange.context, { model }) });
  * await exchange.save(fromModelMessages(result.response.messages, result));
  */
 export function toModelPrompt(
   source: PromptSource,
-  options?: { readonly system?: string; readonly cache?: false },
+  options?: { readonly system?: string; readonly cache?: false; readonly model?: undefined },
 ): ModelPrompt;
 export function toModelPrompt(
   source: PromptSource,
-  options?: PromptOptions & CacheMarkerOptions,
+  options?: ModelPromptOptions,
 ): ModelPrompt<string | SystemModelMessage[]>;
 export function toModelPrompt(
   source: PromptSource,
-  options?: PromptOptions & CacheMarkerOptions,
+  options?: ModelPromptOptions,
 ): ModelPrompt<string | SystemModelMessage[]> {
-  const { system: given, cache } = optionsOf(options);
-  const { instructions, steps } = normalize(source, { system: given, format: "ai-sdk" });
-  const messages = atLeastOne(steps).flatMap(messagesOf) as (Fields & ModelMessage)[];
-  const system = instructions.flatMap(systemMessages);
-  const taken = system.filter(hasMarker).length;
-  const markers = cache ? placeMarkers(messages, taken) : NO_MARKERS;
-  const marked = system.map((message) =>
-    markers.system && taken === 0 && message === system.at(-1) ? withMarker(message) : message,
-  );
-  const isText = !cache && !Array.isArray(given);
+  const { model, cache, ...rest } = optionsOf(options);
+  // A string is a gateway's name for a model, such as "openai/gpt-5".
+  const { provider, modelId } =
+    typeof model === "string" ? { provider: "gateway", modelId: model } : (model ?? {});
+  const accepts = frameworkAccepts(provider === "gateway" ? modelId : provider, modelId);
+  const { instructions, steps, approvals } = promptOf(source, { ...rest, format: "ai-sdk", accepts });
+  const messages = atLeastOne(steps).flatMap((step) => messagesOf(step, approvals));
+  const system = systemMessages(instructions);
+
+  // Anthropic's marker is safe whatever the model is. Bedrock's is refused by a model that has no cache.
+  const forBedrock = Boolean(cache) || (accepts.cache !== "unknown" && provider?.includes("bedrock"));
+  const rules = { ...accepts, marksResults: accepts.marksResults || !forBedrock };
+  const request = {
+    messages,
+    inSystem: system.flatMap(ownMarkers),
+    takesMarker: (message: Message) => takesMarker(message, rules),
+  };
+  const markers = placeMarkers(request, accepts, cache ?? (!model || accepts.cache !== "unknown"));
+  const marksSystem = markers.system && Boolean(cache ?? model);
+  const marker = {
+    anthropic: { cacheControl: { type: "ephemeral", ...markers.life } },
+    ...(forBedrock && { bedrock: { cachePoint: { type: "default", ...markers.life } } }),
+  };
+  for (const message of [...markers.messages.map((at) => messages[at]), marksSystem && system.at(-1)])
+    if (message) mark(message, marker);
+  const isText = !marksSystem && !Array.isArray(rest.system);
   return {
     ...(system.length > 0 && {
-      system: isText ? textsOf(instructions).join("\n\n") : (marked as SystemModelMessage[]),
+      system: isText ? joined(instructions) : (system as unknown as SystemModelMessage[]),
     }),
-    messages: messages.map((message, at) =>
-      markers.messages.includes(at) ? withMarker(message) : message,
-    ) as ModelMessage[],
+    messages: messages as ModelMessage[],
   };
 }
