@@ -75,17 +75,19 @@ export function Confirm({
         }}
       >
         {children}
-        <Problem message={error} />
-        <div className="buttons end">
-          <p className="grow muted small" role="status">
-            {isBusy && "Sent. It can no longer be cancelled."}
-          </p>
-          <button type="button" className="button" disabled={isBusy} onClick={dialog.onClose}>
-            Cancel
-          </button>
-          <button className={`button ${tone}`} disabled={isLocked} aria-busy={isBusy}>
-            {verb}
-          </button>
+        <div className="stack dialog-foot">
+          <Problem message={error} />
+          <div className="buttons end">
+            <p className="grow muted small" role="status">
+              {isBusy && "Sent. It can no longer be cancelled."}
+            </p>
+            <button type="button" className="button" disabled={isBusy} onClick={dialog.onClose}>
+              Cancel
+            </button>
+            <button className={`button ${tone}`} disabled={isLocked} aria-busy={isBusy}>
+              {verb}
+            </button>
+          </div>
         </div>
       </form>
     </Dialog>

@@ -50,9 +50,9 @@ function ignoreStrayClicks(signal: AbortSignal): void {
   function onClick(event: PointerEvent): void {
     const isByPointer = event.detail > 0;
     if (!isByPointer) return;
-    if (isPressStray) return swallow(event);
+    if (isPressStray) swallow(event);
     const control = (event.target as Element).closest("a, button");
-    if (!control) return;
+    if (isPressStray || !control) return;
     const by = event.pointerType === "touch" ? "finger" : "mouse";
     last = { control, x: event.clientX, y: event.clientY, by, seenAt: performance.now() };
     watch(last, last.seenAt + WATCH_MS);

@@ -103,7 +103,10 @@ export function Releases({ conversation, handoff, action }: ReleaseProps & { act
   async function release(wish: Wish, button: HTMLElement): Promise<void> {
     // A message may be stored whose event has not come yet.
     if (!mustAsk(wish)) await conversation.live.check();
-    if (mustAsk(wish)) return ask(wish);
+    if (mustAsk(wish)) {
+      ask(wish);
+      return;
+    }
     await desk.release(conversation, handoff, wish.outcome).catch((thrown: unknown) => {
       if (document.activeElement === button) backToReply();
       throw thrown;

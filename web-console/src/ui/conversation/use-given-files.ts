@@ -23,7 +23,8 @@ export function useGivenFiles(conversation: Conversation): string | undefined {
     const isOurs = (event.target as Element).matches("body, .app *") && !document.querySelector("dialog");
     if (!data?.files.length || !isOurs) return;
     event.preventDefault();
-    if (refusal) return show(refusal);
+    show(refusal);
+    if (refusal) return;
     conversation.attaching.add([...data.files]);
     conversation.wantFocus(true);
   });

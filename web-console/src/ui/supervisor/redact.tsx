@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, useState, type ReactNode } from "react";
+import { useCallback, useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Session } from "../../../../model/api.js";
 import { allTurns } from "../../api/sessions.js";
 import { comparable } from "../../state/comparable.js";
@@ -24,6 +24,11 @@ function placeOf(sought: string, { text: original }: Redactable): Repeat | undef
   return start < 0 ? undefined : { text, start, end: start + part.length };
 }
 
+/** In a field or on a tick box, Enter would submit the form, and so redact. */
+function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter") event.preventDefault();
+}
+
 interface ChoiceProps {
   readonly item: Redactable;
   readonly repeat: Repeat | undefined;
@@ -34,7 +39,7 @@ interface ChoiceProps {
 function Choice({ item, repeat, isTicked, onToggle }: ChoiceProps): ReactNode {
   return (
     <label className="choice also">
-      <input type="checkbox" checked={isTicked} onChange={onToggle} />
+      <input type="checkbox" checked={isTicked} onChange={onToggle} onKeyDown={ignoreEnter} />
       <span className="grow">
         <span className="muted small">{item.kind === "part" ? `Also redact ${item.label}` : item.label}</span>
         <Snippet {...(repeat ?? { text: item.text })} />
@@ -128,8 +133,7 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
           placeholder="Another spelling, or a detail"
           autoComplete="off"
           onChange={({ target }) => setSought(target.value)}
-          // Enter would submit the form, and so redact.
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+          onKeyDown={ignoreEnter}
         />
       </label>
       <Problem
