@@ -61,6 +61,7 @@ export class AgentRun {
   /** The run must call no model and no tool, since its answer is not needed, or has been refused. */
   #isSilent: boolean;
   #withAgent: boolean;
+  #saving?: Promise<void>;
 
   private constructor(exchange: Exchange, answer: BaseMessage[]) {
     this.exchange = exchange;
@@ -149,10 +150,12 @@ export class AgentRun {
   }
 
   async #save(answer: BaseMessage[], more: TurnDraft[], shown?: boolean): Promise<void> {
-    // LangChain runs two hooks at once after a structured response that it asked for again.
-    if (this.#isSilent || answer.length < this.#saved) return;
-    const turns = [...answer.slice(this.#saved).map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
-    this.#saved = answer.length;
-    if (turns.length > 0) await this.attempt(this.exchange.save(turns, { shown }));
+    if (!this.#isSilent && answer.length >= this.#saved) {
+      const turns = [...answer.slice(this.#saved).map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
+      this.#saved = answer.length;
+      if (turns.length > 0) this.#saving = this.attempt(this.exchange.save(turns, { shown }));
+    }
+    // It may be another hook's: LangChain runs two at once after a structured response that it asked for again.
+    await this.#saving;
   }
 }

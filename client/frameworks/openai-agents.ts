@@ -8,6 +8,7 @@ import {
   Runner,
   type RunResult,
   RunState,
+  type RunToolApprovalItem,
   type Session,
   type StreamedRunResult,
   type Tool,
@@ -17,6 +18,7 @@ import {
 } from "@openai/agents";
 import { isResult } from "../exchange/answer.js";
 import { type Exchange, isMemoryError } from "../index.js";
+import { parseObject } from "../json.js";
 import { type Fields, Repeats, STAND_INS } from "../prompt/index.js";
 import { isInputItem, turnsOfAgentItems } from "../prompt/providers/agents/read.js";
 import { agentItemsOf } from "../prompt/providers/agents/write.js";
@@ -30,10 +32,10 @@ export class ExchangeSession implements Session {
   readonly #exchange: Exchange;
   readonly #repeats = new Repeats();
   /**
-   * The calls that need no approval, and stop the runner only so that they are stored.
+   * By id, the tool of each call that needs no approval, and stops the runner only so that it is stored.
    * @internal
    */
-  readonly unasked = new Set<unknown>();
+  readonly unasked = new Map<unknown, string>();
   /** @internal */
   shown = false;
 
@@ -97,7 +99,8 @@ function recordedTool(tool: Tool, exchange: Exchange, session: ExchangeSession):
   const recorded: typeof tool = {
     ...tool,
     async needsApproval(context, input, callId) {
-      if (!(await tool.needsApproval(context, input, callId))) session.unasked.add(callId);
+      if (await tool.needsApproval(context, input, callId)) session.unasked.delete(callId);
+      else session.unasked.set(callId, tool.name);
       return true;
     },
     inputGuardrails: [
@@ -105,14 +108,19 @@ function recordedTool(tool: Tool, exchange: Exchange, session: ExchangeSession):
       {
         type: "tool_input",
         name: "manga-memory",
-        run: async ({ toolCall: { callId } }) =>
-          session.unasked.has(callId) ? Verdict.allow() : admit(exchange, storedId(callId)),
+        async run({ context, toolCall: { callId, arguments: input } }) {
+          if (session.unasked.get(callId) !== tool.name) return admit(exchange, storedId(callId));
+          // If the model uses an id again, the runner remembers our approval, which must not stand in for a person's.
+          const isStored = exchange.openCalls.some(({ id }) => id === storedId(callId));
+          const mustAsk = !isStored && (await tool.needsApproval(context, parseObject(input) ?? {}, callId));
+          return mustAsk ? Verdict.throwException("The model reused a call's id.") : Verdict.allow();
+        },
       },
     ],
     // The one hook that has a result, as the model will get it, while other tools still run.
     async customDataExtractor(ended) {
-      // An agent that serves as a tool gives nothing while it waits for an approval of its own.
-      if (ended.output !== "") await session.addItems([ended.rawItem]);
+      // An agent that serves as a tool, which has `on`, also ends like this when it only waits for an approval.
+      if (!("on" in tool)) await session.addItems([ended.rawItem]);
       return tool.customDataExtractor?.(ended);
     },
   };
@@ -123,7 +131,7 @@ function recordedTool(tool: Tool, exchange: Exchange, session: ExchangeSession):
 function withTools(
   agent: AnyAgent,
   change: (tool: Tool) => Tool,
-  made = new Map<AnyAgent, AnyAgent>(),
+  made: Map<AnyAgent, AnyAgent>,
 ): AnyAgent {
   const known = made.get(agent);
   if (known) return known;
@@ -164,7 +172,13 @@ export async function runAgent<Context = undefined>(
 ): Promise<RunResult<Context, AnyAgent> | StreamedRunResult<Context, AnyAgent>> {
   const session = new ExchangeSession(exchange);
   session.shown = onStream !== undefined;
-  const recorded = withTools(agent, (tool) => recordedTool(tool, exchange, session));
+  const made = new Map<AnyAgent, AnyAgent>();
+  const recorded = withTools(agent, (tool) => recordedTool(tool, exchange, session), made);
+  // An id alone is too little: an agent that serves as a tool can ask for a real approval under the same one.
+  const isUnasked = ({ agent: caller, rawItem }: RunToolApprovalItem): boolean =>
+    rawItem.type === "function_call" &&
+    session.unasked.get(rawItem.callId) === rawItem.name &&
+    [...made.values()].includes(caller);
 
   async function runOn(from: typeof input): ReturnType<typeof runAgent<Context>> {
     if (!onStream) return runner.run(recorded, from, { ...options, session });
@@ -183,9 +197,7 @@ export async function runAgent<Context = undefined>(
     const result = await runOn(from).catch((error: unknown) => {
       throw error instanceof ToolCallError && isMemoryError(error.error) ? error.error : error;
     });
-    const unasked = result.interruptions.filter(({ rawItem }) =>
-      session.unasked.has((rawItem as Fields).callId),
-    );
+    const unasked = result.interruptions.filter(isUnasked);
     for (const item of unasked) result.state.approve(item);
     from = result.state;
     if (unasked.length > 0) continue;

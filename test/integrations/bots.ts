@@ -50,7 +50,7 @@ export const BOTS: Record<string, Bot> = {
 
   LangChain(memory, { think, tools }, message) {
     class Model extends BaseChatModel {
-      _llmType = () => "scripted";
+      _llmType() { return "scripted"; }
       bindTools = () => this;
       async _generate(prompt) {
         const next = await think(JSON.stringify(prompt));
@@ -97,7 +97,8 @@ export const BOTS: Record<string, Bot> = {
         typeof next === "string"
           ? [[{ text: next }], "end_turn"]
           : [next.map((name) => ({ toolUse: { toolUseId: uniqueId(), name, input: {} } })), "tool_use"];
-      response.end(JSON.stringify({ output: { message: { role: "assistant", content } }, stopReason }));
+      const usage = { inputTokens: 1, outputTokens: 1, totalTokens: 2 };
+      response.end(JSON.stringify({ output: { message: { role: "assistant", content } }, stopReason, usage, metrics: { latencyMs: 1 } }));
     });
     onTestFinished(stop);
     const clientConfig = { endpoint, credentials: { accessKeyId: "test", secretAccessKey: "test" } };

@@ -204,7 +204,7 @@ test("RunnableWithMessageHistory only warns when a save is refused", async () =>
     config,
   );
   expect(warn).toHaveBeenCalledWith(expect.stringContaining("MemoryError"));
-  expect(await stored()).toEqual([]);
+  await expect(stored()).rejects.toMatchObject({ errorType: "SessionNotFound" });
 });
 
 test("while a person has the conversation, the chain stops before its model, and the message can still be added", async () => {

@@ -6,6 +6,7 @@ import {
   RunState,
   setTracingDisabled,
   tool,
+  Usage,
 } from "@openai/agents";
 import { recallTool } from "manga-memory/client";
 import { ExchangeSession, runAgent } from "manga-memory/openai-agents";
@@ -156,7 +157,7 @@ test.for([(agent) => agent, handoff])(
     const callModelInputFilter = ({ modelData, agent }) =>
       agent.name === "shop" && modelData.input.at(-1).name !== "stock" ? { ...modelData, input } : modelData;
     vi.spyOn(front.model, "getResponse").mockResolvedValue({
-      usage: {},
+      usage: new Usage(),
       output: [{ type: "function_call", callId: "h", name: "transfer_to_shop", arguments: "{}" }],
     });
     const desk = new Agent({ name: "desk", model: front.model, handoffs: [to(clerk)] });
@@ -178,9 +179,25 @@ test("an agent that serves as a tool can wait for an approval of its own", async
     '{"input":"Go"}',
   );
   const saved = (await answer("m1", agent)).result.state.toString();
+  // Both models gave their calls the same id.
+  expect(execute).not.toHaveBeenCalled();
   expect((await answer("m1", agent, await approved(agent, saved))).reply).toBe("Two.");
   expect(execute).toHaveBeenCalledOnce();
   expect((await stored()).slice(-2)).toEqual(["TOOL Two.", "ASSISTANT Two."]);
+});
+
+test("a call that reuses the id of a harmless one does not run without its approval", async () => {
+  const execute = vi.fn(() => "Refunded");
+  const parameters = z.object({ yen: z.number() });
+  const needsApproval = async (_, { yen }) => yen > 100;
+  const amounts = [1, 5000];
+  const getResponse = async () => ({
+    usage: new Usage(),
+    output: [{ type: "function_call", callId: "c", name: "refund", arguments: `{"yen":${amounts.shift()}}` }],
+  });
+  const tools = [tool({ name: "refund", description: "", parameters, needsApproval, execute })];
+  await Promise.allSettled([sessions().answer("m1", new Agent({ name: "shop", model: { getResponse }, tools }))]);
+  expect([amounts, execute.mock.calls.map(([input]) => input)]).toEqual([[], [{ yen: 1 }]]);
 });
 
 test("a run that ends on a tool has its result as the reply", async () => {
