@@ -18,7 +18,7 @@ export function chatRoute(memory: MemoryClient, model: LanguageModel, tools: Too
       model,
       tools,
       stopWhen: stepCountIs(5),
-      ...toModelPrompt(exchange.context, { system }),
+      ...toModelPrompt(exchange.context, { model, system }),
       ...saveSteps(exchange, signal),
       // The SDK would log the whole error, which can quote the conversation.
       onError: ({ error }) => console.error("No answer:", error instanceof Error && error.name),

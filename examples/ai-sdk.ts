@@ -15,7 +15,7 @@ export function answerWithAiSdk(
       model,
       tools,
       stopWhen: stepCountIs(5),
-      ...toModelPrompt(exchange.context, { system }),
+      ...toModelPrompt(exchange.context, { model, system }),
       ...saveSteps(exchange, { shown: false }),
       // It is thrown below. The SDK would also log it, and it can quote the conversation.
       onError: () => undefined,

@@ -11,7 +11,7 @@ export function streamWithBedrock(
   abortSignal?: AbortSignal,
 ): Promise<Answer> {
   return chat.answer(message, async (exchange) => {
-    const command = new ConverseStreamCommand({ modelId, ...exchange.toConverse() });
+    const command = new ConverseStreamCommand(exchange.toConverse({ modelId }));
     for await (const event of exchange.saveStream(await bedrock.send(command, { abortSignal }))) {
       const text = event.contentBlockDelta?.delta?.text;
       if (text) show(text);

@@ -10,8 +10,6 @@ export function answerWithBedrock(
   modelId: string,
 ): Promise<Answer> {
   return chat.answer(message, async (exchange) => {
-    await exchange.save(
-      await bedrock.send(new ConverseCommand({ modelId, ...exchange.toConverse({ system, cache: true }) })),
-    );
+    await exchange.save(await bedrock.send(new ConverseCommand(exchange.toConverse({ modelId, system }))));
   });
 }

@@ -18,6 +18,7 @@ export function answerWithStrands(
   return chat.answer(incoming, async (exchange) => {
     // Strands' messages have the shape of Converse's. With no tools, earlier calls go as text.
     const { system, messages } = exchange.toConverse({
+      modelId: model.modelId,
       system: "You help the customers of a manga shop.",
       toolConfig: { tools },
     });

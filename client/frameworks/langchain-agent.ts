@@ -4,8 +4,8 @@ import { type AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/m
 import { type AgentMiddleware, MiddlewareError, type ModelRequest, type Runtime } from "langchain";
 import type { MemoryClient, OpenInput } from "../index.js";
 import { isRecord } from "../json.js";
-import { STAND_INS } from "../prompt/index.js";
-import { AgentRun, lastExchangeIn } from "./langchain-run.js";
+import { frameworkAccepts, STAND_INS } from "../prompt/index.js";
+import { AgentRun, lastExchangeIn, type ModelName } from "./langchain-run.js";
 import { storedId } from "./shared.js";
 
 export type { ReplyLabel } from "./langchain-run.js";
@@ -32,17 +32,21 @@ function replyIn(response: AIMessage | { messages: BaseMessage[] }): BaseMessage
   return "messages" in response ? response.messages[0] : response;
 }
 
+/** A model that was named by a string has both in its configuration. */
+function identify({ model }: ModelRequest): ModelName {
+  const own = model as { model?: string; _llmType?(): string; _defaultConfig?: Record<string, string> };
+  const { modelProvider = own._llmType?.(), model: modelId = own.model } = own._defaultConfig ?? {};
+  return { provider: modelProvider ?? "", modelId };
+}
+
 /** LangChain's own caching middleware gives its models the same setting, and they place the markers. */
-function cacheSettings({ model, modelSettings }: ModelRequest, cache: boolean | "1h"): Partial<ModelRequest> {
-  const configured = (model as { _defaultConfig?: Record<string, unknown> })._defaultConfig;
-  const { modelProvider = model.getName(), model: modelId } =
-    configured ?? (model as object as Record<string, unknown>);
-  const isBedrock = ["ChatBedrockConverse", "bedrock", "aws"].includes(String(modelProvider));
-  const hasCache = isBedrock
-    ? /claude-(sonnet|opus|haiku)/.test(String(modelId))
-    : ["ChatAnthropic", "anthropic"].includes(String(modelProvider));
-  const cache_control = { type: "ephemeral", ttl: cache === "1h" ? cache : "5m" };
-  return cache && hasCache ? { modelSettings: { cache_control, ...modelSettings } } : {};
+function cacheSettings(request: ModelRequest, cache: boolean | "1h"): Partial<ModelRequest> {
+  const { provider, modelId } = identify(request);
+  const accepts = frameworkAccepts(provider, modelId);
+  // The markers may follow a tool's result, and only Claude takes one there.
+  if (!cache || accepts.cache === "unknown" || !accepts.marksResults) return {};
+  const ttl = cache === "1h" ? accepts.cache : "5m";
+  return { modelSettings: { cache_control: { type: "ephemeral", ttl }, ...request.modelSettings } };
 }
 
 /**
@@ -95,7 +99,7 @@ export function memoryMiddleware(
           ? run.silence()
           : await handler({
               ...request,
-              ...run.prompt(request.systemMessage, messages),
+              ...run.prompt(request.systemMessage, messages, identify(request)),
               ...cacheSettings(request, cache),
             });
         const reply = replyIn(response);

@@ -18,6 +18,11 @@ export interface ReplyLabel {
   readonly position: number;
 }
 
+export interface ModelName {
+  readonly provider: string;
+  readonly modelId?: string;
+}
+
 /** The name that LangChain puts on the replies of an agent that has none. */
 const DEFAULT_NAME = "model";
 
@@ -93,9 +98,10 @@ export class AgentRun {
   prompt(
     own: SystemMessage,
     given: BaseMessage[],
+    model: ModelName,
   ): { systemMessage: SystemMessage; messages: BaseMessage[] } {
     const notes = given.filter(({ type }) => type === "system").map(({ text }) => text);
-    const { system, messages } = toLangChain(this.exchange.context, { system: notes });
+    const { system, messages } = toLangChain(this.exchange.context, { system: notes, model });
     return {
       systemMessage: system === "" ? own : own.concat(own.text === "" ? system : `\n\n${system}`),
       messages,

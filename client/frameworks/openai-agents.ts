@@ -128,11 +128,7 @@ function recordedTool(tool: Tool, exchange: Exchange, session: ExchangeSession):
 }
 
 /** The agent, and each that it hands off to, with other tools. The originals serve other customers meanwhile. */
-function withTools(
-  agent: AnyAgent,
-  change: (tool: Tool) => Tool,
-  made: Map<AnyAgent, AnyAgent>,
-): AnyAgent {
+function withTools(agent: AnyAgent, change: (tool: Tool) => Tool, made: Map<AnyAgent, AnyAgent>): AnyAgent {
   const known = made.get(agent);
   if (known) return known;
   const derived = Object.create(agent) as AnyAgent;

@@ -8,6 +8,7 @@
 //   build/       from a window of turns to the steps that a writer spells
 //   files/       which files a prompt shows, and how
 
+export { frameworkAccepts } from "./accepts.js";
 export { messageOf } from "./build/prompt.js";
 export { windowOf } from "./build/shown.js";
 export { withOpenings } from "./build/signatures.js";

@@ -50,7 +50,9 @@ export const BOTS: Record<string, Bot> = {
 
   LangChain(memory, { think, tools }, message) {
     class Model extends BaseChatModel {
-      _llmType() { return "scripted"; }
+      _llmType() {
+        return "scripted";
+      }
       bindTools = () => this;
       async _generate(prompt) {
         const next = await think(JSON.stringify(prompt));
@@ -98,7 +100,14 @@ export const BOTS: Record<string, Bot> = {
           ? [[{ text: next }], "end_turn"]
           : [next.map((name) => ({ toolUse: { toolUseId: uniqueId(), name, input: {} } })), "tool_use"];
       const usage = { inputTokens: 1, outputTokens: 1, totalTokens: 2 };
-      response.end(JSON.stringify({ output: { message: { role: "assistant", content } }, stopReason, usage, metrics: { latencyMs: 1 } }));
+      response.end(
+        JSON.stringify({
+          output: { message: { role: "assistant", content } },
+          stopReason,
+          usage,
+          metrics: { latencyMs: 1 },
+        }),
+      );
     });
     onTestFinished(stop);
     const clientConfig = { endpoint, credentials: { accessKeyId: "test", secretAccessKey: "test" } };

@@ -124,18 +124,18 @@ test("text that a takeover refused is not in the result", async () => {
 });
 
 test.for([
-  ["ChatAnthropic", "claude", undefined, { type: "ephemeral", ttl: "5m" }],
-  ["ChatAnthropic", "claude", false, undefined],
+  ["anthropic", "claude", undefined, { type: "ephemeral", ttl: "5m" }],
+  ["anthropic", "claude", false, undefined],
   [
-    "ChatBedrockConverse",
+    "chat_bedrock_converse",
     "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
     "1h",
     { type: "ephemeral", ttl: "1h" },
   ],
-  ["ChatBedrockConverse", "anthropic.claude-3-haiku-20240307-v1:0", undefined, undefined],
-  ["ChatOpenAI", "gpt", undefined, undefined],
+  ["chat_bedrock_converse", "anthropic.claude-3-haiku-20240307-v1:0", undefined, undefined],
+  ["openai", "gpt", undefined, undefined],
 ])("%s with %s and cache: %s gets the setting %j", async ([name, id, cache, setting]) => {
-  const model = Object.assign(new Scripted(), { model: id, getName: () => name });
+  const model = Object.assign(new Scripted(), { model: id, _llmType: () => name });
   const bindTools = vi.spyOn(model, "bindTools");
   await agentWith(model, [], { middleware: [memoryMiddleware(clientOf(stack), { cache })] }).invoke(
     { messages: "Hi" },

@@ -196,7 +196,9 @@ test("a call that reuses the id of a harmless one does not run without its appro
     output: [{ type: "function_call", callId: "c", name: "refund", arguments: `{"yen":${amounts.shift()}}` }],
   });
   const tools = [tool({ name: "refund", description: "", parameters, needsApproval, execute })];
-  await Promise.allSettled([sessions().answer("m1", new Agent({ name: "shop", model: { getResponse }, tools }))]);
+  await Promise.allSettled([
+    sessions().answer("m1", new Agent({ name: "shop", model: { getResponse }, tools })),
+  ]);
   expect([amounts, execute.mock.calls.map(([input]) => input)]).toEqual([[], [{ yen: 1 }]]);
 });
 
