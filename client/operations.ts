@@ -65,6 +65,7 @@ export class Operations {
   readonly requestHandoff = this.#method("requestHandoff");
   readonly releaseHandoff = this.#method("releaseHandoff");
   readonly updates = this.#method("updates");
+  readonly restoreNote = this.#method("restoreNote");
   readonly redactNote = this.#method("redactNote");
   readonly redactTurn = this.#method("redactTurn");
   readonly redactSession = this.#method("redactSession");

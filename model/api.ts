@@ -524,6 +524,16 @@ export type AppendTurnInput = {
   readonly stableWindow?: InputMaybe<StableWindowInput>;
 };
 
+export type RestoreNoteInput = {
+  readonly sessionId: Scalars["ID"]["input"];
+  readonly noteId: Scalars["ID"]["input"];
+  /** Null for a note that was redacted. */
+  readonly text?: InputMaybe<Scalars["String"]["input"]>;
+  readonly authorId: Scalars["ID"]["input"];
+  readonly authorName: Scalars["String"]["input"];
+  readonly createdAt: Scalars["AWSDateTime"]["input"];
+};
+
 export type ReplyInput = {
   readonly sessionId: Scalars["ID"]["input"];
   readonly responseId: Scalars["ID"]["input"];
@@ -758,6 +768,8 @@ export type Mutation = {
   readonly setPresence: Maybe<Agent>;
   /** For anyone who may read the session. The same call again is safe. The call must select `sessionId`. */
   readonly addNote: Maybe<Note>;
+  /** For an import: puts an exported note back, under its author's name. The same call again is safe. */
+  readonly restoreNote: Maybe<Note>;
   readonly redactNote: Maybe<Note>;
   /** Removes a turn's content, from the turn and from every summary. */
   readonly redactTurn: Maybe<TurnEvent>;
@@ -871,6 +883,10 @@ export type MutationAddNoteArgs = {
   sessionId: Scalars["ID"]["input"];
   noteId: Scalars["ID"]["input"];
   text: Scalars["String"]["input"];
+};
+
+export type MutationRestoreNoteArgs = {
+  input: RestoreNoteInput;
 };
 
 export type MutationRedactNoteArgs = {

@@ -40,6 +40,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   releaseHandoff: ["orchestrator"],
   closeOverdueHandoff: ["schedule"],
   publishChange: ["stream"],
+  restoreNote: ["privacy"],
   redactNote: ["privacy"],
   redactTurn: ["privacy"],
   redactSession: ["privacy"],

@@ -305,6 +305,7 @@ export const OPERATIONS = {
     selection: Note,
     types: ["Note"],
   },
+  restoreNote: { kind: "mutation", args: { input: "RestoreNoteInput!" }, selection: Note, types: ["Note"] },
   redactNote: {
     kind: "mutation",
     args: { sessionId: "ID!", noteId: "ID!" },
@@ -395,6 +396,7 @@ export interface Signatures {
   publishChange: { args: Api.MutationPublishChangeArgs; result: NonNullable<Api.Mutation["publishChange"]> };
   setPresence: { args: Api.MutationSetPresenceArgs; result: NonNullable<Api.Mutation["setPresence"]> };
   addNote: { args: Api.MutationAddNoteArgs; result: NonNullable<Api.Mutation["addNote"]> };
+  restoreNote: { args: Api.MutationRestoreNoteArgs; result: NonNullable<Api.Mutation["restoreNote"]> };
   redactNote: { args: Api.MutationRedactNoteArgs; result: NonNullable<Api.Mutation["redactNote"]> };
   redactTurn: { args: Api.MutationRedactTurnArgs; result: NonNullable<Api.Mutation["redactTurn"]> };
   redactSession: { args: Api.MutationRedactSessionArgs; result: NonNullable<Api.Mutation["redactSession"]> };
@@ -441,6 +443,7 @@ export type IamField =
   | "releaseHandoff"
   | "closeOverdueHandoff"
   | "publishChange"
+  | "restoreNote"
   | "redactNote"
   | "redactTurn"
   | "redactSession"

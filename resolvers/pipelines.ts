@@ -37,6 +37,7 @@ import * as transferHandoff from "./handoffs/transferHandoff.js";
 import * as addNote from "./notes/addNote.js";
 import * as notes from "./notes/notes.js";
 import * as redactNote from "./notes/redactNote.js";
+import * as restoreNote from "./notes/restoreNote.js";
 import * as putNote from "./notes/steps/putNote.js";
 import * as readNotes from "./notes/steps/readNotes.js";
 import * as removeText from "./notes/steps/removeText.js";
@@ -246,6 +247,9 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
   ),
   agents: pipeline(agents, (start) => start.run("table", readPresence)),
   addNote: pipeline(addNote, (start) =>
+    start.run("table", readSession).run("table", readNotes).run("table", putNote),
+  ),
+  restoreNote: pipeline(restoreNote, (start) =>
     start.run("table", readSession).run("table", readNotes).run("table", putNote),
   ),
   notes: pipeline(notes, (start) => start.run("table", readSession).run("table", readNotes)),

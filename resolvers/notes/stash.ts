@@ -6,7 +6,12 @@ export interface NoteRef extends WithSessionId {
 }
 
 export interface NewNote extends NoteRef {
-  readonly text: string;
+  /** Undefined for one that is restored as redacted. */
+  readonly text: string | undefined;
+  readonly authorId: string;
+  readonly authorName: string;
+  /** Only a restored one has its time already. */
+  readonly createdAt: number | undefined;
 }
 
 export interface WithNotes {

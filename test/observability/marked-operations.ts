@@ -57,6 +57,8 @@ export async function everyOperation({ orchestrator: bot, agent, privacy }: Test
   await call(agent, "onNote", { sessionId });
   await call(agent, "addNote", { sessionId, noteId: "note", text: MARKER });
   await call(agent, "notes", { sessionId });
+  const author = { authorId: "a", authorName: "A", createdAt: "2025-01-31T09:00:00Z" };
+  await call(privacy, "restoreNote", { sessionId, noteId: "restored", text: MARKER, ...author });
   await call(privacy, "redactNote", { sessionId, noteId: "note" });
   const { agentId } = await call(agent, "setPresence", { available: true });
   await call(agent, "agents", {});

@@ -17,6 +17,7 @@ async function orchestrate({ memory, sessionId, customerId, signal }: Probe): Pr
   await exchange.save("It left today.");
   await chat.setState({ cartId: "c-1" });
   await chat.annotate("tour", { thumbs: "up" });
+  await memory.markTurn({ sessionId, responseId: "tour", refusedFiles: [] });
   await memory.turn({ sessionId, responseId: "tour" });
   await memory.session({ sessionId, customerId });
   await memory.resume({ customerId });
@@ -46,6 +47,8 @@ async function workAtDesk({ memory, sessionId, signal }: Probe, { outputs }: Loc
   await agent.reply({ sessionId, content: "I will look." });
   await agent.addNote({ sessionId, noteId: "tour", text: "Paid twice." });
   await agent.notes({ sessionId });
+  const author = { authorId: "tour", authorName: "Tour", createdAt: new Date().toISOString() };
+  await memory.restoreNote({ sessionId, noteId: "restored", text: "A regular.", ...author });
   await supervisor.redactNote({ sessionId, noteId: "tour" });
   await agent.transferHandoff({ sessionId, handoffId, agentId: supervisor.agentId });
   await supervisor.releaseHandoff({ sessionId, handoffId, outcome: "RESOLVED" });

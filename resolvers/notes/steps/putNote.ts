@@ -5,7 +5,6 @@ import { noteKey } from "../../../model/keys.js";
 import { MAX_NOTES_PER_SESSION } from "../../../model/limits.js";
 import { itemTtl } from "../../../model/session.js";
 import type { WithMeta } from "../../sessions/stash.js";
-import { callerOf } from "../../shared/caller.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import type { PutItem } from "../../shared/dynamodb.js";
 import { allOf } from "../../shared/expressions.js";
@@ -20,13 +19,21 @@ const ANOTHER_NOTE: Failure = {
   message: "This noteId names another note, which stays. Give each note an id of its own.",
 };
 
+/** After everything that its author could have read, whatever the clocks say. */
+function timeAfterAll(stash: WithMeta & WithNotes): number {
+  return stash.notes.reduce(
+    (time, earlier) => Math.max(time, earlier.created_at + 1),
+    Math.max(now(), (stash.meta.last_turn_at ?? 0) + 1),
+  );
+}
+
 export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
   const meta = stash.meta;
-  const caller = callerOf(ctx);
   const stored = stash.notes.find((note) => note.note_id === stash.noteId);
   if (stored) {
-    if (stored.author_id !== caller.id || (stored.note_text ?? stash.text) !== stash.text) fail(ANOTHER_NOTE);
+    const hasOtherText = !!stored.note_text && !!stash.text && stored.note_text !== stash.text;
+    if (stored.author_id !== stash.authorId || hasOtherText) fail(ANOTHER_NOTE);
     skip(ctx, { note: stored });
   }
   if (stash.notes.length >= MAX_NOTES_PER_SESSION) {
@@ -39,13 +46,9 @@ export function request(ctx: Ctx): PutItem {
     ttl: itemTtl(meta),
     note_id: stash.noteId,
     note_text: stash.text,
-    author_id: caller.id,
-    author_name: caller.name,
-    // After everything that its author could have read, whatever the clocks say.
-    created_at: stash.notes.reduce(
-      (time, earlier) => Math.max(time, earlier.created_at + 1),
-      Math.max(now(), (meta.last_turn_at ?? 0) + 1),
-    ),
+    author_id: stash.authorId,
+    author_name: stash.authorName,
+    created_at: stash.createdAt ?? timeAfterAll(stash),
   };
   return {
     operation: "PutItem",
