@@ -2,6 +2,7 @@ import type { MemoryClient, SessionExport } from "../../client/index.js";
 import { endLine, sessionLine, type SessionLine } from "../../model/export-file.js";
 import { connect } from "../connect.js";
 import { explain } from "../explain.js";
+import { chatRecords } from "../files/chat-export.js";
 import type { ApiFlags } from "../flags.js";
 import { counted, jsonLine, print, shownId, warn } from "../terminal.js";
 import { writeWhole } from "../whole-file.js";
@@ -11,6 +12,7 @@ export interface ExportFlags extends ApiFlags {
   readonly customer?: string[];
   readonly session?: string[];
   readonly file?: string;
+  readonly format: "full" | "chat";
 }
 
 interface Tally {
@@ -66,6 +68,14 @@ async function* linesOf(memory: MemoryClient, flags: ExportFlags, tally: Tally):
   yield jsonLine(endLine(lines));
 }
 
+async function* chatLinesOf(memory: MemoryClient, flags: ExportFlags, tally: Tally): AsyncGenerator<string> {
+  for await (const record of chatRecords(itemsOf(memory, flags))) {
+    tally.sessions += 1;
+    tally.turns += record.messages.length;
+    yield jsonLine(record);
+  }
+}
+
 async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
 }
@@ -74,7 +84,7 @@ export async function run(flags: ExportFlags): Promise<void> {
   if (!flags.customer && !flags.session)
     throw new Error("Say what to export: --customer ID or --session ID.");
   const tally = { sessions: 0, turns: 0 };
-  const lines = linesOf(connect(flags), flags, tally);
+  const lines = (flags.format === "chat" ? chatLinesOf : linesOf)(connect(flags), flags, tally);
   if (flags.file === undefined) {
     for await (const line of lines) await print(line);
     return;

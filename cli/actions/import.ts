@@ -7,7 +7,8 @@ import { readEntries, type ReadOptions } from "../files/read.js";
 import type { ApiFlags } from "../flags.js";
 import { counted, jsonLine, print, showProgress, warn } from "../terminal.js";
 import { ErasureCheck } from "./erasure-check.js";
-import { store, type Stored } from "./store.js";
+import { Problems } from "./problems.js";
+import { store, storeNotes, type Stored } from "./store.js";
 
 export interface ImportFlags extends ApiFlags, ReadOptions {
   readonly concurrency: number;
@@ -17,8 +18,6 @@ export interface ImportFlags extends ApiFlags, ReadOptions {
 const UNCHECKED =
   "The import could not look for erasures, which takes the privacy grant. " +
   "It may bring back a customer or a session that was erased.";
-
-const WHY_NO_NOTES = "only a signed-in agent can write a note, and only under their own name.";
 
 class Tally {
   conversations = 0;
@@ -39,13 +38,14 @@ export async function run(file: string, flags: ImportFlags): Promise<void> {
   const queue = new PQueue({ concurrency: flags.concurrency });
   const tally = new Tally();
   const erasures = new ErasureCheck(memory);
+  const problems = new Problems(file);
   let hasWarned = false;
   let notesLeftOut = 0;
   let fatal: unknown;
 
   const report = (line: number, problem: string): void => {
     tally.problems += 1;
-    warn(`${file}: line ${line}: ${problem}`);
+    problems.report(line, problem);
   };
   const onTurn = ({ duplicate }: Stored): void => {
     tally[duplicate ? "turnsAlreadyStored" : "turnsAdded"] += 1;
@@ -63,8 +63,9 @@ export async function run(file: string, flags: ImportFlags): Promise<void> {
         warn(`note: ${UNCHECKED}`);
       }
       if (note) warn(`${file}: line ${line}: note: ${note}`);
+      const leftOut = await storeNotes(memory, conversation);
+      notesLeftOut += leftOut;
       tally.conversations += 1;
-      notesLeftOut += conversation.noteCount ?? 0;
     } catch (error) {
       const isRefusal = error instanceof BadRecord || (isMemoryError(error) && !isOutOfReach(error));
       if (isRefusal) report(line, explain(error));
@@ -83,7 +84,11 @@ export async function run(file: string, flags: ImportFlags): Promise<void> {
   } finally {
     await queue.onIdle();
     showProgress("");
-    if (notesLeftOut > 0) warn(`note: Left out ${counted(notesLeftOut, "private note")}: ${WHY_NO_NOTES}`);
+    problems.reportRepeats();
+    if (notesLeftOut > 0)
+      warn(
+        `note: Left out ${counted(notesLeftOut, "private note")}. Importing notes takes the privacy grant.`,
+      );
   }
 
   if (fatal) {

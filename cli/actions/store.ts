@@ -117,3 +117,20 @@ export async function store(
   }
   return note;
 }
+
+/** Gives how many it left out, which is all of them for a caller without the privacy grant. */
+export async function storeNotes(
+  memory: MemoryClient,
+  { sessionId, notes = [] }: Conversation,
+): Promise<number> {
+  try {
+    for (const note of notes) {
+      const { redacted } = await memory.restoreNote({ ...note, sessionId });
+      if (!note.text && !redacted) await memory.redactNote({ sessionId, noteId: note.noteId });
+    }
+    return 0;
+  } catch (error) {
+    if (isMemoryError(error, "Unauthorized")) return notes.length;
+    throw error;
+  }
+}

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { ExportFlags } from "../actions/export.js";
 import { apiCommand, notEmpty } from "../flags.js";
 
@@ -7,5 +7,10 @@ export function exportCommand(): Command {
     .option("--customer <id...>", "all of these customers' sessions")
     .option("--session <id...>", "these sessions")
     .option("--file <file>", "write here, whole or not at all, instead of to standard output", notEmpty)
+    .addOption(
+      new Option("--format <format>", "everything, or one OpenAI-style conversation a line, with its votes")
+        .choices(["full", "chat"])
+        .default("full"),
+    )
     .action(async (flags: ExportFlags) => (await import("../actions/export.js")).run(flags));
 }

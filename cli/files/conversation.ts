@@ -1,15 +1,15 @@
-import type { Tier } from "../../model/api.js";
+import type { RestoreNoteInput, Tier } from "../../model/api.js";
 import type { SessionTexts } from "../../model/session-texts.js";
 import type { TurnFields } from "../../model/turn-fields.js";
 
 export interface Message extends TurnFields {
   readonly createdAt?: string;
+  readonly annotations?: unknown;
+  readonly redacted?: boolean | null;
 }
 
 export interface FileTurn extends Message {
   readonly responseId: string;
-  readonly annotations?: unknown;
-  readonly redacted?: boolean | null;
 }
 
 /** What every format is read into: a whole session. */
@@ -23,8 +23,7 @@ export interface Conversation extends Partial<SessionTexts> {
   /** The bytes of the turns' attachments, by id. */
   readonly files?: ReadonlyMap<string, Uint8Array>;
   readonly summary?: { text: string; throughResponseId: string };
-  /** How many private notes an export holds for it. They cannot be imported. */
-  readonly noteCount?: number;
+  readonly notes?: Omit<RestoreNoteInput, "sessionId">[];
 }
 
 export interface Problem {

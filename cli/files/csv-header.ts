@@ -1,24 +1,24 @@
 import { parse } from "csv-parse/sync";
 import { normalName } from "./fields.js";
+import { EXCHANGE_NAMES, MESSAGE_NAMES, positionOf } from "./names.js";
 
-/** The names of each column, the preferred first. */
-const NAMES = {
-  sessionId: ["sessionid", "conversationid", "chatid", "threadid", "session", "conversation", "id"],
-  role: ["role", "speaker", "sender"],
-  content: ["content", "text", "message"],
-  customerId: ["customerid", "customer"],
-  author: ["author", "name"],
-  timestamp: ["timestamp", "createdat"],
-  toolCalls: ["toolcalls"],
-  toolCallId: ["toolcallid"],
+/** What a row may be, in the order in which they are tried. `stored` has a whole message as JSON in one cell. */
+const SHAPES = {
+  message: { names: MESSAGE_NAMES, required: ["sessionId", "role", "content"] },
+  exchange: { names: EXCHANGE_NAMES, required: ["sessionId", "question", "answer"] },
+  stored: {
+    names: { sessionId: MESSAGE_NAMES.sessionId, message: ["message"], timestamp: MESSAGE_NAMES.timestamp },
+    required: ["sessionId", "message"],
+  },
 };
 
-export type Column = keyof typeof NAMES;
+export type Shape = keyof typeof SHAPES;
 
 export interface CsvLayout {
   readonly delimiter: string;
-  /** Where each column is, or -1. */
-  readonly columns: Record<Column, number>;
+  readonly shape: Shape;
+  /** Where each of the shape's columns is, or -1. */
+  readonly columns: Record<string, number>;
   readonly width: number;
   /** The file puts a space after each delimiter. */
   readonly padded: boolean;
@@ -26,8 +26,6 @@ export interface CsvLayout {
   /** Characters before the first row. */
   readonly offset: number;
 }
-
-const REQUIRED: Column[] = ["sessionId", "role", "content"];
 
 const MAX_TITLE_LINES = 50;
 
@@ -40,7 +38,7 @@ function cellsOf(line: string, delimiter: string): string[] {
   }
 }
 
-interface Candidate extends Omit<CsvLayout, "columns" | "width"> {
+interface Candidate extends Omit<CsvLayout, "shape" | "columns" | "width"> {
   readonly names: string[];
 }
 
@@ -64,32 +62,47 @@ function* candidates(head: string): Generator<Candidate> {
   }
 }
 
-function positionOf(column: Column, names: string[]): number {
-  return NAMES[column].map((name) => names.indexOf(name)).find((index) => index >= 0) ?? -1;
+function columnsOf(shape: Shape, { names }: Candidate): Record<string, number> {
+  const found = Object.entries(SHAPES[shape].names).map(([column, wanted]) => {
+    // In JSON, `id` is the message's own. A table with no other name for its session means the session's.
+    return [column, positionOf(column === "sessionId" ? [...wanted, "id"] : wanted, names)] as const;
+  });
+  return Object.fromEntries(found);
 }
 
-function missingFrom({ names }: Candidate): Column[] {
-  return REQUIRED.filter((column) => positionOf(column, names) < 0);
+function missingFrom(shape: Shape, candidate: Candidate): string[] {
+  const columns = columnsOf(shape, candidate);
+  return SHAPES[shape].required.filter((column) => columns[column] === -1);
 }
 
-/** Finds the header in the start of a file, below any title or Excel `sep=` line. */
-export function findCsvLayout(head: string): CsvLayout | undefined {
-  const header = [...candidates(head)].find((candidate) => missingFrom(candidate).length === 0);
-  if (!header) return undefined;
-
+function layoutOf(shape: Shape, header: Candidate): CsvLayout {
   const { names, ...layout } = header;
-  const found = (Object.keys(NAMES) as Column[]).map(
-    (column) => [column, positionOf(column, names)] as const,
-  );
-  for (const [column, index] of found) {
+  const columns = columnsOf(shape, header);
+  for (const [column, index] of Object.entries(columns)) {
     if (index >= 0 && names.includes(names[index] ?? "", index + 1)) {
       throw new Error(`The CSV header has two ${column} columns. Rename or remove one.`);
     }
   }
-  return { ...layout, columns: Object.fromEntries(found) as Record<Column, number>, width: names.length };
+  return { ...layout, shape, columns, width: names.length };
+}
+
+/** Finds the header in the start of a file, below any title or Excel `sep=` line. */
+export function findCsvLayout(head: string): CsvLayout | undefined {
+  const lines = [...candidates(head)];
+  for (const shape of Object.keys(SHAPES) as Shape[]) {
+    const header = lines.find((candidate) => missingFrom(shape, candidate).length === 0);
+    // A `message` of plain text only lacks its role.
+    if (header && (shape !== "stored" || /\{\s*"/.test(head.slice(header.offset))))
+      return layoutOf(shape, header);
+  }
+  return undefined;
 }
 
 /** What the line that is most like a header lacks. */
-export function missingColumns(head: string): Column[] {
-  return [...candidates(head)].map(missingFrom).sort((a, b) => a.length - b.length)[0] ?? REQUIRED;
+export function missingColumns(head: string): string[] {
+  const lacks = [...candidates(head)].flatMap((line) => [
+    missingFrom("message", line),
+    missingFrom("exchange", line),
+  ]);
+  return lacks.sort((a, b) => a.length - b.length)[0] ?? SHAPES.message.required;
 }

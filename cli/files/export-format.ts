@@ -72,7 +72,17 @@ const sessionLine = z.object({
     }),
   ),
   summaries: z.array(z.object({ text: z.string(), throughTurnId: z.string() })),
-  notes: z.array(z.unknown()).nullish(),
+  notes: z
+    .array(
+      z.object({
+        noteId: z.string(),
+        text: TEXT,
+        authorId: z.string(),
+        authorName: z.string(),
+        createdAt: z.iso.datetime({ offset: true }),
+      }),
+    )
+    .nullish(),
 });
 
 type SessionLine = z.output<typeof sessionLine>;
@@ -84,8 +94,8 @@ function joined(session: SessionLine["session"], parts: SessionLine[]): Conversa
   const through = turns.find((turn) => turn.id === newest?.throughTurnId);
   const summary =
     through && newest?.text.trim() ? { text: newest.text, throughResponseId: through.responseId } : undefined;
-  const noteCount = parts.flatMap((part) => part.notes ?? []).length;
-  return { ...session, turns: turns.map(({ id, ...turn }) => turn), summary, noteCount };
+  const notes = parts.flatMap((part) => part.notes ?? []);
+  return { ...session, turns: turns.map(({ id, ...turn }) => turn), summary, notes };
 }
 
 /** Takes the lines of one file in order, and gives each session once it is whole. Exports may be joined. */

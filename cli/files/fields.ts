@@ -3,6 +3,9 @@
 import { z } from "zod";
 import type { Role } from "../../model/api.js";
 import { BadRecord } from "./conversation.js";
+import { positionOf } from "./names.js";
+
+export type Fields = Record<string, unknown>;
 
 const ROLES = new Map<string, Role>([
   ["user", "USER"],
@@ -11,6 +14,7 @@ const ROLES = new Map<string, Role>([
   ["assistant", "ASSISTANT"],
   ["ai", "ASSISTANT"],
   ["bot", "ASSISTANT"],
+  ["model", "ASSISTANT"],
   ["system", "SYSTEM"],
   ["developer", "SYSTEM"],
   ["tool", "TOOL"],
@@ -49,6 +53,11 @@ export function normalName(name: string): string {
     .replace(/[\s_-]/g, "");
 }
 
+/** The value under the best of `names`, however the key is spelled. */
+export function valueNamed(names: readonly string[], fields: object): unknown {
+  return Object.values(fields)[positionOf(names, Object.keys(fields).map(normalName))];
+}
+
 function explain(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined) return "is missing";
   if (issue.code === "invalid_type") return `must be a JSON ${issue.expected}`;
@@ -57,9 +66,11 @@ function explain(issue: z.core.$ZodRawIssue): string {
   return "is not valid";
 }
 
-export function parse<Output>(schema: z.ZodType<Output>, value: unknown): Output {
+export function parse<Output>(schema: z.ZodType<Output>, value: unknown, path: PropertyKey[] = []): Output {
   const result = schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  throw new BadRecord(`${z.core.toDotPath(issue?.path ?? []) || "The record"} ${issue?.message}.`);
+  throw new BadRecord(
+    `${z.core.toDotPath([...path, ...(issue?.path ?? [])]) || "The record"} ${issue?.message}.`,
+  );
 }

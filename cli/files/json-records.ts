@@ -4,31 +4,41 @@
 import type { Problem } from "./conversation.js";
 import { MAX_RECORD_LENGTH, TOO_LONG, type Text } from "./text.js";
 
-export type JsonRecord = Problem | { readonly line: number; readonly value: unknown };
+export type JsonRecord = (Problem | { readonly line: number; readonly value: unknown }) & {
+  /** Counts the file's outermost lists, since it may have one on each line. */
+  readonly list: number;
+};
 
 /** Stops growing at the limit, so that a huge record costs no memory. */
 class Pending {
   #text = "";
 
-  constructor(readonly line: number) {}
+  constructor(
+    readonly line: number,
+    readonly list = 0,
+  ) {}
 
   add(text: string): void {
     if (this.#text.length <= MAX_RECORD_LENGTH) this.#text += text;
   }
 
   *finish(): Generator<JsonRecord> {
-    if (this.#text.length > MAX_RECORD_LENGTH) yield { line: this.line, problem: TOO_LONG };
+    if (this.#text.length > MAX_RECORD_LENGTH) yield { ...this.#place(), problem: TOO_LONG };
     else if (this.#text.trim() !== "") yield this.#parse();
+  }
+
+  #place(): { line: number; list: number } {
+    return { line: this.line, list: this.list };
   }
 
   #parse(): JsonRecord {
     try {
       // Trimming also drops the byte-order mark of a file that was appended to another.
       // Lines that were copied out of an array still end with a comma.
-      return { line: this.line, value: JSON.parse(this.#text.trim().replace(/,$/, "")) };
+      return { ...this.#place(), value: JSON.parse(this.#text.trim().replace(/,$/, "")) };
     } catch {
       // The parser's own message quotes the text.
-      return { line: this.line, problem: "The record is not valid JSON." };
+      return { ...this.#place(), problem: "The record is not valid JSON." };
     }
   }
 }
@@ -75,13 +85,18 @@ export async function* jsonValues(text: Text): AsyncGenerator<JsonRecord> {
   let record: Pending | undefined;
   let inArray = false;
   let line = 1;
+  let list = 0;
 
   for await (const chunk of text()) {
     let from = 0;
     for (let at = 0; at < chunk.length; at++) {
       const char = chunk.charAt(at);
       if (char === "\n" && nesting.inString) {
-        yield { line, problem: "A string is not closed on its line, so nothing after it could be read." };
+        yield {
+          line,
+          list,
+          problem: "A string is not closed on its line, so nothing after it could be read.",
+        };
         return;
       }
       if (!nesting.isOpen) {
@@ -93,7 +108,8 @@ export async function* jsonValues(text: Text): AsyncGenerator<JsonRecord> {
           record = undefined;
         }
         if (isBracket) inArray = !inArray;
-        if (!isGap && !record) [record, from] = [new Pending(line), at];
+        if (isBracket && inArray) list += 1;
+        if (!isGap && !record) [record, from] = [new Pending(line, list), at];
       }
       if (record) nesting.read(char);
       if (char === "\n") line += 1;
@@ -103,6 +119,10 @@ export async function* jsonValues(text: Text): AsyncGenerator<JsonRecord> {
 
   if (record && !nesting.isOpen) yield* record.finish();
   if (inArray || nesting.isOpen) {
-    yield { line: record?.line ?? line, problem: "The file ends with a bracket open. Is it cut short?" };
+    yield {
+      line: record?.line ?? line,
+      list,
+      problem: "The file ends with a bracket open. Is it cut short?",
+    };
   }
 }

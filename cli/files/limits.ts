@@ -2,6 +2,7 @@
 
 import { firstBroken } from "../../client/rules.js";
 import { jsonBytes } from "../../client/sizes.js";
+import { noteTextRules } from "../../model/notes.js";
 import {
   annotationsRule,
   type Rule,
@@ -40,4 +41,5 @@ export function checkLimits(conversation: Conversation): void {
     throw new BadRecord("Two of the session's turns have the same response id.");
   }
   turns.forEach(checkTurn);
+  conversation.notes?.forEach(({ text }, index) => enforce(`Note ${index + 1}`, noteTextRules(text)));
 }

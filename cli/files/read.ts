@@ -3,14 +3,16 @@ import { BadRecord, orProblem, type Conversation, type Entry } from "./conversat
 import { csvEntries } from "./csv-format.js";
 import { findCsvLayout, missingColumns } from "./csv-header.js";
 import { ExportReader, isExportLine } from "./export-format.js";
-import { CHATGPT_EXPORT, fromRecord, isChatGptRecord } from "./json-formats.js";
+import { CHATGPT_EXPORT, fromRecord, isChatGptRecord, isWholeRecord } from "./json-formats.js";
 import { jsonLines, jsonValues, type JsonRecord } from "./json-records.js";
+import { type RowOptions, withRows } from "./json-rows.js";
+import { fromLangChainFile } from "./langchain-format.js";
 import { checkLimits } from "./limits.js";
-import { openText, type Text } from "./text.js";
+import { type SessionRow, Sessions } from "./rows.js";
+import { ENCODING_ADVICE, openText, type Text } from "./text.js";
 
-export interface ReadOptions {
+export interface ReadOptions extends RowOptions {
   readonly encoding?: string;
-  readonly ignoreTimestamps?: boolean;
 }
 
 const HEAD_LENGTH = 60_000;
@@ -24,18 +26,34 @@ async function headOf(text: Text): Promise<string> {
   return head;
 }
 
-async function* jsonEntries(records: AsyncIterable<JsonRecord>): AsyncGenerator<Entry> {
+async function* rowsIn(records: AsyncIterable<SessionRow | JsonRecord>): AsyncGenerator<SessionRow> {
+  for await (const record of records) if ("key" in record) yield record;
+}
+
+function entriesIn(line: number, value: unknown): Entry[] {
+  const records = (isWholeRecord(value) ? undefined : fromLangChainFile(value)) ?? [value];
+  return records.map((record) => orProblem(line, () => ({ line, conversation: fromRecord(record) })));
+}
+
+async function* jsonEntries(
+  records: () => AsyncIterable<JsonRecord>,
+  options: ReadOptions,
+): AsyncGenerator<Entry> {
   const exported = new ExportReader();
+  let sessions: Sessions | undefined;
   let line = 1;
   let isFirst = true;
-  for await (const record of records) {
+  for await (const record of withRows(records(), options)) {
     line = record.line;
     // Once for the file, and not for each of its thousands of records.
     if (isFirst && "value" in record && isChatGptRecord(record.value)) throw new Error(CHATGPT_EXPORT);
     isFirst &&= "problem" in record;
-    if ("problem" in record) yield record;
+    if ("key" in record) {
+      sessions ??= await Sessions.of(rowsIn(withRows(records(), options)));
+      yield* sessions.add(record);
+    } else if ("problem" in record) yield { line, problem: record.problem };
     else if (isExportLine(record.value)) yield* exported.read(line, record.value);
-    else yield orProblem(line, () => ({ line, conversation: fromRecord(record.value) }));
+    else yield* entriesIn(line, record.value);
   }
   yield* exported.finish(line);
 }
@@ -50,18 +68,25 @@ function isPrettyObject(head: string): boolean {
 async function entriesOf(path: string, options: ReadOptions): Promise<AsyncIterable<Entry>> {
   const text = await openText(path, options.encoding);
   const head = await headOf(text);
-  if (/^\s*\[\s*([{\]]|$)/.test(head) || isPrettyObject(head)) return jsonEntries(jsonValues(text));
-  if (/^\s*\{/.test(head)) return jsonEntries(jsonLines(text));
+  const asValues = (): AsyncIterable<Entry> => jsonEntries(() => jsonValues(text), options);
+  const asLines = (): AsyncIterable<Entry> => jsonEntries(() => jsonLines(text), options);
+  // A NUL is valid in every encoding, but no header or JSON holds one.
+  if (/^.*\0/.test(head)) throw new Error(`${path} is not text in this encoding. ${ENCODING_ADVICE}`);
+  if (/^\s*\[\s*([{[\]]|$)/.test(head) || isPrettyObject(head)) return asValues();
+  if (/^\s*\{/.test(head)) return asLines();
 
   const layout = findCsvLayout(head);
   if (layout) {
-    const timestamp = options.ignoreTimestamps ? -1 : layout.columns.timestamp;
-    return csvEntries(text, { ...layout, columns: { ...layout.columns, timestamp } });
+    const columns = options.ignoreTimestamps ? { ...layout.columns, timestamp: -1 } : layout.columns;
+    return csvEntries(text, { ...layout, columns });
   }
   // JSON below a line that is not: that line is reported, and the rest is read.
-  if (/^\s*\[|\n\[/.test(head)) return jsonEntries(jsonValues(text));
-  if (/^\{/m.test(head)) return jsonEntries(jsonLines(text));
-  throw new Error(`${path} is not JSON, and as CSV its header lacks ${missingColumns(head).join(", ")}.`);
+  if (/^\s*\[|\n\[/.test(head)) return asValues();
+  if (/^\{/m.test(head)) return asLines();
+  throw new Error(
+    `${path} is not JSON, and as CSV its header lacks ${missingColumns(head).join(", ")}. Name the columns ` +
+      "session_id, role and content for a row a message, or session_id, user_input and ai_response for a row an exchange.",
+  );
 }
 
 /** A session's turns can add up to more than one string holds, so they are hashed one at a time. */

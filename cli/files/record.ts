@@ -3,11 +3,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { type Conversation, type Message, numbered } from "./conversation.js";
-import { id, normalName, refuse } from "./fields.js";
+import { id, normalName, refuse, valueNamed } from "./fields.js";
 
-/** Accepts any spelling of the shape's keys, and ignores other keys. */
+/** Accepts any spelling of the shape's keys, or in a key's absence one of its `otherNames`. Ignores other keys. */
 export function lenientObject<Shape extends z.ZodRawShape>(
   shape: Shape,
+  otherNames: Partial<Record<keyof Shape, string[]>> = {},
 ): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const keys = new Map(Object.keys(shape).map((key) => [normalName(key), key]));
   return z.preprocess((value, context) => {
@@ -18,6 +19,9 @@ export function lenientObject<Shape extends z.ZodRawShape>(
       if (key === undefined) continue;
       if (key in known && known[key] !== field) refuse(context, `gives ${key} twice, with different values`);
       known[key] = field;
+    }
+    for (const [key, names = []] of Object.entries(otherNames)) {
+      if (!(key in known)) known[key] = valueNamed(names, value);
     }
     return known;
   }, z.object(shape));

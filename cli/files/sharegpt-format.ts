@@ -1,14 +1,14 @@
 // A conversation in ShareGPT's format: `{id?, system?, conversations: [{from, value}]}`.
 
 import { z } from "zod";
-import { call, content } from "./chat-format.js";
 import { BadRecord, type Conversation, type Message } from "./conversation.js";
 import { normalName, parse, refuse, role } from "./fields.js";
+import { call, content } from "./messages.js";
 import { conversationOf, ID_FIELDS, lenientObject } from "./record.js";
 
 /** The format's own names for roles. Most are of the chatbot that a conversation was shared from. */
 const SPEAKERS = new Map([
-  ...["gpt", "chatgpt", "bing", "bard", "model"].map((name) => [name, "assistant"] as const),
+  ...["gpt", "chatgpt", "bing", "bard"].map((name) => [name, "assistant"] as const),
   ["observation", "tool"],
   ["functionresponse", "tool"],
 ]);

@@ -9,8 +9,24 @@ import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/en
 export const MAX_RECORD_LENGTH = 16_000_000;
 export const TOO_LONG = `The record is over the limit of ${MAX_RECORD_LENGTH.toLocaleString("en")} characters.`;
 
+export const ENCODING_ADVICE =
+  "Name the encoding of a file without a byte-order mark, as in --encoding shift_jis, windows-1252 or " +
+  "utf-16le. Save UTF-32 as UTF-8 and an Excel workbook as CSV, and unpack zip or gzip.";
+
 /** Each call reads the file from its start. */
 export type Text = () => AsyncGenerator<string>;
+
+async function* decode(path: string, encoding: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  try {
+    for await (const bytes of createReadStream(path)) yield decoder.decode(bytes as Buffer, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw error instanceof TypeError
+      ? new Error(`${path} is not ${encoding} text. ${ENCODING_ADVICE}`)
+      : error;
+  }
+}
 
 /** Checks the whole file first, so that a wrong encoding is found before anything is imported. */
 export async function openText(path: string, encoding = "utf-8"): Promise<Text> {
@@ -19,6 +35,9 @@ export async function openText(path: string, encoding = "utf-8"): Promise<Text> 
   });
   if (stats.isDirectory()) throw new Error(`${path} is a directory. Import its files one at a time.`);
   if (!stats.isFile()) throw new Error(`${path} is a pipe or a device. Save it to a file first.`);
+  if (!normalizeEncoding(encoding)) {
+    throw new Error(`The encoding "${encoding}" is unknown. Give a name such as shift_jis or windows-1252.`);
+  }
 
   const marked = getBOMEncoding(await buffer(createReadStream(path, { end: 2 })));
   const text: Text = () => decode(path, marked ?? encoding);
@@ -26,47 +45,4 @@ export async function openText(path: string, encoding = "utf-8"): Promise<Text> 
   for await (const chunk of text()) blank &&= chunk.trim() === "";
   if (blank) throw new Error(`${path} is empty.`);
   return text;
-}
-
-function notText(path: string, line: number, encoding: string): Error {
-  return new Error(
-    `${path}: line ${line} is not ${encoding} text. Name the encoding of a file without a byte-order mark, ` +
-      "as in --encoding shift_jis, windows-1252 or utf-16le. Save UTF-32 as UTF-8 and an Excel workbook " +
-      "as CSV, and unpack zip or gzip.",
-  );
-}
-
-/** A chunk is decoded a line at a time, so that an error can say where. */
-function* linesOf(chunk: Buffer): Generator<Buffer> {
-  for (let from = 0, to = 0; from < chunk.length; from = to) {
-    to = chunk.indexOf("\n", from) + 1 || chunk.length;
-    // In UTF-16LE, the line break has a second byte.
-    if (chunk[to] === 0) to += 1;
-    yield chunk.subarray(from, to);
-  }
-}
-
-async function* decode(path: string, encoding: string): AsyncGenerator<string> {
-  if (!normalizeEncoding(encoding)) {
-    throw new Error(`The encoding "${encoding}" is unknown. Give a name such as shift_jis or windows-1252.`);
-  }
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  let line = 1;
-  const decoded = (bytes?: Buffer): string => {
-    let text: string;
-    try {
-      text = decoder.decode(bytes, { stream: bytes !== undefined });
-    } catch {
-      throw notText(path, line, encoding);
-    }
-    // A NUL is valid in every encoding, but no header or JSON holds one.
-    if (line === 1 && text.includes("\0")) throw notText(path, line, encoding);
-    if (text.includes("\n")) line += 1;
-    return text;
-  };
-
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
-    yield Array.from(linesOf(chunk), decoded).join("");
-  }
-  yield decoded();
 }

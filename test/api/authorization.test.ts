@@ -68,7 +68,13 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
   addNote: [[A, S], bySession({ noteId: "n1", text: "A regular." })],
   restoreNote: [
     [P],
-    bySession({ noteId: "n2", text: "Old.", authorId: "a", authorName: "A", createdAt: "2025-01-31T09:00:00Z" }),
+    bySession({
+      noteId: "n2",
+      text: "Old.",
+      authorId: "a",
+      authorName: "A",
+      createdAt: "2025-01-31T09:00:00Z",
+    }),
   ],
   redactNote: [[P, S], bySession({ noteId: "n1" })],
   redactTurn: [[P, S], ({ sessionId, turnId }) => ({ sessionId, turnId })],

@@ -84,20 +84,67 @@ test("an export goes into another stack whole, and a second import changes nothi
   }
 });
 
-test("an export holds private notes, and an import says that it left them out", async () => {
+test("an export's notes come back with their authors and times, and a redacted one stays redacted", async () => {
   const sessionId = await richSession();
-  for (const noteId of ["n1", "n2"])
+  for (const noteId of ["n1", "n2", "n3"])
     await source.agent.addNote({ sessionId, noteId, text: `Text ${noteId}` });
-  const file = await exported(sessionId);
-  expect(parseLines(await readFile(file, "utf8"))[0].notes).toMatchObject([
-    { text: "Text n1" },
-    { text: "Text n2" },
-  ]);
-  expect(await cli(target, ["import", file])).toMatchObject({
+  const before = await exported(sessionId);
+  await source.privacy.redactNote({ sessionId, noteId: "n2" });
+  const after = await exported(sessionId);
+
+  expect(await cli(withoutPrivacy(target), ["import", before])).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("4 turns added"),
-    stderr: expect.stringMatching(/^note: Left out 2 private notes: only a signed-in agent[^\n]*\n$/),
+    stderr: expect.stringContaining("Left out 3 private notes. Importing notes takes the privacy grant."),
   });
+  for (const file of [before, after, before]) {
+    expect(await cli(target, ["import", file])).toMatchObject({ code: 0, stderr: "" });
+  }
+  const notes = await target.supervisor.notes({ sessionId });
+  expect(notes.map(({ text }) => text)).toEqual(["Text n1", null, "Text n3"]);
+  expect(notes).toEqual(await source.supervisor.notes({ sessionId }));
+});
+
+test("--format chat writes what was said and its votes, a session a line, and import reads it back", async () => {
+  const toolCalls = [{ id: "c", name: "stock", arguments: "{}" }];
+  const turns = [
+    { content: "Pluto?" },
+    { role: "ASSISTANT", content: "Refused", withheld: true, toolCalls },
+    { role: "TOOL", toolCallId: "c", content: "Down", isError: true },
+    { role: "ASSISTANT", content: "Set aside", superseded: true },
+    { role: "ASSISTANT", content: "No idea.", responseId: "bad" },
+    { role: "AGENT", content: "In stock.", author: "Aiko" },
+  ];
+  const sessionId = await newSession(source.orchestrator, { customerId: "voter", turns });
+  await source.orchestrator.annotateTurn({
+    sessionId,
+    responseId: "bad",
+    annotations: JSON.stringify({ vote: "down" }),
+  });
+  const asChat = async (stack) =>
+    (await cli(stack, ["export", "--session", sessionId, "--format", "chat"])).stdout;
+
+  const text = await asChat(source);
+  expect(parseLines(text)).toEqual([
+    {
+      format: "manga-memory-chat",
+      version: 1,
+      id: sessionId,
+      customerId: "voter",
+      messages: [
+        { role: "user", content: "Pluto?" },
+        {
+          role: "assistant",
+          content: null,
+          tool_calls: [{ id: "c", type: "function", function: { name: "stock", arguments: "{}" } }],
+        },
+        { role: "tool", content: "Down", tool_call_id: "c", is_error: true },
+        { role: "assistant", content: "No idea.", vote: "down" },
+        { role: "assistant", content: "In stock.", name: "Aiko", human_agent: true },
+      ],
+    },
+  ]);
+  expect(await cli(target, ["import", await fileOf(text)])).toMatchObject({ code: 0, stderr: "" });
+  expect(await asChat(target)).toBe(text);
 });
 
 test("without the privacy grant, a redacted turn goes in empty, with a note", async () => {

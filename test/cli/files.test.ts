@@ -102,7 +102,7 @@ test("orders a CSV session by its timestamps, unless told to ignore them", async
 
 test("reads another encoding once it is named", async () => {
   const bytes = Buffer.from("id,role,content\na,user,\x80 5\n", "latin1");
-  await expect(read(bytes)).rejects.toThrow(/line 2 .*--encoding/);
+  await expect(read(bytes)).rejects.toThrow(/not utf-8 .*--encoding/);
   expect((await read(bytes, { encoding: "windows-1252" })).conversations[0].turns[0].content).toBe("€ 5");
 });
 

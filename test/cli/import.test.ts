@@ -162,3 +162,12 @@ test("a second import of records with no id adds nothing", async () => {
     "0 turns added, 3 already stored, 0 problems",
   );
 });
+
+test("says a problem once, with the lines on which it recurs", async () => {
+  const { code, stderr } = await cli(memory, ["import", await fileOf(jsonl([{ a: 1 }, { a: 2 }, { a: 3 }]))]);
+  expect([code, ...stderr.trimEnd().split("\n")]).toEqual([
+    1,
+    expect.stringMatching(/line 1: messages is missing\. Write a conversation as /),
+    expect.stringContaining("The problem of line 1 recurs 2 times, on line 2, 3."),
+  ]);
+});

@@ -15,9 +15,9 @@ test.each([
 });
 
 test.each([
-  ["Shift JIS that is not named", shiftJis, "line 2 is not utf-8"],
-  ["a character cut short", Buffer.from(CSV).subarray(0, -2), "line 2 is not utf-8"],
-  ["half a surrogate pair", utf16(`\ufeff${CSV}a,ai,\ud83d!`), "line 3 is not utf-16le"],
+  ["Shift JIS that is not named", shiftJis, "is not utf-8"],
+  ["a character cut short", Buffer.from(CSV).subarray(0, -2), "is not utf-8"],
+  ["half a surrogate pair", utf16(`\ufeff${CSV}a,ai,\ud83d!`), "is not utf-16le"],
   ["UTF-32", Buffer.from("fffe00005b0000005d000000", "hex"), "Save UTF-32 as UTF-8"],
 ])("refuses %s", async (_, content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);
