@@ -64,7 +64,7 @@ function count(world: World, turn: Turn) {
   turn.isCounted = true;
   const { set, remove } = changeOfFloor(world.meta, asSent(turn), world.turns.indexOf(turn));
   Object.assign(world.meta, set);
-  for (const name of remove) delete world.meta[name];
+  for (const name of remove) Reflect.deleteProperty(world.meta, name);
 }
 
 function toSave(handler: Handler, position: number, turn: Omit<Turn, "responseId">) {
