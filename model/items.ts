@@ -222,7 +222,7 @@ export interface TurnItem extends Item, TurnLabels, TurnBody, Partial<Packed> {
   readonly blocking?: boolean;
   /** By the redaction of an earlier turn. */
   readonly reasoning_dropped?: boolean;
-  /** The serial of the session's newest rewind when the turn was let in. Only a later one can remove it. */
+  /** The serial of the session's newest rewind before the turn's time. Only a later one can remove it. */
   readonly after_rewind?: number;
   /** JSON. Message text like the body, but it changes, so it is never gzipped with it. */
   readonly annotations?: string;

@@ -12,7 +12,7 @@ interface WithFiles {
 }
 
 /** Null if they were asked for in vain, and undefined if nobody has asked. */
-export type HeldBytes = Uint8Array | null | undefined;
+type HeldBytes = Uint8Array | null | undefined;
 
 export function bytesOf(file: AttachmentInput): HeldBytes {
   return (file as { [BYTES]?: HeldBytes })[BYTES];

@@ -85,9 +85,9 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
   const arrival = await arrive(link, draft, takesFloor);
   const found = await awaitWork(link, arrival, takesFloor ? link.waitMs : 0);
 
-  const { message, missing, begunAt } = arrival;
-  const { load, turns, degraded, withAgent } = found;
-  const { source, loadedAt } = load;
+  const { message, missing } = arrival;
+  const { load, turns } = found;
+  const { source } = load;
   const { responseId: messageId } = message;
   const answer = answerIn(turns, messageId);
   // The model sees the message's files even if they could not be kept.
@@ -96,8 +96,16 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
   const others = found.pending.filter(({ responseId }) => responseId !== messageId);
   return {
     v: STATE_VERSION,
-    ...{ session: link.session, window: link.window, message, begunAt, takesFloor, loadedAt },
-    ...{ source, degraded, withAgent, saved: message.id ? "stored" : "queued" },
+    session: link.session,
+    window: link.window,
+    message,
+    begunAt: arrival.begunAt,
+    takesFloor,
+    loadedAt: load.loadedAt,
+    saved: message.id ? "stored" : "queued",
+    source,
+    degraded: found.degraded,
+    withAgent: found.withAgent,
     answerId: randomUUID().slice(0, 8),
     notice: hasExpired ? EXPIRED : source === "empty" ? STARTING_FRESH : undefined,
     startedSession: missing !== undefined || hasExpired,

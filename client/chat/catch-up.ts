@@ -15,8 +15,7 @@ function byExchange(turns: readonly SavedTurn[]): SavedTurn[][] {
  */
 export async function catchUp(link: Link, deadline: AbortSignal): Promise<SavedTurn[]> {
   const { transport, cache, session } = link;
-  // Whether the session is another customer's is for the API to say.
-  const known = await cache.read(session).catch(() => undefined);
+  const known = await cache.peek(session);
   const pending = known ? pendingIn(known) : [];
   if (!known || pending.length === 0) return [];
   const live = await transport

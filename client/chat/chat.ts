@@ -1,4 +1,4 @@
-import type { AttachmentInput, Handoff, Session, Turn, Updates } from "../../model/api.js";
+import type { Handoff, Session, Turn, Updates } from "../../model/api.js";
 import { invalidInput } from "../../model/errors.js";
 import {
   checkJson,
@@ -12,8 +12,7 @@ import {
   messageOf,
 } from "../checks.js";
 import { lossIn, MemoryError } from "../errors.js";
-import type { ChatTurn, NamedTurn } from "../exchange/types.js";
-import { EMPTY_CONTEXT } from "../exchange/window.js";
+import type { NamedTurn } from "../exchange/types.js";
 import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { Job } from "../outage/job.js";
@@ -24,7 +23,6 @@ import { record } from "./arrive.js";
 import { begin } from "./begin.js";
 import { catchUp } from "./catch-up.js";
 import { Exchange } from "./exchange.js";
-import { withFilesToShow } from "./files.js";
 import { findSession, type Link, owned, startSession, step } from "./link.js";
 import { load } from "./load.js";
 import type { Answer, BeginInput, Loaded, RecallOptions, UpdatesOptions } from "./types.js";
@@ -195,16 +193,6 @@ export class Chat {
   async *watch(options: WatchOptions = {}): AsyncGenerator<Turn, void> {
     const session = await this.#session(options, startSession);
     yield* watch(this.#link.transport, session.sessionId, options, session);
-  }
-
-  /** @internal */
-  async withFiles(
-    turns: readonly ChatTurn[],
-    wanted: ReadonlySet<AttachmentInput>,
-  ): Promise<readonly ChatTurn[]> {
-    return wanted.size > 0
-      ? (await withFilesToShow(this.#link, { ...EMPTY_CONTEXT, turns }, false)).turns
-      : turns;
   }
 
   #session(options: CallOptions, get: typeof findSession): Promise<Session> {

@@ -7,7 +7,7 @@ import type { Transport } from "../api/transport.js";
 import type { FieldCall, FieldCalls, TurnResult } from "../api/wire.js";
 import { ANOTHER_ANSWER, isMemoryError, MemoryError } from "../errors.js";
 import { setAside } from "../exchange/answer.js";
-import { stillToBlock } from "../exchange/pending.js";
+import { datedAfter, stillToBlock } from "../exchange/pending.js";
 import type { OutgoingTurn, SavedTurn, SessionStart } from "../exchange/types.js";
 import { jsonBytes } from "../sizes.js";
 import { owned } from "./link.js";
@@ -91,7 +91,10 @@ export async function deliver(route: Route, turns: readonly OutgoingTurn[]): Pro
     return { stored, refusal: new MemoryError(ANOTHER_ANSWER), left, outage };
   };
   for (const request of inRequests(turns)) {
-    for (const result of await append(route, request)) {
+    for (const result of await append(
+      route,
+      request.map((turn) => datedAfter(stored.at(-1)?.turn, turn)),
+    )) {
       const rest = turns.slice(stored.length);
       const { replyTo, answerId } = rest[0] as OutgoingTurn;
       if (isMemoryError(result)) {

@@ -68,9 +68,14 @@ export class Exchange implements Loaded {
     this.#state = state;
     this.sessionId = state.session.sessionId;
     this.messageId = state.message.responseId;
-    ({ source: this.source, degraded: this.degraded, notice: this.notice, saved: this.saved } = state);
-    ({ startedSession: this.startedSession, withAgent: this.withAgent } = state);
-    ({ previousReply: this.previousReply, needsAnswer: this.needsAnswer } = state);
+    this.source = state.source;
+    this.degraded = state.degraded;
+    this.notice = state.notice;
+    this.saved = state.saved;
+    this.startedSession = state.startedSession;
+    this.withAgent = state.withAgent;
+    this.previousReply = state.previousReply;
+    this.needsAnswer = state.needsAnswer;
   }
 
   /** It holds the message and all of its answer so far, whatever the window's limits, and grows with each `save`. */
@@ -112,11 +117,6 @@ export class Exchange implements Loaded {
    */
   get state(): ExchangeState {
     return this.#state;
-  }
-
-  /** @internal */
-  get answerLength(): number {
-    return this.#state.placesTaken;
   }
 
   toConverse<Tools extends ConverseToolConfig = never, Id extends string | undefined = undefined>(

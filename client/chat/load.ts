@@ -66,15 +66,12 @@ export async function fetchContext(link: Link, job: Job, message?: OutgoingTurn)
   let fetched: Fetched = { loadedAt: job.startedAt };
 
   async function attempt(deadline: AbortSignal, isRetry: boolean, mayPrepare = true): Promise<void> {
-    const queued = (await catchUp(link, deadline)).find(
-      ({ responseId }) => responseId === message?.responseId,
-    );
-    // Messages that wait for their session to start keep the order in which they came.
-    const route = { ...link, deadline, isDated: isRetry || Boolean(queued ?? fetched.missing) };
-    const unsent =
-      message && !fetched.appended
-        ? { ...message, ...(queued && { createdAt: queued.createdAt }) }
-        : undefined;
+    const pending = await catchUp(link, deadline);
+    const queuedAt = pending.find(({ responseId }) => responseId === message?.responseId)?.createdAt;
+    // A message keeps the time at which it came if it was queued, or has had to wait for its session to start.
+    const route = { ...link, deadline, isDated: isRetry || Boolean(queuedAt ?? fetched.missing) };
+    const dated = message && { ...message, createdAt: queuedAt ?? message.createdAt };
+    const unsent = fetched.appended ? undefined : dated;
     const { appended, context, error } = await appendAndLoad(route, link.window, unsent);
     const earlier = appended ? loadedBefore(appended, fetched.context) : fetched.context;
     fetched = { ...fetched, appended: appended ?? fetched.appended, context: context ?? earlier };
@@ -132,7 +129,7 @@ export function windowOf(load: Load, window: Window): ChatContext {
 
 /** A conversation that began in an outage has no session until its replay. Any other that has none is over. */
 async function withoutSession({ cache, session }: Link, loadedAt: number): Promise<Load> {
-  const cached = await cache.read(session).catch(() => undefined);
+  const cached = await cache.peek(session);
   if (cached?.context.session) await cache.forgetSession(session.sessionId);
   return {
     source: "api",

@@ -1,7 +1,7 @@
 // Adds turns to an open exchange. Each function gives the exchange's next state, even beside an error.
 
 import type { MutationMarkTurnArgs } from "../../model/api.js";
-import { HANDED_OFF } from "../../model/errors.js";
+import { HANDED_OFF, OVERTAKEN } from "../../model/errors.js";
 import { checkTurn } from "../checks.js";
 import { ANOTHER_ANSWER, isMemoryError, MemoryError } from "../errors.js";
 import { finalReplyIn, isToolWork, setAside } from "../exchange/answer.js";
@@ -41,9 +41,14 @@ async function remember(link: Link, state: ExchangeState, saved: readonly SavedT
 async function sendTurns(link: Link, state: ExchangeState, unsent: OutgoingTurn[]): Promise<Sent> {
   const earlier = queuedBefore(state, unsent);
   const isDown = earlier.length > 0 || !link.breaker.isClosed;
-  const turns = await Promise.all(unsent.map((turn) => storeFiles(link, turn, isDown)));
-  const parcel = { earlier, turns, begunAt: state.begunAt, expiresAt: state.context.session?.expiresAt };
-  return send(link, new Job(link, turns.length), parcel, isDown);
+  try {
+    const turns = await Promise.all(unsent.map((turn) => storeFiles(link, turn, isDown)));
+    const parcel = { earlier, turns, begunAt: state.begunAt, expiresAt: state.context.session?.expiresAt };
+    return await send(link, new Job(link, turns.length), parcel, isDown);
+  } catch (error) {
+    // The bucket refuses a file as the API would refuse its turn.
+    return { saved: [], error: error as Error };
+  }
 }
 
 /** The session expired while the model was writing. The exchange moves, whole, to the one that takes its id. */
@@ -64,10 +69,11 @@ async function carryOver(
 export async function write(
   link: Link,
   given: ExchangeState,
-  drafts: TurnDraft[],
+  all: TurnDraft[],
   shown: boolean,
 ): Promise<Written> {
-  const before = resumed(given, drafts);
+  const [before, drafts] = resumed(given, all);
+  if (drafts.length === 0) return { state: given, error: new MemoryError(OVERTAKEN) };
   const turns = placed(before, drafts, shown, Date.now());
   turns.forEach(checkTurn);
   const final = finalReplyIn(answerOf(before));
@@ -87,11 +93,17 @@ export async function write(
     if (refusal.reason === "SET_ASIDE") state = { ...state, placesTaken: state.placesTaken + 1 };
     const kept = despiteOvertaking(saved, drafts.slice(saved.length), shown);
     if (kept.length > 0) ({ state } = await write(link, state, kept, shown));
+    if (state.placesTaken > before.placesTaken + saved.length)
+      return { state: interrupted(state, all), error: refusal };
   }
   // During a claim the API takes calls and results for the record. The bot must still stop.
   const mustStop = status === "CLAIMED" && leadsOn(drafts);
   const error = refusal ?? (mustStop ? new MemoryError(HANDED_OFF) : undefined);
-  return error ? { state: interrupted(state, before.placesTaken, drafts), error } : { state };
+  if (!error) return { state };
+  return {
+    state: saved.length > 0 ? interrupted(state, drafts.slice(0, saved.length), before.placesTaken) : given,
+    error,
+  };
 }
 
 /** In an outage only this exchange and the cache learn of the marks. */

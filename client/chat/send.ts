@@ -2,9 +2,9 @@
 
 import type { SessionStatus } from "../../model/api.js";
 import { SAVES_FAILED, SAVES_QUEUED } from "../../model/metrics.js";
-import { isMemoryError, isSessionGone } from "../errors.js";
-import { asQueued } from "../exchange/answer.js";
-import { asSaved } from "../exchange/pending.js";
+import { ANOTHER_ANSWER, isMemoryError, isSessionGone, MemoryError } from "../errors.js";
+import { asQueued, setAside } from "../exchange/answer.js";
+import { asSaved, isPlaceTaken } from "../exchange/pending.js";
 import type { OutgoingTurn, SavedTurn } from "../exchange/types.js";
 import type { Job } from "../outage/job.js";
 import type { Parcel } from "../outage/queue.js";
@@ -26,7 +26,7 @@ export async function send(
   parcel: Omit<Parcel, "session">,
   isDown: boolean,
 ): Promise<Sent> {
-  const { session, queue, metrics } = link;
+  const { session, cache, queue, metrics } = link;
   const { earlier, turns } = parcel;
   let done: Delivery = { stored: [], left: earlier.length > 0 ? turns.map(asQueued) : turns };
 
@@ -41,8 +41,12 @@ export async function send(
     if (next.outage) throw next.outage;
   }
 
-  /** If the queue fails too, the API, which may have been skipped, gets a last try. */
+  /** The cache stands in for the API as the judge of a race. If the queue fails, the API gets a last try. */
   async function enqueue(deadline: AbortSignal): Promise<void> {
+    const known = await cache.peek(session);
+    if (known && [...earlier, ...done.left].some((turn) => isPlaceTaken(known, turn)))
+      done = { ...done, refusal: new MemoryError(ANOTHER_ANSWER), left: setAside(done.left) };
+    if (done.left.length === 0) return;
     try {
       await queue.send({ ...parcel, session, turns: done.left.map(asQueued) }, deadline);
       done.left.forEach(() => metrics.count(SAVES_QUEUED));

@@ -77,5 +77,3 @@ export interface Loaded {
   /** Words for the customer, when an outage or an expiry has emptied the context. */
   readonly notice?: string;
 }
-
-export type { ChatTurn, NamedTurn as UndatedTurn } from "../exchange/types.js";

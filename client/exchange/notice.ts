@@ -5,9 +5,9 @@ export const STARTING_FRESH = "I can't reach our earlier messages right now, so 
 export const EXPIRED = "Our earlier conversation has expired, so I'm starting fresh.";
 
 /** The session replaced an expired one, and no reply has yet told the customer. Of a burst, only one message gets one. */
-export function isExpiryUntold({ session, summary, turns, messageId }: ChatContext): boolean {
+export function isExpiryUntold({ session, summary, omittedTurns, turns, messageId }: ChatContext): boolean {
   const hasReply = turns.some(
     (turn) => turn.role === "AGENT" || (isFinal(turn) && turn.replyTo !== messageId),
   );
-  return Boolean(session?.restarted) && !summary && !hasReply && (session?.turnCount ?? 0) <= turns.length;
+  return Boolean(session?.restarted) && !summary && omittedTurns === 0 && !hasReply;
 }

@@ -19,6 +19,12 @@ export function asChatTurn(saved: OutgoingTurn & Partial<SavedTurn>): ChatTurn {
   return turn;
 }
 
+/** A queued message that is delivered again can be stored later than its queued answer is dated. */
+export function datedAfter<Turn extends OutgoingTurn>(before: ChatTurn | undefined, turn: Turn): Turn {
+  if (!before || before.createdAt < turn.createdAt) return turn;
+  return { ...turn, createdAt: new Date(Date.parse(before.createdAt) + 1).toISOString() };
+}
+
 /** The turn's exchange began before the session was replaced, cleared or rewound. */
 export function isRemoved({ session }: ChatContext, turn: OutgoingTurn): boolean {
   if (!session) return false;
@@ -31,28 +37,31 @@ export function isRemoved({ session }: ChatContext, turn: OutgoingTurn): boolean
 export function isNewsTo({ context, loadedAt }: Known, turn: SavedTurn): boolean {
   if (isRemoved(context, turn)) return false;
   if (turn.savedAt >= loadedAt) return true;
-  const { session, turns } = context;
-  const isBeforeWindow =
-    (session?.turnCount ?? 0) > turns.length && turn.createdAt < (turns[0]?.createdAt ?? "");
+  const { summary, omittedTurns, turns } = context;
+  const isCut = summary !== null || omittedTurns > 0;
+  const isBeforeWindow = isCut && turn.createdAt < (turns[0]?.createdAt ?? "");
   return !turn.id && !isBeforeWindow;
 }
 
 /** The saved turns that the context lacks, less each queued answer from where another has taken its place. */
-export function standingIn(known: Known): SavedTurn[] {
+function standingIn(known: Known): SavedTurn[] {
   const news = known.saved.filter((turn) => isNewsTo(known, turn)).sort(inConversationOrder);
   const held = new Map(allTurnsOf(known.context).map((turn) => [turn.responseId, turn]));
   const lost = new Set<unknown>();
   const standing: SavedTurn[] = [];
   for (const turn of [...news.filter(({ id }) => id), ...news.filter(({ id }) => !id)]) {
+    const answer = answerIn([...held.values()], turn.replyTo ?? "");
     // The window may hold only the end of a stored answer.
     const isAhead = (other: ChatTurn): boolean =>
       !turn.id && Boolean(other.id) && other.answerId !== turn.answerId && byPlace(other, turn) > 0;
-    const rival = held.get(turn.responseId) ?? answerIn([...held.values()], turn.replyTo ?? "").find(isAhead);
+    const rival = held.get(turn.responseId) ?? answer.find(isAhead);
     const hasLost = turn.superseded || lost.has(turn.answerId) || lost.has(turn.resumes);
     if (turn.answerId && (hasLost || (rival && rival.answerId !== turn.answerId))) lost.add(turn.answerId);
     if (rival || hasLost) continue;
-    held.set(turn.responseId, turn);
-    standing.push(turn);
+    const before = answer.findLast((other) => byPlace(other, turn) < 0) ?? held.get(turn.replyTo ?? "");
+    const dated = turn.id ? turn : datedAfter(before, turn);
+    held.set(turn.responseId, dated);
+    standing.push(dated);
   }
   return standing;
 }
@@ -60,6 +69,12 @@ export function standingIn(known: Known): SavedTurn[] {
 /** The turns that are still in the queue, and that their replay will store. */
 export function pendingIn(known: Known): SavedTurn[] {
   return standingIn(known).filter(({ id }) => !id);
+}
+
+/** Whether another answer is known to hold the place that a turn of an answer is bound for. */
+export function isPlaceTaken(known: Known, turn: OutgoingTurn): boolean {
+  const holder = allTurnsOf(viewOf(known)).find(({ responseId }) => responseId === turn.responseId);
+  return holder !== undefined && Boolean(turn.answerId) && holder.answerId !== turn.answerId;
 }
 
 /** What a stopped reply `blocks`, less each message that a newer context shows to have been dealt with, and its answer. */

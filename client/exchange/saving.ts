@@ -67,16 +67,19 @@ export function lastIds({ message, placesTaken }: ExchangeState, count: number):
   return Array.from({ length: count }, (_, at) => replyId(message.responseId, placesTaken - count + at + 1));
 }
 
-/** Notes what a save that began at `from` had placed when it threw. */
-export function interrupted(state: ExchangeState, from: number, drafts: TurnDraft[]): ExchangeState {
-  const stored = drafts.slice(0, state.placesTaken - from).map((draft) => JSON.stringify(draft));
-  return { ...state, interrupted: { from, drafts: stored } };
+/** Notes the drafts that a save dealt with before it threw, and where it began if it can be made again. */
+export function interrupted(state: ExchangeState, drafts: TurnDraft[], from?: number): ExchangeState {
+  return { ...state, interrupted: { from, drafts: drafts.map((draft) => JSON.stringify(draft)) } };
 }
 
-/** After an interrupted save, the same drafts take the same places again, and any others go after them. */
-export function resumed({ interrupted: last, ...state }: ExchangeState, drafts: TurnDraft[]): ExchangeState {
-  const isRetry = last?.drafts.every((json, at) => json === JSON.stringify(drafts[at]));
-  return last && isRetry ? { ...state, placesTaken: last.from } : state;
+/** After an interrupted save, the same drafts take the same places again or are left out. Others go after them. */
+export function resumed(
+  { interrupted: last, ...state }: ExchangeState,
+  drafts: TurnDraft[],
+): [ExchangeState, TurnDraft[]] {
+  if (!last?.drafts.every((json, at) => json === JSON.stringify(drafts[at]))) return [state, drafts];
+  if (last.from === undefined) return [state, drafts.slice(last.drafts.length)];
+  return [{ ...state, placesTaken: last.from }, drafts];
 }
 
 /** Without what an interrupted save left, so that the same reply is read as the same drafts. */

@@ -48,8 +48,8 @@ export interface ExchangeState {
   /** The turns of the context that are still in the queue. */
   readonly pending: readonly SavedTurn[];
   readonly placesTaken: number;
-  /** The drafts, as JSON, that a save placed before it threw. The same save again takes the same places. */
-  readonly interrupted?: { readonly drafts: readonly string[]; readonly from: number };
+  /** The drafts, as JSON, that a save dealt with before it threw, so that the same save again stores none twice. */
+  readonly interrupted?: { readonly drafts: readonly string[]; readonly from?: number };
   /** Text that has been streamed to the customer since the last save. */
   readonly shownText?: string;
   readonly memo: ReplyMemo;

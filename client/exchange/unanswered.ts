@@ -16,11 +16,17 @@ function repliesThatSaw(turns: readonly ChatTurn[], turn: ChatTurn): ChatTurn[] 
     .filter((later) => later.role === "ASSISTANT" && messageOf(later) >= messageOf(turn));
 }
 
+/** When a person last finished with the conversation. What came before was theirs to answer, in words or not. */
+function personLeftAtIn({ session }: ChatContext): string {
+  const endings = [...(session?.handoffEndings ?? []), session?.handoff];
+  const byPerson = endings.filter((end) => end?.outcome === "RESOLVED" || end?.outcome === "RETURN_TO_BOT");
+  return byPerson.at(-1)?.closedAt ?? "";
+}
+
 /** The response ids of the messages that neither the bot nor a person has dealt with, and of the work on them. */
 export function unansweredIn(context: ChatContext): string[] {
   const turns = allTurnsOf(context).filter(isForModels);
-  const { claimedAt, closedAt } = context.session?.handoff ?? {};
-  const personLeftAt = (claimedAt && closedAt) ?? "";
+  const personLeftAt = personLeftAtIn(context);
   return turns
     .slice(turns.findLastIndex(({ role }) => role === "AGENT") + 1)
     .filter((turn) => turn.role === "USER" && turn.createdAt > personLeftAt)

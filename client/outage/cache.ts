@@ -60,6 +60,11 @@ export class ContextCache {
     return undefined;
   }
 
+  /** Like `read`, for a caller that leaves it to the API to refuse another customer's session. */
+  peek(session: Owned): Promise<Known | undefined> {
+    return this.read(session).catch(() => undefined);
+  }
+
   /** Adds to what is cached, and gives the sum. What was loaded before a removal is given back, and not kept. */
   async write(session: Owned, known: Known): Promise<Known> {
     const { context, loadedAt, saved } = known;

@@ -16,18 +16,12 @@ export interface Entry extends Known {
 }
 
 /** Version 1 kept queued turns in the context, and its turns did not name their message. */
-function fromVersion1({ context, customerId, loadedAt, writtenAt, expiresAt }: Omit<Entry, "saved">): Entry {
+function fromVersion1({ context, ...entry }: Entry): Entry {
   const named = (turn: ChatTurn): ChatTurn => ({ ...turn, replyTo: replyToOf(turn) });
   const turns = context.turns.map(named);
-  return {
-    ...{ v: ENTRY_VERSION, customerId, loadedAt, writtenAt, expiresAt },
-    context: {
-      ...context,
-      turns: turns.filter(({ id }) => id),
-      strayResults: context.strayResults?.map(named),
-    },
-    saved: turns.filter(({ id }) => !id).map((turn) => asQueued({ ...turn, savedAt: writtenAt })),
-  };
+  const stored = { turns: turns.filter(({ id }) => id), strayResults: context.strayResults?.map(named) };
+  const saved = turns.filter(({ id }) => !id).map((turn) => asQueued({ ...turn, savedAt: entry.writtenAt }));
+  return { ...entry, v: ENTRY_VERSION, context: { ...context, ...stored }, saved };
 }
 
 export function parseEntry(json: string | null | undefined): Entry | undefined {

@@ -11,7 +11,7 @@ import type { Breaker } from "./breaker.js";
 /** Each turn of a save after the first adds this to the deadline. */
 const MS_PER_FURTHER_TURN = 250;
 
-export type Attempt<Result> = (deadline: AbortSignal, isRetry: boolean) => Promise<Result>;
+type Attempt<Result> = (deadline: AbortSignal, isRetry: boolean) => Promise<Result>;
 
 export interface Patience {
   readonly transport: Transport;

@@ -139,7 +139,9 @@ describe("in an outage", () => {
     const exchange = await begin(memory, newIds(), "m1", { text: "Torn?", attachments: [photo] });
     expect(exchange).toMatchObject({ saved: "queued", filesNotKept: [{ notKept: "OUTAGE" }] });
     expect(exchange.toConverse().messages[0].content).toEqual([{ text: "Torn?" }, imageOf(photo)]);
-    expect(JSON.parse(JSON.parse(sqs.bodies[0]).MessageBody).turn.attachments).toEqual(exchange.filesNotKept);
+    expect(JSON.parse(JSON.parse(sqs.bodies[0]).MessageBody).turns[0].attachments).toEqual(
+      exchange.filesNotKept,
+    );
   });
 
   test("a stored file that cannot be fetched is named", async () => {

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { checkFiles, readyFile } from "../../client/attachments/files.js";
+import { unstored } from "../../client/attachments/held.js";
 import { Pool } from "../../local/lambda/pool.js";
 import { MAX_FILE_BYTES } from "../../model/attachments.js";
 import { converse, down, newIds, rig } from "../client/support.js";
@@ -7,6 +8,7 @@ import { newSession, useStack } from "../support/index.js";
 import { clientOf, interceptS3, objectsOf, photo, send, sessionWith, sha256, storeOf } from "./support.js";
 
 const stack = useStack();
+const byId = (files) => new Map(files.map(({ record, bytes }) => [record.id, new Uint8Array(bytes)]));
 
 // First, while nothing that another test left can call the bucket.
 test("a text-only exchange calls neither the bucket nor a Lambda", async () => {
@@ -21,7 +23,9 @@ test("a text-only exchange calls neither the bucket nor a Lambda", async () => {
   await converse(memory, ids, 2);
   await stack.stack.idle();
   stack.faults.s3 = undefined;
-  expect([calls, invoke.mock.calls, api.bodies.length]).toEqual([[], [], 2]);
+  // The stream's consumer, which signals a customer's browser, is outside the request.
+  const inRequest = invoke.mock.calls.filter(([event]) => !event.includes("aws:dynamodb"));
+  expect([calls, inRequest, api.bodies.length]).toEqual([[], [], 2]);
   invoke.mockRestore();
 });
 
@@ -50,10 +54,11 @@ test("an inline file is made to fit, and one over the limit is not sent", async 
     mediaType: "?",
     name: `${"😀".repeat(200)}.bin`,
   });
-  expect(await storeOf(memory).store({ sessionId: "s", responseId: "m1" }, [large])).toMatchObject([
+  const message = { responseId: "m1", role: "USER", attachments: [unstored(large)] };
+  expect((await (await memory.open(newIds())).beginWith(message)).filesNotKept).toMatchObject([
     { notKept: "TOO_LARGE", mediaType: "application/octet-stream", name: `\uFFFD${"😀".repeat(125)}.bin` },
   ]);
-  expect(api.bodies).toEqual([]);
+  expect(api.bodies.join()).not.toContain("storeAttachments");
   expect(readyFile({ ...photo(), mediaType: "Text/Plain; charset=utf-8" }).record.mediaType).toBe(
     "text/plain",
   );
@@ -67,8 +72,9 @@ test("ten files take two calls of the API to store, one to store again, and one 
   interceptS3(stack, sessionId, ({ operation }) => operations.push(operation) < 0);
   const target = { sessionId, responseId: "m1" };
 
-  const attachments = await storeOf(memory).store(target, checkFiles(given));
-  expect(await storeOf(memory).store(target, checkFiles(given))).toEqual(attachments);
+  const attachments = checkFiles(given).map(({ record }) => record);
+  for (let n = 0; n < 2; n++)
+    expect(await storeOf(memory).store(target, byId(checkFiles(given)))).toEqual(new Set());
   expect(api.bodies).toHaveLength(3);
   await stack.orchestrator.appendTurn({ ...target, role: "USER", attachments });
 
@@ -107,13 +113,10 @@ test("an outage marks only the files that it kept out, and hides only those that
   const sessionId = await newSession(stack.orchestrator);
   const ready = checkFiles([photo(), photo()]);
   const target = { sessionId, responseId: "m1" };
-  const marks = async (options = {}) =>
-    (await storeOf(memory).store(target, ready, options)).map(({ notKept }) => notKept);
+  const keptOut = async () => [...(await storeOf(memory).store(target, byId(ready)))];
 
-  expect(await marks({ isDown: true })).toEqual(["OUTAGE", "OUTAGE"]);
-  expect(api.bodies).toEqual([]);
   interceptS3(stack, sessionId, ({ key }) => key.endsWith(ready[1].record.id));
-  expect(await marks()).toEqual([null, "OUTAGE"]);
+  expect(await keptOut()).toEqual([ready[1].record.id]);
   await expect(send(memory, sessionId, "m1", [{ ...photo(), bytes: ready[1].bytes }])).rejects.toMatchObject({
     errorType: "Unavailable",
     message: expect.stringContaining("the bucket: HTTP 503"),
@@ -121,7 +124,7 @@ test("an outage marks only the files that it kept out, and hides only those that
   expect(objectsOf(stack, sessionId)).toHaveLength(1);
 
   api.fault = down;
-  expect(await marks()).toEqual(["OUTAGE", "OUTAGE"]);
+  expect(await keptOut()).toHaveLength(2);
   const files = ready.map(({ record }) => ({ responseId: "m1", id: record.id }));
   expect(await storeOf(memory).fetch({ sessionId }, files)).toEqual([
     new Uint8Array(ready[0].bytes),

@@ -23,6 +23,11 @@ export const labelOf = ({ content, toolCalls, superseded }) =>
 export const transcript = async (stack: TestStack, { sessionId }) =>
   (await allTurns(stack.orchestrator, sessionId)).map(labelOf);
 
+export async function claim(stack: TestStack, { sessionId }) {
+  await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
+  return stack.agent.claimHandoff({ sessionId });
+}
+
 export const promptOf = (exchange) => JSON.stringify(exchange.toOpenAI());
 
 /** Keeps what a client queues from reaching the queue until `deliver`, which sends the last first. */

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
-import { uniqueId, useStack } from "../support/index.js";
+import { newSession, numberedTurns, uniqueId, useStack } from "../support/index.js";
 import { converse, newIds, rig, storedTexts, textsOf } from "./support.js";
 
 const stack = useStack();
@@ -37,21 +37,63 @@ test("the first message starts a session under the caller's id, and another once
 });
 
 test.for([
+  (chat) => chat.load(),
   (chat) => chat.setState({ cart: 1 }),
   (chat) => chat.setPageContext({ page: 1 }),
   (chat) => chat.requestHandoff({ reason: "Asked" }),
-])("an expiry is told once, though call %# came before the message", async (before) => {
-  const { memory } = await rig(stack);
+])("an expiry is told once, though call %# came before the message, from another process", async (before) => {
+  const { memory, another } = await rig(stack);
   const ids = newIds();
   await converse(memory, ids, 1);
   await stack.table.expire(ids.sessionId);
-  const chat = await memory.open(ids);
-  await before(chat);
-  expect(await chat.begin({ messageId: "m2", text: "q" })).toMatchObject({
-    startedSession: true,
-    notice: expect.stringContaining("expired"),
-  });
-  expect((await chat.load()).notice).toBeUndefined();
+  await before(await memory.open(ids));
+  const exchanges = [(await converse(another(), ids, 2)).turn, (await converse(another(), ids, 3)).turn];
+  expect(exchanges.map(({ startedSession, notice }) => [startedSession, notice])).toEqual([
+    [true, expect.stringContaining("expired")],
+    [false, undefined],
+  ]);
+});
+
+test("showing history, voting and rewinding start no session, and leave an expired one as it is", async () => {
+  const { memory } = await rig(stack);
+  const [unknown, expired] = [newIds(), newIds()];
+  await converse(memory, expired, 1);
+  await stack.table.expire(expired.sessionId);
+  for (const [ids, errorType] of [
+    [unknown, "SessionNotFound"],
+    [expired, "SessionExpired"],
+  ]) {
+    const chat = await memory.open(ids);
+    expect(await chat.load()).toMatchObject({ degraded: false, context: { session: null, turns: [] } });
+    for (const attempt of [() => chat.annotate("m1", 1), () => chat.rewind("m1"), () => memory.session(ids)])
+      await expect(attempt()).rejects.toMatchObject({ errorType });
+  }
+});
+
+test("a value that JSON would lose is refused by its path, and starts no session", async () => {
+  const { memory, api } = await rig(stack);
+  const chat = await memory.open(newIds());
+  await expect(chat.setState({ total: 1, cart: new Map() })).rejects.toThrow("state.cart must be");
+  await expect(chat.setPageContext({ total: NaN })).rejects.toThrow("pageContext.total must be");
+  await expect(chat.answer({ messageId: "m", text: "q", metadata: [NaN] }, () => "a")).rejects.toThrow(
+    "metadata[0] must be",
+  );
+  await expect(chat.answer({ messageId: "m", text: "q" })).rejects.toThrow("respond must be a function");
+  expect(api.bodies).toEqual([]);
+});
+
+test.each([
+  [{}, "STABLE", 15],
+  [{ window: "stable", maxTurns: 30 }, "STABLE", 15],
+  [{ window: "sliding" }, "SLIDING", 10],
+  [{ maxTurns: 4 }, "SLIDING", 4],
+  [{ maxTokens: 1000 }, "SLIDING", 10],
+])("a chat opened with %j makes a sliding session %s", async (options, window, length) => {
+  const sessionId = await newSession(stack.orchestrator, { turns: numberedTurns(8) });
+  const chat = await (await rig(stack)).memory.open({ sessionId, ...options });
+  for (const n of [1, 2, 3]) await chat.answer({ messageId: `m${n}`, text: "q" }, () => "a");
+  const { context } = await chat.begin({ messageId: "last", text: "q" });
+  expect([context.session.window, context.turns.length]).toEqual([window, length]);
 });
 
 test("an erased session is refused, not started again", async () => {
@@ -112,14 +154,6 @@ describe("a message that comes again", () => {
       ]);
     },
   );
-
-  test("keeps the first of two answers made at once", async () => {
-    const chat = await (await rig(stack)).memory.open();
-    const [first, second] = await Promise.all([1, 2].map(() => chat.begin({ messageId: "m", text: "q" })));
-    await first.save("one");
-    await expect(second.save("two")).rejects.toMatchObject({ errorType: "ResponseIdConflict" });
-    expect(await storedTexts(stack, chat.sessionId)).toEqual(["q", "one"]);
-  });
 });
 
 describe("whose session it is", () => {

@@ -49,13 +49,17 @@ describe.each(["direct", "queued"])("a %s reply", (way) => {
   });
 
   test.each(["a guest's", "a customer's"])(
-    "stays out of %s session that has taken over the id",
+    "goes into %s session that has taken over the id only if that is its own, and it is not late",
     async (whose) => {
       const replace = async (memory, { sessionId, customerId }) => {
         await stack.table.expire(sessionId);
         await memory.startSession({ sessionId, customerId: whose === "a guest's" ? null : customerId });
       };
-      expect(await saveAfter(replace)).toEqual([directly("SessionExpired"), []]);
+      expect(await saveAfter(replace)).toEqual(
+        whose === "a guest's" && way === "direct"
+          ? ["stored", ["q1", "a1"]]
+          : [directly("SessionIdConflict"), []],
+      );
     },
   );
 });

@@ -16,7 +16,7 @@ test("every IAM field has a grant and a method, which passes every argument and 
 
   expect(Object.keys(GRANTS).sort()).toEqual(iamFields.sort());
   for (const field of iamFields) {
-    if (GRANTS[field].some((grantee) => grantee !== "schedule"))
+    if (GRANTS[field].some((grantee) => grantee === "orchestrator" || grantee === "privacy"))
       expect(client()[field]).toBeTypeOf("function");
     expect(JSON.parse(encode([{ field, args: {} }])).query).toBe(operations[field].document);
   }

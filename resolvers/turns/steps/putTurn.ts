@@ -6,6 +6,7 @@ import { ITEM_VERSION, type TurnItem } from "../../../model/items.js";
 import { turnKey } from "../../../model/keys.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
 import { itemTtl } from "../../../model/session.js";
+import { timeOf } from "../../../model/turn-id.js";
 import type { WithMeta } from "../../sessions/stash.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import type { PutItem } from "../../shared/dynamodb.js";
@@ -31,7 +32,8 @@ function storedBody(stash: NewTurn & WithPacked & Place): Attributes {
 export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
   if (stash.isRewound) skip(ctx, { put: undefined });
-  const after_rewind = stash.meta.rewinds?.[0]?.serial;
+  // By the turn's own time: a rewind that has yet to reach back to a queued message must still be able to remove it.
+  const after_rewind = [...(stash.meta.rewinds ?? [])].find((each) => each.at < timeOf(stash.turnId))?.serial;
   const header = toAttributes({
     ...markedHeader(stash),
     v: ITEM_VERSION,

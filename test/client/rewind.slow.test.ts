@@ -45,7 +45,7 @@ test("its message can be edited or answered afresh, again and again, and later o
   expect([await transcript(stack, ids), await countOf(ids)]).toEqual([["q1", "a1", "edit 9", "answer 9"], 4]);
 });
 
-test("a repeat removes nothing more, and an unknown id is refused", async () => {
+test("a repeat removes nothing more, and nor does an id that may only be queued", async () => {
   const { memory, ids, chat } = await afterExchanges(2);
   const { sessionId } = ids;
   const fromTurnId = (await memory.turn({ sessionId, responseId: "m2" })).id;
@@ -53,7 +53,7 @@ test("a repeat removes nothing more, and an unknown id is refused", async () => 
   await chat.rewind("m2");
   await converse(memory, ids, 2);
   await memory.rewindSession({ sessionId, fromTurnId });
-  await expect(chat.rewind("m9")).rejects.toThrow("messageId names no stored message");
+  await chat.rewind("m9");
   expect(await transcript(stack, ids)).toEqual(["q1", "a1", "q2", "a2"]);
 });
 

@@ -73,7 +73,7 @@ test("by default it steps from 40 turns to 10, and a load is two queries", async
   await talk(memory, ids, 1, 19);
   const chat = await memory.open(ids);
   expect((await chat.load()).context).toMatchObject({ summary: null, turns: { length: 38 } });
-  expect(await memory.context({ sessionId: ids.sessionId })).toMatchObject({
+  expect(await memory.context({ sessionId: ids.sessionId, maxTurns: 10 })).toMatchObject({
     session: { window: "STABLE" },
     omittedTurns: 28,
   });

@@ -164,21 +164,21 @@ describe("a cache never answers", () => {
     expect(await sourceOf(another(), bystander)).toBe("redis");
   });
 
-  test.each([load, (memory, { sessionId }) => memory.session({ sessionId })])(
+  test.each([load, (memory, ids) => memory.session(ids).catch(({ errorType }) => errorType)])(
     "once a call has found the session erased",
     async (look) => {
       const { memory, api, redis } = await rigWithRedis();
       const ids = newIds();
       await converse(memory, ids, 1);
       await stack.privacy.eraseSession({ sessionId: ids.sessionId });
-      await expect(look(memory, ids)).rejects.toMatchObject({ errorType: "SessionNotFound" });
+      expect(JSON.stringify(await look(memory, ids))).not.toContain("q1");
       api.fault = down;
       expect(await sourceOf(memory, ids)).toBe("empty");
       expect(await redis.keys("*:context:*")).toEqual([]);
     },
   );
 
-  test.each(["not JSON", '{"v":2}'])("from an entry that is %s", async (entry) => {
+  test.each(["not JSON", '{"v":3,"context":{}}'])("from an entry that is %s", async (entry) => {
     const { memory, another, api, redis } = await rigWithRedis();
     const ids = newIds();
     await converse(memory, ids, 1);

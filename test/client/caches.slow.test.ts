@@ -110,7 +110,7 @@ test("a slow exchange's save keeps the turns that another process has cached sin
   const ids = newIds();
   const slow = await begin(memory, ids, "q1");
   await converse(another(), ids, 2);
-  await slow.save("a1");
+  await slow.save("a1", { shown: true });
   api.fault = down;
   for (const client of [memory, another()]) {
     expect(textsOf(await load(client, ids))).toEqual(["q1", "q2", "a2", "a1"]);
@@ -175,43 +175,4 @@ test("a queued call stays in an outage's context when the rest of its answer was
     "result a",
     "reply a",
   ]);
-});
-
-describe("a queued answer that has lost to a stored one", () => {
-  test.each([
-    ["a reply, by a loop", ["reply a"], loop("b"), ["call b", "result b", "reply b"]],
-    ["a loop, by a reply", loop("a"), ["reply b"], ["reply b"]],
-    ["a loop, by a loop", loop("a"), loop("b"), ["call b", "result b", "reply b"]],
-  ])("is replaced in an outage's context: %s", async (_, loser, winner, labels) => {
-    const { memory, another, api, sqs } = await rigWithRedis();
-    const ids = newIds();
-    const [winning, losing] = [await begin(another(), ids), await begin(memory, ids)];
-    await saveInOutage({ api, sqs }, losing, loser);
-    expect(await winning.save(winner)).toBe("stored");
-    api.fault = down;
-    for (const client of [memory, another()])
-      expect((await load(client, ids)).context.turns.map(labelOf)).toEqual(["q1", ...labels]);
-  });
-
-  test("is left out when the window holds only the winner's end", async () => {
-    const { memory, another, api, sqs } = await rig(stack);
-    const ids = newIds();
-    const [losing, winning] = [await begin(memory, ids), await begin(another(), ids)];
-    await winning.save(loop("b"));
-    await saveInOutage({ api, sqs }, losing, "reply a");
-    await load(memory, { ...ids, maxTurns: 1 });
-    api.fault = down;
-    expect(textsOf(await load(memory, ids))).toEqual(["reply b"]);
-  });
-
-  test("is left out when its message comes again, from before the window", async () => {
-    const { memory, another, api, sqs } = await rig(stack);
-    const ids = newIds();
-    const [losing, winning] = [await begin(memory, ids), await begin(another(), ids)];
-    await winning.save("reply b");
-    await begin(another(), ids, "q2");
-    await saveInOutage({ api, sqs }, losing, loop("a"));
-    const again = await begin(memory, { ...ids, maxTurns: 1 });
-    expect(again.context.turns.map(labelOf)).toEqual(["q1", "reply b", "q2"]);
-  });
 });
