@@ -93,7 +93,10 @@ test("any conversation, cut anywhere, makes requests that every provider takes",
     fc.nat(),
     fc.boolean(),
     (exchanges, cut, isSummarized) => {
-      const whole = play(exchanges).at(-1);
+      // An open answer goes back with the ids that its model gave, so the last model gives valid ones.
+      const last = exchanges.at(-1)!;
+      const calls = last.calls.map((call, at) => ({ ...call, id: "ab"[at] }));
+      const whole = play(exchanges.with(-1, { ...last, calls })).at(-1);
       const omittedTurns = cut % whole.turns.length;
       const source = {
         ...whole,

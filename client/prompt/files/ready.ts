@@ -77,8 +77,9 @@ function asText({ name }: Choice["file"], bytes: Uint8Array): string {
   return tagged("attached_file", cut(text, maxLength), name);
 }
 
-function canHoldFiles({ role }: PromptTurn, { filesInResults }: Accepts): boolean {
-  return role !== "TOOL" || filesInResults !== "never";
+/** Claude takes only text in the result of a tool that failed, and may be behind any framework. */
+function canHoldFiles({ role, isError }: PromptTurn, { filesInResults }: Accepts): boolean {
+  return role !== "TOOL" || filesInResults === "always" || (filesInResults !== "never" && !isError);
 }
 
 export function readyFiles(
