@@ -40,9 +40,9 @@ const response = () => ({
   ],
 });
 const RESPONSES_PARTS = [
-  { type: "input_text", text: "Look" },
   ...images.map((image) => ({ type: "input_image", image_url: dataUrl(image), detail: "auto" })),
   { type: "input_file", file_data: dataUrl(invoice), filename: "invoice.pdf" },
+  { type: "input_text", text: "Look" },
 ];
 const IMAGE_URLS = images.map((image) => ({ type: "image_url", image_url: { url: dataUrl(image) } }));
 
@@ -53,11 +53,11 @@ test("Bedrock", async () => {
   const bedrock = new BedrockRuntimeClient({ endpoint, region: "us-east-1", credentials });
   await bedrock.send(new ConverseCommand({ modelId: "m", ...exchange.toConverse() }));
   expect(requests[0].body.messages[0].content).toEqual([
-    { text: "Look" },
     ...images.map((image) => ({
       image: { format: image.mediaType.slice(6), source: { bytes: base64(image) } },
     })),
     { document: { format: "pdf", name: "invoice pdf", source: { bytes: base64(invoice) } } },
+    { text: "Look" },
   ]);
 });
 
@@ -70,9 +70,9 @@ test("Anthropic", async () => {
     data: base64(file),
   });
   expect(requests[0].messages[0].content).toEqual([
-    { type: "text", text: "Look" },
     ...images.map((image) => ({ type: "image", source: sourceOf(image) })),
     { type: "document", title: "invoice.pdf", source: sourceOf(invoice) },
+    { type: "text", text: "Look", cache_control: { type: "ephemeral" } },
   ]);
 });
 
@@ -81,9 +81,9 @@ test("OpenAI's two APIs", async () => {
   await new OpenAI(options).chat.completions.create({ model: "m", messages: exchange.toOpenAI() });
   await new OpenAI(options).responses.create({ model: "m", ...exchange.toResponses() });
   expect(requests[0].messages[0].content).toEqual([
-    { type: "text", text: "Look" },
     ...IMAGE_URLS,
     { type: "file", file: { filename: "invoice.pdf", file_data: dataUrl(invoice) } },
+    { type: "text", text: "Look" },
   ]);
   expect(requests[1].input[0].content).toEqual(RESPONSES_PARTS);
 });
@@ -93,7 +93,7 @@ test("the AI SDK", async () => {
     doGenerate: { ...finishes("stop"), content: [], warnings: [] } as never,
   });
   await generateText({ model, ...toModelPrompt(exchange.context) });
-  expect(model.doGenerateCalls[0].prompt[0].content.slice(1)).toMatchObject(
+  expect(model.doGenerateCalls[0].prompt[0].content.slice(0, -1)).toMatchObject(
     [...images, invoice].map(({ mediaType, bytes }) => ({
       type: "file",
       mediaType,
@@ -104,8 +104,8 @@ test("the AI SDK", async () => {
 
 test("LangChain, which can read the PDF as its standard block", async () => {
   const [message] = await new MemoryChatHistory(clientOf(stack), { sessionId }).getMessages();
-  expect(message.content.slice(1, 5)).toEqual(IMAGE_URLS);
-  expect(message.contentBlocks.at(-1)).toMatchObject({
+  expect(message.content.slice(0, 4)).toEqual(IMAGE_URLS);
+  expect(message.contentBlocks.at(-2)).toMatchObject({
     type: "file",
     mimeType: "application/pdf",
     data: base64(invoice),
@@ -122,7 +122,7 @@ test("LangChain gets a failed tool's image after the result, which Claude takes 
   ]);
   const messages = await history.getMessages();
   expect(messages[2].content).toBe("No such page");
-  expect(messages.at(-1).content.at(-1)).toEqual(IMAGE_URLS[0]);
+  expect(messages.at(-1).content.at(0)).toEqual(IMAGE_URLS[0]);
 });
 
 test("OpenAI's Agents SDK sends a message's files, in its run and in the next", async () => {
