@@ -43,7 +43,7 @@ test("signs in with PKCE, returns to the link, works, exports, and signs out", a
   await page.reload();
   await app.reply.fill("private words");
   await app.button("Sign out").click();
-  await app.button("Discard and sign out").click();
+  await app.button("Requeue and sign out").click();
   await page.waitForURL(`${cognito.endpoint}/logout?*`);
   expect(new URL(page.url()).searchParams.get("logout_uri")).toBe(url);
   expect(cognito.calls).toEqual(["/oauth2/authorize", "authorization_code", "/oauth2/revoke", "/logout"]);
@@ -61,6 +61,7 @@ test("signing out clears every tab at once, though Cognito hangs", async () => {
   await first.page.clock.pauseAt(Date.now() + 5000);
   cognito.hangs = true;
   await first.button("Sign out").click();
+  await first.button("Requeue and sign out").click();
 
   for (const { page, shows } of [first, second]) {
     await shows("You are signed out");

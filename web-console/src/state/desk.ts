@@ -80,8 +80,12 @@ export class Desk extends Store<DeskState> {
     return handoff?.status === "CLAIMED" && handoff.agentId === this.agent.id;
   }
 
+  /** Just after a reload, a conversation can be read before the queue is. */
   get held(): Handoff[] {
-    return this.queue.state.handoffs?.filter((handoff) => this.holds(handoff)) ?? [];
+    const known =
+      this.queue.state.handoffs ??
+      [...this.followed.values()].flatMap(({ live }) => live.state.overview?.session.handoff ?? []);
+    return known.filter((handoff) => this.holds(handoff));
   }
 
   /** Opens it before the next key is handled, which the address's own event does not promise. */
