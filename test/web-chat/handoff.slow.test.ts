@@ -41,10 +41,11 @@ test("the customer sees their place, that nobody is there, who has joined, and t
 });
 
 test("the customer can stop waiting", async () => {
-  const { button, hides, ids } = await chatting();
+  const { button, hides, page, ids } = await chatting();
   await memory.orchestrator.requestHandoff({ ...ids, reason: "Asked" });
   await button("Stop waiting").press("Enter");
   await hides("in line");
+  await page.locator(".log:focus").waitFor();
   expect((await memory.orchestrator.session(ids)).handoff).toMatchObject({ outcome: "ABANDONED" });
 });
 

@@ -44,7 +44,8 @@ export class Sender {
     this.store.change((model) => staged(model, ids, "sending"));
     const result = await this.#deliver(batch).catch((error: unknown) => {
       if (hasCode(error, "changed")) void this.reader.refresh();
-      return hasCode(error, "invalid") ? "refused" : "failed";
+      // Of several, one may be at fault, so each can be retried alone.
+      return hasCode(error, "invalid") && batch.length === 1 ? "refused" : "failed";
     });
     // The stored reply is read before its draft goes, so that one replaces the other with no gap.
     const read = this.reader.sync();

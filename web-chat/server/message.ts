@@ -56,6 +56,7 @@ async function answer(
   const { reply, previousReply, notice } = await chat.answer(message, async (exchange) => {
     const write = (text: string | null | undefined): void => {
       if (!text) return;
+      exchange.show(text);
       send({ type: "text", text });
     };
     try {

@@ -63,12 +63,8 @@ function Launcher({
         className="panel floating"
         part="panel"
         aria-label={heading}
-        onCancel={(event) => {
-          // A file picker's cancel bubbles up to here.
-          if (event.target !== event.currentTarget) return;
-          event.preventDefault();
-          setOpen(false);
-        }}
+        // The browser closes a modal dialog by itself, as for Android's back button.
+        onClose={({ currentTarget }) => setOpen(currentTarget.open)}
         onKeyDown={({ key, nativeEvent }) => {
           if (key === "Escape" && !nativeEvent.isComposing) setOpen(false);
         }}

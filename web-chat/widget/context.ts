@@ -7,6 +7,8 @@ export interface Widget {
   readonly words: Words;
   /** Tells the customer, for a few seconds, that something they did has failed. */
   readonly complain: (error: unknown) => void;
+  /** For a button that is about to go, which would leave the keyboard's focus nowhere. */
+  readonly keepFocus: () => void;
 }
 
 export const WidgetContext = createContext<Widget | undefined>(undefined);

@@ -1,5 +1,5 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, type RefObject, useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { ChatMessage, ChatState } from "../browser/index.js";
 import { useWidget } from "./context.js";
 import { Message } from "./message.js";
@@ -7,22 +7,27 @@ import { Message } from "./message.js";
 /** So near to the end, the customer counts as reading it. */
 const NEAR_END_PX = 40;
 
+interface LogProps {
+  readonly state: ChatState;
+  readonly greeting: string;
+  readonly scroller: RefObject<HTMLDivElement | null>;
+}
+
 function isSameSpeaker(one: ChatMessage | undefined, another: ChatMessage | undefined): boolean {
   return one?.from === another?.from && one?.author === another?.author;
 }
 
 /** The messages. It keeps the newest in view, unless the customer has scrolled back. */
-export function Log({ state, greeting }: { state: ChatState; greeting: string }): ReactNode {
-  const { words } = useWidget();
+export function Log({ state, greeting, scroller }: LogProps): ReactNode {
+  const { words, keepFocus } = useWidget();
   const { messages, isThinking, connection } = state;
-  const scroller = useRef<HTMLDivElement>(null);
   const position = useRef({ follows: true, top: 0 });
   const [isAway, setAway] = useState(false);
 
-  function toEnd(): void {
+  const toEnd = useCallback(() => {
     position.current.follows = true;
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }
+  }, [scroller]);
 
   function onScroll(): void {
     if (!scroller.current) return;
@@ -39,12 +44,12 @@ export function Log({ state, greeting }: { state: ChatState; greeting: string })
     for (const element of [scroller.current, scroller.current?.firstElementChild])
       if (element) observer.observe(element);
     return () => observer.disconnect();
-  }, []);
+  }, [scroller, toEnd]);
 
   const justSent = messages.findLast((message) => message.state === "sending")?.id;
   useLayoutEffect(() => {
     if (justSent) toEnd();
-  }, [justSent]);
+  }, [justSent, toEnd]);
 
   return (
     <div className="log-frame">
@@ -76,7 +81,7 @@ export function Log({ state, greeting }: { state: ChatState; greeting: string })
         </div>
       </div>
       {isAway && (
-        <button className="latest" aria-label={words.latest} onClick={toEnd}>
+        <button className="latest" aria-label={words.latest} onClick={() => { keepFocus(); toEnd(); }}>
           <ArrowDown />
         </button>
       )}

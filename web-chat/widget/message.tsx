@@ -25,13 +25,17 @@ function Votes({ message }: { message: ChatMessage }): ReactNode {
 }
 
 function Failure({ message: { id, state } }: { message: ChatMessage }): ReactNode {
-  const { chat, words } = useWidget();
+  const { chat, words, keepFocus } = useWidget();
   if (state !== "unsent" && state !== "unanswered" && state !== "refused") return null;
+  const pressing = (action: (messageId: string) => void) => () => {
+    keepFocus();
+    action(id);
+  };
   return (
     <p className="failure">
       {words[state]}
-      {state !== "refused" && <button onClick={() => chat.retry(id)}>{words.retry}</button>}
-      {state !== "unanswered" && <button onClick={() => chat.discard(id)}>{words.discard}</button>}
+      {state !== "refused" && <button onClick={pressing(chat.retry)}>{words.retry}</button>}
+      {state !== "unanswered" && <button onClick={pressing(chat.discard)}>{words.discard}</button>}
     </p>
   );
 }

@@ -1,5 +1,5 @@
 import { ChevronDown, Headset, Sparkles } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { type ChatConnection, ChatError, type ChatState } from "../browser/index.js";
 import { Composer } from "./composer.js";
 import { WidgetContext } from "./context.js";
@@ -30,8 +30,15 @@ function whoIsHere({ status, agentName }: ChatState, words: Words): string {
 
 export function Panel({ chat, state, words, heading, greeting, onClose }: PanelProps): ReactNode {
   const [complaint, setComplaint] = useState<{ error: unknown }>();
+  const log = useRef<HTMLDivElement>(null);
   const widget = useMemo(
-    () => ({ chat, words, complain: (error: unknown) => setComplaint({ error }) }),
+    () => ({
+      chat,
+      words,
+      complain: (error: unknown) => setComplaint({ error }),
+      // The log, since the text box would bring up a phone's keyboard.
+      keepFocus: () => log.current?.focus(),
+    }),
     [chat, words],
   );
   useEffect(() => {
@@ -57,7 +64,7 @@ export function Panel({ chat, state, words, heading, greeting, onClose }: PanelP
           </button>
         )}
       </div>
-      <Log state={state} greeting={greeting} />
+      <Log scroller={log} state={state} greeting={greeting} />
       <Standing state={state} />
       <div role="alert">{problem && <p className="problem">{problem}</p>}</div>
       <Composer key={state.visitor} onSent={() => setComplaint(undefined)} />

@@ -4,7 +4,7 @@ import { useWidget } from "./context.js";
 
 /** Where the conversation stands: the place in line, who has joined, or how it ended. */
 export function Standing({ state }: { state: ChatState }): ReactNode {
-  const { chat, words, complain } = useWidget();
+  const { chat, words, complain, keepFocus } = useWidget();
   const { status, position, agentsOnline, agentName, notice, messages } = state;
   const name = agentName ?? words.agent;
   const hasAgentSpoken = messages.findLast(({ from }) => from !== "customer")?.author === name;
@@ -17,7 +17,7 @@ export function Standing({ state }: { state: ChatState }): ReactNode {
             <strong>{position === null ? words.inLine : words.place(position)}</strong>{" "}
             {notice && words[notice]} {agentsOnline === 0 && words.nobodyThere}
           </p>
-          <button className="quiet" onClick={() => void chat.leave().catch(complain)}>
+          <button className="quiet" onClick={() => void chat.leave().then(keepFocus, complain)}>
             {words.stopWaiting}
           </button>
         </div>
