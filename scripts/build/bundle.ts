@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { writeNotices } from "./notices.js";
 
@@ -27,5 +28,6 @@ export async function bundle(output: string, options: esbuild.BuildOptions): Pro
     outdir: output,
     metafile: true,
   });
-  writeNotices(output, metafile);
+  const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  writeNotices(join(output, "THIRD-PARTY.md"), bundled);
 }

@@ -5,7 +5,8 @@ export function build(output: string): Promise<void> {
     entryPoints: { main: "cli/main.ts", "stack-worker": "testing/stack-worker.ts" },
     splitting: true,
     // Keeps the package small. Names stay, so a stack trace can still be read.
-    minifyWhitespace: true,
+    minify: true,
+    keepNames: true,
     lineLimit: 200,
     // Otherwise graphql-js looks for a second copy of itself at every type check, and a bundle has none.
     define: { "process.env.NODE_ENV": '"production"' },

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { basename, resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import * as vite from "vite";
+import { notices } from "./notices.js";
 
 /** The Markdown parser's. Its browser build sets `innerHTML`, which Trusted Types forbid, so Node's is used. */
 const ENTITY_DECODER = "decode-named-character-reference";
@@ -21,7 +22,7 @@ export async function build(output: string): Promise<void> {
     root,
     publicDir: "../public",
     logLevel: "warn",
-    plugins: [react()],
+    plugins: [react(), notices(resolve(output, "licenses.txt"))],
     resolve: { alias: TRUSTED_TYPES_ALIAS },
     build: {
       outDir: resolve(output),
@@ -30,7 +31,6 @@ export async function build(output: string): Promise<void> {
       // The Content-Security-Policy forbids data: URLs.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 900,
-      license: { fileName: "licenses.txt" },
       reportCompressedSize: false,
     },
   });

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import * as vite from "vite";
 import { TRUSTED_TYPES_ALIAS } from "./console.js";
+import { notices } from "./notices.js";
 
 /** One file, with its styles, that a page can load as it is. */
 export async function build(output: string): Promise<void> {
@@ -10,7 +11,7 @@ export async function build(output: string): Promise<void> {
     configFile: false,
     logLevel: "warn",
     publicDir: false,
-    plugins: [react()],
+    plugins: [react(), notices(resolve(output, "manga-chat.licenses.txt"))],
     define: { "process.env.NODE_ENV": '"production"' },
     resolve: {
       alias: {
@@ -26,7 +27,6 @@ export async function build(output: string): Promise<void> {
       lib: { entry: "web-chat/widget/index.tsx", formats: ["es"], fileName: "manga-chat" },
       // A library keeps its white space unless it is asked.
       rolldownOptions: { output: { minify: true } },
-      license: { fileName: "manga-chat.licenses.txt" },
       reportCompressedSize: false,
     },
   });
