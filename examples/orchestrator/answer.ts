@@ -38,7 +38,7 @@ async function handOff(chat: Chat, { toolUseId, input }: ToolUseBlock): Promise<
 
 export async function answer(exchange: Exchange, chat: Chat, model: Model): Promise<void> {
   for (let count = 0; count < MAX_MODEL_CALLS; count++) {
-    const response = await model.call({ modelId: model.id, ...exchange.toConverse({ system, toolConfig }) });
+    const response = await model.call(exchange.toConverse({ modelId: model.id, system, toolConfig }));
     // The whole response, since its stop reason tells whether a guardrail blocked the exchange.
     await exchange.save(response);
     const calls = response.output?.message?.content?.flatMap(({ toolUse }) => toolUse ?? []) ?? [];

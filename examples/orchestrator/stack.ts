@@ -31,6 +31,7 @@ export class ChatStack extends Stack {
     const chat = new NodejsFunction(this, "Chat", {
       entry: beside("lambda.ts"),
       runtime: Runtime.NODEJS_24_X,
+      bundling: { bundleAwsSDK: true },
       memorySize: 1024,
       timeout: Duration.minutes(2),
       environment: modelId ? { BEDROCK_MODEL_ID: modelId } : {},

@@ -35,7 +35,10 @@ export function notices(path: string): Plugin {
     writeBundle(_, bundle) {
       const modules = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
       // A module that the bundler made up has no file, and its id starts with a null.
-      writeNotices(path, modules.filter((id) => !id.startsWith("\0")));
+      writeNotices(
+        path,
+        modules.filter((id) => !id.startsWith("\0")),
+      );
     },
   };
 }

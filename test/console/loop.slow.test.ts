@@ -64,10 +64,10 @@ test("one person can be the demo shop's customer too", async () => {
   await customer.button("Open chat").click();
   await customer.say("What is in stock?");
   await customer.log.getByRole("table").waitFor();
-  await customer.button("Sign in as Ada").click();
+  await customer.button("Sign in").click();
   await customer.say("A person, please");
 
-  await agent.rows("Waiting").filter({ hasText: "ada" }).click();
+  await agent.rows("Waiting").filter({ hasText: "demo-shopper" }).click();
   await agent.button("Claim").click();
   await send(agent, "On its way.");
   await customer.shows("On its way.");

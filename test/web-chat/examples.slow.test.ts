@@ -86,8 +86,6 @@ test("the CDK example synthesizes a streaming function URL, and its bundle answe
     [ENVIRONMENT.graphqlUrl]: graphqlUrl,
     [ENVIRONMENT.writeBehindQueueUrl]: writeBehindQueueUrl,
     [ENVIRONMENT.tableName]: tableName,
-    // Lambda's runtime has the AWS SDK, so the bundle leaves it out.
-    NODE_PATH: projectPath("node_modules"),
     BEDROCK_MODEL_ID: "a-model",
     AWS_ENDPOINT_URL_BEDROCK_RUNTIME: bedrock.endpoint,
     AWS_REGION: region,

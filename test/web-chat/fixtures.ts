@@ -27,3 +27,14 @@ export const pageOf = (fields = {}) => ({
   outcome: null,
   ...fields,
 });
+
+/** For the store outside a browser: one visible tab, with no storage. */
+export const LONE_TAB = {
+  isHidden: () => false,
+  alone: (job) => job(),
+  announce() {},
+  watch() {},
+  keep() {},
+  kept: () => undefined,
+  close() {},
+};

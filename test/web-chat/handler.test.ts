@@ -145,6 +145,16 @@ test.for([
   expect([(await guest.say("Hi")).type, await stored(guest.sessionId)]).toEqual(["done", turns]);
 });
 
+test("what was streamed before the model failed is kept, as a reply that was cut off", async () => {
+  const respond = (_, { write }) => (write("We have"), Promise.reject(new Error("Throttled")));
+  const guest = await started({ respond, onError: vi.fn() });
+  expect(await guest.say("Hi")).toMatchObject({ code: "failed" });
+  expect((await allTurns(memory.orchestrator, guest.sessionId))[1]).toMatchObject({
+    content: "We have",
+    partial: true,
+  });
+});
+
 test("the reply is finished and stored after the browser has left", async () => {
   const [left, work] = [gate(), []];
   const guest = await started({

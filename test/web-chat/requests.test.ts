@@ -2,7 +2,7 @@
 
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../web-chat/browser/connect.js";
-import { ACCESS, pageOf, turn } from "./fixtures.js";
+import { ACCESS, LONE_TAB, pageOf, turn } from "./fixtures.js";
 
 const MINUTE = 60_000;
 
@@ -46,17 +46,7 @@ async function connected(settings = {}) {
       close = () => clearInterval(this.keepAlive);
     },
   );
-  const nothing = () => undefined;
-  const page = {
-    isHidden: () => world.isHidden,
-    alone: (job) => job(),
-    announce: nothing,
-    watch: nothing,
-    keep: nothing,
-    kept: nothing,
-    close: nothing,
-  };
-  const chat = connect({ endpoint: "/chat" }, page);
+  const chat = connect({ endpoint: "/chat" }, { ...LONE_TAB, isHidden: () => world.isHidden });
   onTestFinished(chat.close);
   await vi.advanceTimersByTimeAsync(1000);
 

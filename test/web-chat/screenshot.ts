@@ -23,11 +23,11 @@ try {
     "document.querySelector('manga-chat').chat.getState().sessionId",
   );
   await memory.orchestrator.requestHandoff({ sessionId, reason: "A reservation" });
-  await (await memory.user("mika", ["agents"], "Mika")).claimHandoff({ sessionId });
+  await memory.agent.claimHandoff({ sessionId });
   await page.keyboard.press("Enter");
   await page.locator('[data-state="sent"]').nth(2).waitFor();
   const content = "Of course! I’ve put a copy of Midnight Ramen 12 aside for you.";
-  await (await memory.user("mika", ["agents"], "Mika")).reply({ sessionId, responseId: "held", content });
+  await memory.agent.reply({ sessionId, responseId: "held", content });
   await page.getByText(content).waitFor();
   await page.getByRole("textbox").blur();
   await page.screenshot({ path: projectPath("docs/web-chat.png") });

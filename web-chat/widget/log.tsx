@@ -81,7 +81,14 @@ export function Log({ state, greeting, scroller }: LogProps): ReactNode {
         </div>
       </div>
       {isAway && (
-        <button className="latest" aria-label={words.latest} onClick={() => { keepFocus(); toEnd(); }}>
+        <button
+          className="latest"
+          aria-label={words.latest}
+          onClick={() => {
+            keepFocus();
+            toEnd();
+          }}
+        >
           <ArrowDown />
         </button>
       )}

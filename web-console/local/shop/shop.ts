@@ -2,7 +2,7 @@
 
 import type { MangaChatElement } from "../../../web-chat/widget/element.js";
 
-const COOKIE = "shop-customer=ada";
+const COOKIE = "shop-customer=demo-shopper";
 const button = document.querySelector("#sign-in");
 const widget = document.querySelector<MangaChatElement>("manga-chat");
 
@@ -11,7 +11,7 @@ function isSignedIn(): boolean {
 }
 
 function label(): void {
-  if (button) button.textContent = isSignedIn() ? "Sign out" : "Sign in as Ada";
+  if (button) button.textContent = isSignedIn() ? "Sign out" : "Sign in";
 }
 
 button?.addEventListener("click", () => {
