@@ -9,6 +9,11 @@ import {
 } from "@strands-agents/sdk";
 import type { Answer, BeginInput, Chat } from "manga-memory/client";
 
+/** Strands' blocks have the shape of Converse's, but for this one. */
+function forStrands<Block extends object>(block: Block): Block | { cachePoint: { cacheType: "default" } } {
+  return "cachePoint" in block ? { cachePoint: { cacheType: "default" } } : block;
+}
+
 export function answerWithStrands(
   chat: Chat,
   incoming: BeginInput,
@@ -16,14 +21,14 @@ export function answerWithStrands(
   tools: ToolList,
 ): Promise<Answer> {
   return chat.answer(incoming, async (exchange) => {
-    // Strands' messages have the shape of Converse's. With no tools, earlier calls go as text.
+    // With no tools, earlier calls go as text.
     const { system, messages } = exchange.toConverse({
       modelId: model.modelId,
       system: "You help the customers of a manga shop.",
       toolConfig: { tools },
     });
     const conversationManager = new NullConversationManager();
-    const agent = new Agent({ model, tools, systemPrompt: system, conversationManager, printer: false });
+    const agent = new Agent({ model, tools, systemPrompt: system?.map(forStrands), conversationManager, printer: false });
 
     // This comes before the message's tools run, and an error from it stops them.
     agent.addHook(ModelMessageEvent, async ({ message, stopReason }) => {
@@ -37,6 +42,7 @@ export function answerWithStrands(
     agent.addHook(ToolResultEvent, async ({ result }) => {
       await exchange.save(result.toJSON());
     });
-    await agent.invoke(messages as MessageData[]);
+    const history = messages.map(({ role, content }) => ({ role, content: content.map(forStrands) }));
+    await agent.invoke(history as MessageData[]);
   });
 }

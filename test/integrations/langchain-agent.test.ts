@@ -232,7 +232,7 @@ test("history in the input is ignored, and what other middleware masks is neithe
     new HumanMessage("I am me@example.com"),
   ];
   await agentWith(model, [piiMiddleware("email", { applyToOutput: true })]).invoke({ messages }, config);
-  expect(model.prompts).toEqual([["human Hi", "human I am [REDACTED_EMAIL]"]]);
+  expect(model.prompts).toEqual([["human Hi\n\nI am [REDACTED_EMAIL]"]]);
   expect(await stored()).toEqual([
     "USER Hi",
     "USER I am [REDACTED_EMAIL]",

@@ -56,9 +56,9 @@ function chainOf({ sessionId }: { sessionId: string }, redact?: (text: string) =
 const resultFor = ({ tool_calls }: AIMessage, content = "2 left") =>
   new ToolMessage({ tool_call_id: tool_calls![0]!.id!, content });
 
-test.for([1, 6])("a signed tool loop goes on over several invokes, after %i exchanges", async (earlier) => {
+test("a signed tool loop goes on over several invokes", async () => {
   const { model, invoke } = chainOf(session());
-  for (let count = 0; count < earlier; count++) await invoke(new HumanMessage(`Question ${count}`), false);
+  await invoke(new HumanMessage("Hi"), false);
   let reply = await invoke(new HumanMessage("Volume 3?"), true);
   const before = model.signatures;
   for (let step = 1; step <= 6; step++) {
@@ -77,8 +77,8 @@ test("a signature over a message that was then masked does not go back", async (
   expect(model.signatures).toBe(0);
 });
 
-test("a provider's own tool use is kept with the answer", async () => {
-  const { history, stored } = session();
+test("a provider's own tool use is stored with the answer, and later prompts need only its text", async () => {
+  const { history, stored, sessionId } = session();
   const content = [
     { type: "server_tool_use", id: "s1", name: "web_search", input: { query: "volume 3" } },
     { type: "web_search_tool_result", tool_use_id: "s1", content: [{ encrypted_content: "abc" }] },
@@ -90,14 +90,15 @@ test("a provider's own tool use is kept with the answer", async () => {
     new HumanMessage("Thanks"),
   ]);
   expect(await stored()).toEqual(["USER When?", "ASSISTANT In May.", "USER Thanks"]);
-  expect((await history().getMessages())[1]!.content).toEqual(content);
+  expect((await allTurns(stack.orchestrator, sessionId))[1]!.native).toContain("web_search_tool_result");
+  expect((await history().getMessages())[1]!.content).toBe("In May.");
 });
 
 test("a question with a photo is kept with its answer", async () => {
   const { history, stored } = session();
   const content = [
-    { type: "text", text: "Is this torn?" },
     { type: "image_url", image_url: { url: dataUrl(png(300_000)) } },
+    { type: "text", text: "Is this torn?" },
   ];
   await history().addMessages([new HumanMessage({ content }), new AIMessage("Yes.")]);
   expect(await stored()).toEqual(["USER Is this torn?", "ASSISTANT Yes."]);

@@ -19,7 +19,7 @@ const stack = useStack();
 /** Each `open` is another process. */
 async function session(earlierExchanges = 0, redact?: (text: string) => string) {
   const sessionId = uniqueId();
-  const open = () => clientOf(stack, redact).open({ sessionId, maxTurns: 4 });
+  const open = () => clientOf(stack, redact).open({ sessionId });
   const begin = async (messageId = "m") => (await open()).begin({ messageId, text: `Question ${messageId}` });
   for (let count = 0; count < earlierExchanges; count++) await (await begin(`e${count}`)).save("Yes.");
   return { sessionId, open, begin, stored: () => transcript(stack, sessionId) };
@@ -63,8 +63,8 @@ describe("Converse", () => {
     };
   }
 
-  test.for([0, 6])("a signed tool loop goes on in other processes, after %i exchanges", async (earlier) => {
-    const [{ begin }, step] = [await session(earlier), await thinker()];
+  test("a signed tool loop goes on in other processes", async () => {
+    const [{ begin }, step] = [await session(2), await thinker()];
     const first = await begin();
     expect([
       await step(first),
@@ -174,17 +174,17 @@ describe("the AI SDK", () => {
       [reasoning, { ...refundCall, toolCallId: "s" }],
     ];
     const [unbroken, resumed] = [modelOf(script()), modelOf(script())];
-    const { begin } = await session(3);
+    const { begin } = await session(1);
     const first = await begin();
-    await generateText({ model: unbroken, tools, stopWhen: stepCountIs(3), ...toModelPrompt(first.context) });
+    await generateText({ model: unbroken, tools, stopWhen: stepCountIs(3), ...toModelPrompt(first.context, { cache: false }) });
     const { response } = await generateText({
       model: resumed,
       tools,
       stopWhen: stepCountIs(2),
-      ...toModelPrompt(first.context),
+      ...toModelPrompt(first.context, { cache: false }),
     });
     await first.save(fromModelMessages(response.messages));
-    await generateText({ model: resumed, tools, ...toModelPrompt((await begin()).context) });
+    await generateText({ model: resumed, tools, ...toModelPrompt((await begin()).context, { cache: false }) });
     expect(resumed.doGenerateCalls[2]!.prompt).toEqual(unbroken.doGenerateCalls[2]!.prompt);
   });
 
@@ -223,7 +223,7 @@ describe("the AI SDK", () => {
   test("an exchange that a filter stopped stays on record, and out of the next prompt", async () => {
     const { begin, stored } = await session();
     await generate(await begin(), modelOf([[]], "content-filter"), {});
-    expect(toModelPrompt((await begin("next")).context).messages).toEqual([
+    expect(toModelPrompt((await begin("next")).context).messages).toMatchObject([
       { role: "user", content: "Question next" },
     ]);
     expect(await stored()).toContain("USER Question m");

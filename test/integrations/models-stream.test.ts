@@ -52,7 +52,8 @@ async function begin(events: object[], ends = true) {
   const credentials = { accessKeyId: "test", secretAccessKey: "test" };
   const bedrock = new BedrockRuntimeClient({ endpoint: server.endpoint, credentials, region: "us-east-1" });
   onTestFinished(() => (bedrock.destroy(), server.stop()));
-  const chat = await clientOf(stack).open();
+  // These tests leave calls with no result, and then begin again.
+  const chat = await clientOf(stack, undefined, 1).open();
   return {
     bedrock,
     chat,

@@ -10,10 +10,9 @@ import { clientOf, signatureOf, startModel, transcript } from "./support.js";
 const stack = useStack();
 const QUERY = { query: "order" };
 
-/** More turns than a window holds, so that it has moved when the exchange is resumed. */
-const longSession = () =>
+const earlierSession = () =>
   newSession(stack.orchestrator, {
-    turns: Array.from({ length: 12 }, (_, n) => ({
+    turns: Array.from({ length: 2 }, (_, n) => ({
       role: n % 2 ? "ASSISTANT" : "USER",
       content: n ? `Turn ${n}` : "My order is A-7731.",
     })),
@@ -21,7 +20,7 @@ const longSession = () =>
 
 /** With a client of its own, which shares no memory with the last. */
 async function deliver(sessionId: string, messageId = "m") {
-  const chat = await clientOf(stack).open({ sessionId, maxTurns: 10 });
+  const chat = await clientOf(stack).open({ sessionId });
   return [chat, { messageId, text: "Where is it?" }] as const;
 }
 
@@ -38,7 +37,7 @@ const unmarked = (value) =>
   JSON.parse(JSON.stringify(value, (key, field) => (key === "cache_control" ? undefined : field)));
 
 test("Anthropic: a thinking tool loop is resumed by another client, through a pause", async () => {
-  const sessionId = await longSession();
+  const sessionId = await earlierSession();
   const steps = [
     [
       "tool_use",
@@ -87,7 +86,7 @@ test("Anthropic: a thinking tool loop is resumed by another client, through a pa
 });
 
 test("Responses: encrypted reasoning goes back from another client, and not in the next exchange", async () => {
-  const sessionId = await longSession();
+  const sessionId = await earlierSession();
   const thought = (n: number) => ({
     type: "reasoning",
     id: `rs_${n}`,

@@ -7,8 +7,8 @@ import { PATIENT } from "../client/support.js";
 import { allTurns, listen, type TestStack } from "../support/index.js";
 
 /** The built client, as users import it. It would wait past any test's timeout for a call that is wrongly left running. */
-export const clientOf = ({ outputs }: TestStack, redact?: (text: string) => string) =>
-  new MemoryClient({ outputs, redact, deadlineMs: PATIENT, waitMs: 10 * PATIENT, metrics: () => undefined });
+export const clientOf = ({ outputs }: TestStack, redact?: (text: string) => string, waitMs = 10 * PATIENT) =>
+  new MemoryClient({ outputs, redact, deadlineMs: PATIENT, waitMs, metrics: () => undefined });
 
 /** A session's turns, each as `ROLE text name(arguments)`. */
 export async function transcript(stack: TestStack, sessionId: string) {
