@@ -28,7 +28,13 @@ export function answerWithStrands(
       toolConfig: { tools },
     });
     const conversationManager = new NullConversationManager();
-    const agent = new Agent({ model, tools, systemPrompt: system?.map(forStrands), conversationManager, printer: false });
+    const agent = new Agent({
+      model,
+      tools,
+      systemPrompt: system?.map(forStrands),
+      conversationManager,
+      printer: false,
+    });
 
     // This comes before the message's tools run, and an error from it stops them.
     agent.addHook(ModelMessageEvent, async ({ message, stopReason }) => {

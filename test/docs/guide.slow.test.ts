@@ -68,6 +68,7 @@ test("the guide's test passes", async () => {
   const { stdout } = await promisify(execFile)(process.execPath, ["--test", "--test-reporter=tap"], options);
 
   expect(stdout).toContain("ok 1 - the bot is silent");
+  expect(stdout).toContain("ok 2 - a message that is delivered twice");
 });
 
 test("the bot gives the same replies through OpenAI's client", async () => {

@@ -44,20 +44,35 @@ test("the request gets the reply", async () => {
 test("the six lines answer each message once, and leave a claimed conversation alone", async () => {
   const { outputsPath, orchestrator, agent } = await npmStart();
   const code = block("ts").replace(".manga-memory/outputs.json", outputsPath);
-  const given = { MemoryClient, ConverseCommand, bedrock: await countingModel(), modelId: "a-model" };
+  const given = {
+    MemoryClient,
+    ConverseCommand,
+    bedrock: await countingModel(),
+    modelId: "a-model",
+    system: "Be brief.",
+  };
+  const sent: string[] = [];
   const sessionId = "readme";
   const deliver = (messageId: string, text: string) => {
-    const scope = { ...given, sessionId, customerId: "reader", messageId, text };
+    const scope = {
+      ...given,
+      sessionId,
+      customerId: "reader",
+      messageId,
+      text,
+      send: (reply: string) => sent.push(reply),
+    };
     return new Function(...Object.keys(scope), `return (async () => {${code}})()`)(...Object.values(scope));
   };
 
   await deliver("m1", "Hello");
-  expect(await deliver("m1", "Hello")).toBe("I see 1.");
+  await deliver("m1", "Hello");
   await deliver("m2", "Any news?");
   await orchestrator.requestHandoff({ sessionId, reason: "Asked for a person" });
   await agent.claimHandoff({ sessionId });
   await deliver("m3", "Still there?");
 
+  expect(sent).toEqual(["I see 1.", "I see 3."]);
   expect(code.trim().split("\n")).toHaveLength(6);
   expect(contentsOf(await allTurns(orchestrator, sessionId))).toEqual([
     "Hello",

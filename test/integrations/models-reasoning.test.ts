@@ -176,7 +176,12 @@ describe("the AI SDK", () => {
     const [unbroken, resumed] = [modelOf(script()), modelOf(script())];
     const { begin } = await session(1);
     const first = await begin();
-    await generateText({ model: unbroken, tools, stopWhen: stepCountIs(3), ...toModelPrompt(first.context, { cache: false }) });
+    await generateText({
+      model: unbroken,
+      tools,
+      stopWhen: stepCountIs(3),
+      ...toModelPrompt(first.context, { cache: false }),
+    });
     const { response } = await generateText({
       model: resumed,
       tools,
@@ -184,7 +189,11 @@ describe("the AI SDK", () => {
       ...toModelPrompt(first.context, { cache: false }),
     });
     await first.save(fromModelMessages(response.messages));
-    await generateText({ model: resumed, tools, ...toModelPrompt((await begin()).context, { cache: false }) });
+    await generateText({
+      model: resumed,
+      tools,
+      ...toModelPrompt((await begin()).context, { cache: false }),
+    });
     expect(resumed.doGenerateCalls[2]!.prompt).toEqual(unbroken.doGenerateCalls[2]!.prompt);
   });
 

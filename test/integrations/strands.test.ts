@@ -29,7 +29,12 @@ async function shop(...answers: BedrockAnswer[]) {
   const { endpoint, requests, stop } = await startBedrock(() => answers.shift()!);
   onTestFinished(stop);
   const clientConfig = { endpoint, credentials: { accessKeyId: "test", secretAccessKey: "test" } };
-  const model = new BedrockModel({ modelId: "us.anthropic.claude-sonnet-4-5-20250929-v1:0", region: "us-east-1", stream: false, clientConfig });
+  const model = new BedrockModel({
+    modelId: "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+    region: "us-east-1",
+    stream: false,
+    clientConfig,
+  });
   const callback = vi.fn(() => "2 left");
   const stock = tool({
     name: "stock",
@@ -42,7 +47,8 @@ async function shop(...answers: BedrockAnswer[]) {
     const chat = await clientOf(stack).open({ sessionId });
     return (await answerWithStrands(chat, { messageId, text }, model, [stock])).reply;
   };
-  const prompt = () => requests.at(-1)!.body.messages.map(({ content }) => content.filter(({ cachePoint }) => !cachePoint));
+  const prompt = () =>
+    requests.at(-1)!.body.messages.map(({ content }) => content.filter(({ cachePoint }) => !cachePoint));
   return { requests, say, prompt, callback, stored: () => transcript(stack, sessionId) };
 }
 
@@ -68,7 +74,9 @@ test("the cache markers reach Bedrock as it spells them", async () => {
   const { say, requests } = await shop(says("Hello."));
   await say("m1", "Hi");
   const { system, messages } = requests[0].body;
-  expect([system.at(-1), messages[0].content.at(-1)]).toEqual(Array(2).fill({ cachePoint: { type: "default" } }));
+  expect([system.at(-1), messages[0].content.at(-1)]).toEqual(
+    Array(2).fill({ cachePoint: { type: "default" } }),
+  );
 });
 
 test("an exchange that a guardrail stopped stays out of the next prompt", async () => {
