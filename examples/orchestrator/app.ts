@@ -11,5 +11,7 @@ export function chatApp(memory: MemoryClient, model: Model): Hono {
     identify: () => undefined,
     respond: (exchange, { chat }) => answer(exchange, chat, model),
   });
-  return new Hono().all("/chat/*", ({ req }) => handler(req.raw));
+  const app = new Hono();
+  app.all("/chat/*", ({ req }) => handler(req.raw));
+  return app;
 }

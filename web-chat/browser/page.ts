@@ -22,9 +22,9 @@ export interface Page {
 }
 
 /** A browser may deny a page its storage, or find it full. The chat works without. */
-export function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+export function withStorage<Result>(action: (storage: Storage) => Result): Result | undefined {
   try {
-    return use(sessionStorage);
+    return action(sessionStorage);
   } catch {
     return undefined;
   }
@@ -47,7 +47,9 @@ export function browserPage(endpoint: string): Page {
     },
     watch(listener) {
       tabs.onmessage = ({ data }: MessageEvent<string | null>) => listener.onAnnounced(data);
-      const onReturn = (): void => void (document.hidden || listener.onReturn());
+      const onReturn = (): void => {
+        if (!document.hidden) listener.onReturn();
+      };
       for (const event of ["focus", "online", "visibilitychange"])
         addEventListener(event, onReturn, { signal: closed.signal });
     },

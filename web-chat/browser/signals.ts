@@ -49,7 +49,10 @@ export function listen(sessionId: string, listener: Listener): () => void {
 
   function connect(): void {
     const access = listener.access();
-    if (!access) return reconnect();
+    if (!access) {
+      reconnect();
+      return;
+    }
     const authorization = { host: new URL(access.graphqlUrl).host, Authorization: access.token };
     const data = JSON.stringify({ query: documentOf("onChange"), variables: { sessionId } });
     const send = (message: object): void => socket?.send(JSON.stringify(message));
@@ -65,7 +68,10 @@ export function listen(sessionId: string, listener: Listener): () => void {
     socket.onclose = reconnect;
     socket.onmessage = (event: MessageEvent<string>) => {
       const { type, payload } = JSON.parse(event.data) as Message;
-      if (type === "error" || type === "connection_error" || type === "complete") return reconnect();
+      if (type === "error" || type === "connection_error" || type === "complete") {
+        reconnect();
+        return;
+      }
       if (type === "connection_ack") {
         keepAliveMs = payload?.connectionTimeoutMs ?? keepAliveMs;
         send({ id: "1", type: "start", payload: { data, extensions: { authorization } } });

@@ -45,9 +45,10 @@ function define(): void {
     }
 
     attributeChangedCallback(name: string, before: string | null, now: string | null): void {
-      if (name !== "endpoint" || before === now || !this.#root) return this.#render();
-      this.disconnectedCallback();
-      this.connectedCallback();
+      if (name === "endpoint" && before !== now && this.#root) {
+        this.disconnectedCallback();
+        this.connectedCallback();
+      } else this.#render();
     }
 
     #render(): void {
