@@ -28,7 +28,7 @@ const markerRules = (markers: { ttl?: string }[]) => ({
 const isWholeFile = (data: Uint8Array | string) => {
   const bytes =
     typeof data === "string" ? Buffer.from(data.replace(/^data:.*,/, ""), "base64") : Buffer.from(data);
-  return /IEND....$|%%EOF$|\xff\xd9$|\0;$|^RIFF|PK\x05\x06/s.test(bytes.toString("latin1"));
+  return /IEND....$|%%EOF$|\xff\xd9$|\0;$|^RIFF|PK..$/s.test(bytes.toString("latin1"));
 };
 
 /** What depends on the model behind Converse. A request with no `modelId` must suit them all. */

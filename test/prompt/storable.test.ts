@@ -190,6 +190,38 @@ describe("a signed tool loop", () => {
   });
 });
 
+describe("what release 1.1 stored", () => {
+  const asked = { ...calls("a"), opening: "1|AAAAAAAAAAAAAAAA|0|0001|" };
+  const message = says(thought("Hm."), use("a", { $json: 1 }));
+  const json = { toolResult: { toolUseId: "a", content: [{ json: { $json: 0 } }] } };
+  const turns = [
+    user("Volume 3?"),
+    { ...asked, native: { v: 1, format: "converse", message, voids: 1 } },
+    { ...result("a", '{"left":"only two"}'), native: { v: 1, format: "converse", message: json } },
+  ];
+
+  test("goes back in a later exchange", () => {
+    const later = [...turns, { ...bot("Two."), native: { v: 1, voids: 1 } }, user("Thanks")];
+    expect(messagesOf({ turns: later }).slice(1, 4)).toEqual([
+      says(use("a", { volume: 3 })),
+      { role: "user", content: [found("a", { json: { left: "only two" } })] },
+      says({ text: "Two." }),
+    ]);
+  });
+
+  test("goes as text if its answer was still open", () => {
+    expect(textOf(messagesOf({ turns }))).toMatch(/^user\nVolume 3\?\n<tool_record[^]*only two/);
+  });
+});
+
+test("a redaction finds reasoning under any name in a Chat Completions message, and in another program's native", () => {
+  const [turn] = turnsOfReply({ role: "assistant", content: "Hi", inner_monologue: CARD } as Reply);
+  const foreign = { steps: [{ blocks: [thought(CARD), { text: "Hi" }], reasoning_content: CARD }] };
+  expect(withoutReasoning(turn!.native)).toMatchObject({ message: { content: "Hi" } });
+  expect(textOf(withoutReasoning(turn!.native))).not.toContain(CARD);
+  expect(withoutReasoning(foreign)).toEqual({ steps: [{ blocks: [{ text: "Hi" }] }] });
+});
+
 describe("a prompt", () => {
   const spoken = (source: PromptSource) => toOpenAI(source).map(({ role, content }) => `${role}: ${content}`);
 

@@ -132,25 +132,31 @@ function stopReasonsOf({ response_metadata, additional_kwargs }: AIMessage): unk
     .flatMap(([key, value]: [string, unknown]) => (STOP_REASON.test(key) ? [value] : []));
 }
 
+function isReply(message: BaseMessage): message is AIMessage {
+  return message.type === "ai";
+}
+
+function isResult(message: BaseMessage): message is ToolMessage {
+  return message.type === "tool";
+}
+
 export function turnsOfMessage(given: BaseMessage): TurnDraft[] {
   const { content, additional_kwargs, name } = given;
   const parts = partsOf(content).map(label);
   const turnWith = (draft: TurnDraft, extra: Fields): TurnDraft[] => [
     turnOf(draft, { format, message: { content, ...extra }, parts, extra }),
   ];
-  switch (given.type) {
-    case "ai":
-      return blockedIf(stopReasonsOf(given as AIMessage), [replyTurn(given as AIMessage)]);
-    case "tool": {
-      const { tool_call_id: id, status, metadata, artifact } = given as ToolMessage & { artifact: unknown };
-      const draft = resultDraft(callOf(id, name, "").id, parts, status === "error", name);
-      return turnWith(draft, { additional_kwargs, artifact, metadata });
-    }
-    case "human":
-      return turnWith({ role: "USER", content: textIn(parts) }, { additional_kwargs, name });
-    case "system":
-      return [noteOf(parts)];
-    default:
-      return refuse("Only human, AI, tool and system messages can be stored.");
+  if (isReply(given)) return blockedIf(stopReasonsOf(given), [replyTurn(given)]);
+  if (isResult(given)) {
+    const draft = resultDraft(callOf(given.tool_call_id, name, "").id, parts, given.status === "error", name);
+    return turnWith(draft, {
+      additional_kwargs,
+      artifact: given.artifact as unknown,
+      metadata: given.metadata,
+    });
   }
+  if (given.type === "human")
+    return turnWith({ role: "USER", content: textIn(parts) }, { additional_kwargs, name });
+  if (given.type === "system") return [noteOf(parts)];
+  return refuse("Only human, AI, tool and system messages can be stored.");
 }
