@@ -33,7 +33,7 @@ export function planCommand(): Command {
     .option("--handoff-percent <n>", "share of sessions that a person takes", numberFrom(0, 100), 5)
     .option("--trace-percent <n>", "share of requests that X-Ray samples", numberFrom(0, 100), 5)
     .addOption(
-      new Option("--window <kind>", "the window that chats open with").choices(WINDOWS).default("sliding"),
+      new Option("--window <kind>", "the window that chats open with").choices(WINDOWS).default("stable"),
     )
     .option("--customer-chat", "count a connected page for each session, as with the widget")
     .option("--hours <n>", "hours a month at this load", numberFrom(0.01, 744), HOURS_PER_MONTH)

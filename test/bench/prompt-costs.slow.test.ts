@@ -18,6 +18,16 @@ test("a hit is the longest earlier prompt that this one begins with, and never a
   expect(bills.map(({ cached }) => cached)).toEqual([12.5, 1 + 25, 1 + 25, 3 + 12.5, 37.5]);
 });
 
+test("in real conditions, nothing under the minimum is cached, and a pause before a message empties the cache", () => {
+  const cache = newCache({ minimumTokens: 40, systemTokens: 15, longPauses: 0.2 });
+  const bills = [[a], [a, b, c], [a, b, c, d], [a, b, c, d, a]].map(cache);
+  const [warm, cold] = [0.1 * 55 + 1.25 * 10, 1.25 * 65];
+  expect(bills.map(({ realCached }) => realCached)).toEqual(
+    [25, 1.25 * 45, 0.1 * 45 + 1.25 * 10, 0.8 * warm + 0.2 * cold].map((tokens) => expect.closeTo(tokens)),
+  );
+  expect(bills.map(({ realSystemCached }) => realSystemCached)).toEqual([25, 45, 55, 65].map((tokens) => expect.closeTo(tokens)));
+});
+
 test("a system prompt and an unanswered message are in no exchange", () => {
   expect(exchangesOf({ messages: [says("s", "system"), a, b, d, c] })).toEqual([
     { question: a, answer: [b, d] },
@@ -54,12 +64,12 @@ describe("on the local stack", () => {
   });
 
   test.skipIf(!hasSharedData)(
-    "a stable window costs about what a whole history does, and a sliding one far more (needs the public conversations)",
+    "the default window costs about what a whole history does, and a sliding one far more (needs the public conversations)",
     async () => {
       const conversations = ["sgd", "jmultiwoz", "taubench"].map((source) =>
         from(readConversations(), source).find(({ messages }) => messages.length >= 20),
       );
-      const sides = [ourSide(memory.outputs, "stable"), wholeHistory, ourSide(memory.outputs)];
+      const sides = [ourSide(memory.outputs), wholeHistory, ourSide(memory.outputs, "sliding")];
       const [stable, whole, sliding] = await Promise.all(
         sides.map((side) => replay(memory, side, { name: "Small", conversations, stride: 1 })),
       );

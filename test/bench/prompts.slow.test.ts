@@ -9,12 +9,12 @@ describe.skipIf(!hasSharedData)("on the public conversations, which must be besi
   const memory = useStack();
 
   test.each(hasSharedData ? samplesOf(readConversations()) : [])(
-    "$name: the stable window's history tokens are within their target",
+    "$name: the default window's history tokens are within their target",
     async (sample) => {
-      const stable = await replay(memory, ourSide(memory.outputs, "stable"), sample);
+      const ours = await replay(memory, ourSide(memory.outputs), sample);
       const whole = await replay(memory, wholeHistory, sample);
-      const [{ ratio, limit }] = tokenTargets([stable, whole]);
-      expect(stable.modelCalls).toBe(whole.modelCalls);
+      const [{ ratio, limit }] = tokenTargets([ours, whole]);
+      expect(ours.modelCalls).toBe(whole.modelCalls);
       expect(ratio).toBeLessThanOrEqual(limit);
     },
   );

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { drawChart } from "./report/chart.js";
 import { billOf, dollarsOf } from "./report/dollars.js";
 import { fill, readResults, renderFiles } from "./report/files.js";
+import { tokenTargets } from "./report/prompts.js";
 import { median, race } from "./timing.js";
 import { newScript, TURN_BYTES } from "./turns.js";
 
@@ -14,6 +15,12 @@ test("the page and its chart show the recorded results", async () => {
   for (const [path, text] of Object.entries(await renderFiles(results))) {
     expect(await readFile(path, "utf8"), path).toBe(text);
   }
+});
+
+test("with no option set, the recorded history tokens are within their targets", () => {
+  const targets = tokenTargets(results.prompts);
+  expect(targets).toHaveLength(5);
+  for (const { sample, ratio, limit } of targets) expect(ratio, sample).toBeLessThanOrEqual(limit);
 });
 
 test("a table replaces the old one and nothing else, and needs a place", () => {
@@ -36,11 +43,11 @@ test("a bill adds AppSync and a share of a summary to the table's units", () => 
 const NO_USE = { meteredExchanges: 1, writeUnits: 0, readUnits: 0, appSyncRequests: 0, summaries: 0 };
 
 test("the headline is the store plus the cheaper bill for history, by the exchange", () => {
-  const replay = { ...NO_USE, exchanges: 2, writeUnits: 8, appSyncRequests: 2, uncached: 400 };
+  const replay = { ...NO_USE, exchanges: 2, writeUnits: 8, appSyncRequests: 2, uncached: 400, realCached: 900, realSystemCached: 700 };
   const near = (bill) =>
     Object.fromEntries(Object.entries(bill).map(([part, value]) => [part, expect.closeTo(value)]));
   expect(billOf({ ...replay, cached: 100 })).toEqual(
-    near({ store: 13, history: 150, total: 163, uncached: 613 }),
+    near({ store: 13, history: 150, total: 163, uncached: 613, real: 1063 }),
   );
   expect(billOf({ ...replay, cached: 500 }).total).toBeCloseTo(613);
 });

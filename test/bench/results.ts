@@ -1,7 +1,7 @@
 export const OURS = "manga-memory";
 export const FLOOR = "Floor";
-export const STABLE = "Ours, stable";
-export const SLIDING = "Ours, default";
+export const DEFAULT = "Ours, default";
+export const SLIDING = "Ours, sliding";
 export const WHOLE = "Whole history";
 /** A length at which a prompt has to lean on its summary. */
 export const LONG_TURNS = 300;
@@ -32,6 +32,9 @@ export interface Tokens {
   readonly modelCalls: number;
   readonly uncached: number;
   readonly cached: number;
+  /** In real conditions, the system prompt included: with the whole prompt marked, and with the system prompt alone. */
+  readonly realCached: number;
+  readonly realSystemCached: number;
 }
 
 /** Totals for one sample of conversations, in one store. */

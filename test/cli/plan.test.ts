@@ -10,6 +10,7 @@ test("a plan worked by hand", async () => {
   // A session's 40 turns, their 40 response ids and its 8 summaries of 3 units take 104 units to purge.
   const { perSecond, monthlyDollars, quotasToRaise } = await plan(
     ...["--sessions", "600", "--messages-per-minute", "2", "--session-minutes", "20", "--hours", "1"],
+    ...["--window", "sliding"],
   );
   expect(perSecond).toMatchObject({
     tableWrites: 72.5 + 52,
@@ -29,9 +30,9 @@ test("a plan worked by hand", async () => {
   expect(quotasToRaise).toEqual([]);
 });
 
-test("a sliding window gains nothing from a cache, and a stable one summarises less often", async () => {
+test("a sliding window gains nothing from a cache, and the default one summarises less often", async () => {
   const traffic = ["--sessions", "900", "--hours", "1"];
-  const [sliding, stable] = await Promise.all([plan(...traffic), plan(...traffic, "--window", "stable")]);
+  const [sliding, stable] = await Promise.all([plan(...traffic, "--window", "sliding"), plan(...traffic)]);
   // A summary of 516 tokens and ten turns of 204, for each of 108,000 calls.
   const bill = { tokensPerCall: 2556, monthlyDollars: expect.closeTo(828.144, 3) };
   expect(sliding.history).toEqual({ uncached: bill, cached: bill });

@@ -13,7 +13,7 @@ export async function measurePrompts(conversations: Conversation[]) {
   try {
     const { outputs } = memory;
     const peers = (await allPeers(outputs)).map(peerSide);
-    const sides = [ourSide(outputs, "stable"), ourSide(outputs), wholeHistory, ...peers];
+    const sides = [ourSide(outputs), ourSide(outputs, "sliding"), wholeHistory, ...peers];
     const replays = [];
     for (const sample of samplesOf(conversations)) {
       console.error(`  ${sample.name}`);

@@ -15,6 +15,8 @@ const NOTHING: Counts = {
   modelCalls: 0,
   uncached: 0,
   cached: 0,
+  realCached: 0,
+  realSystemCached: 0,
   meteredExchanges: 0,
   writeUnits: 0,
   readUnits: 0,
@@ -79,5 +81,6 @@ export async function replay(memory: TestStack, side: Side, sample: Sample): Pro
   const total = { ...NOTHING };
   for (const conversation of sample.conversations)
     add(total, await replayOne(memory, side, conversation, sample.stride));
-  return { sample: sample.name, store: side.name, ...total, cached: Math.round(total.cached) };
+  for (const bill of ["cached", "realCached", "realSystemCached"]) total[bill] = Math.round(total[bill]);
+  return { sample: sample.name, store: side.name, ...total };
 }

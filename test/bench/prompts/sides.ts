@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { LocalOutputs } from "../../../cli/local-stack.js";
 import { MemoryClient } from "../../../dist/esm/client.js";
 import type { Message } from "../../support/conversations.js";
-import { SLIDING, STABLE, WHOLE } from "../results.js";
+import { DEFAULT, SLIDING, WHOLE } from "../results.js";
 import type { Peer } from "../stores/store.js";
 import type { Turn } from "../turns.js";
 import type { Prompt } from "./billing.js";
@@ -43,11 +43,11 @@ export const wholeHistory: Side = {
 };
 
 /** A signed-in customer's chat, opened for each message as the README does. */
-export function ourSide(outputs: LocalOutputs, window?: "stable"): Side {
+export function ourSide(outputs: LocalOutputs, window?: "sliding"): Side {
   // A busy machine must not turn into an outage.
   const memory = new MemoryClient({ outputs, metrics: false, deadlineMs: 60_000 });
   return {
-    name: window ? STABLE : SLIDING,
+    name: window ? SLIDING : DEFAULT,
     async open() {
       const session = { sessionId: randomUUID(), customerId: randomUUID(), window };
       return {

@@ -1,4 +1,4 @@
-import { type Replay, SLIDING, STABLE, WHOLE } from "../results.js";
+import { DEFAULT, type Replay, SLIDING, WHOLE } from "../results.js";
 import { figure, samplesIn, storesIn } from "./cells.js";
 import { billOf } from "./dollars.js";
 
@@ -14,7 +14,7 @@ const box = (x: number, y: number, width: number, fill: string) =>
 
 function bar(replay: Replay, y: number, pixelsPerDollar: number) {
   const { store, history, total } = billOf(replay);
-  const fill = [STABLE, SLIDING].includes(replay.store) ? FILLS.ourHistory : FILLS.otherHistory;
+  const fill = [DEFAULT, SLIDING].includes(replay.store) ? FILLS.ourHistory : FILLS.otherHistory;
   return [
     text(LEFT - 8, y, replay.store, 'text-anchor="end"'),
     box(LEFT, y, store * pixelsPerDollar, FILLS.store),

@@ -1,6 +1,6 @@
 import { lambdaCallPrice } from "../../../cli/plan/lambdas.js";
 import { PRICES } from "../../../cli/plan/prices.js";
-import { cheaperOf } from "../prompts/billing.js";
+import { cheaperInRealConditions, cheaperOf } from "../prompts/billing.js";
 import type { Cost, Replay, Usage } from "../results.js";
 
 const MILLION = 1e6;
@@ -28,5 +28,6 @@ export function billOf(replay: Replay) {
     history,
     total: store + history,
     uncached: store + scale * replay.uncached * PRICES.inputToken,
+    real: store + scale * cheaperInRealConditions(replay) * PRICES.inputToken,
   };
 }

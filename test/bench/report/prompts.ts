@@ -1,13 +1,13 @@
 // The tables of the parts that replay public conversations.
 
-import { cheaperOf } from "../prompts/billing.js";
-import { type Kept, LONG_TURNS, type Replay, type Results, STABLE, WHOLE } from "../results.js";
+import { cheaperInRealConditions, cheaperOf } from "../prompts/billing.js";
+import { DEFAULT, type Kept, LONG_TURNS, type Replay, type Results, WHOLE } from "../results.js";
 import { figure, markdownTable, samplesIn, storesIn } from "./cells.js";
 import { billOf } from "./dollars.js";
 
-/** The most that the stable window may be billed, as a multiple of the whole history. */
-const TARGETS: Record<string, number> = { "Joined to 300 turns": 0.7, "Joined to 2,000 turns": 0.15 };
-const SHORT_TARGET = 1.15;
+/** The most that the default window may be billed, as a multiple of the whole history. */
+const TARGETS: Record<string, number> = { "Joined to 300 turns": 0.6, "Joined to 2,000 turns": 0.15 };
+const SHORT_TARGET = 1.02;
 
 const percent = (part: number, whole: number) => `${figure((100 * part) / whole, 1)}%`;
 const perCall = (replay: Replay) => cheaperOf(replay) / replay.modelCalls;
@@ -27,10 +27,10 @@ const inStores = ({ prompts }: Results) => prompts.filter(({ store }) => store !
 
 export function tokenTargets(replays: Replay[]) {
   return samplesIn(replays).map((sample) => {
-    const [stable, whole] = [STABLE, WHOLE].map((store) =>
+    const [ours, whole] = [DEFAULT, WHOLE].map((store) =>
       perCall(replays.find((replay) => replay.sample === sample && replay.store === store)!),
     );
-    return { sample, stable, whole, ratio: stable / whole, limit: TARGETS[sample] ?? SHORT_TARGET };
+    return { sample, ours, whole, ratio: ours / whole, limit: TARGETS[sample] ?? SHORT_TARGET };
   });
 }
 
@@ -49,6 +49,15 @@ function summaryFacts({ facts }: Results) {
 export const PROMPT_TABLES = {
   headline: (results: Results) =>
     grid("Dollars, with caching", inStores(results), (replay) => billOf(replay).total, lowestInBold),
+  "headline in real conditions": (results: Results) =>
+    grid("Dollars, in real conditions", inStores(results), (replay) => billOf(replay).real, lowestInBold),
+  "tokens in real conditions": ({ prompts }: Results) =>
+    grid(
+      "Tokens, in real conditions",
+      prompts,
+      (replay) => cheaperInRealConditions(replay) / replay.modelCalls,
+      lowestInBold,
+    ),
   "headline without caching": (results: Results) =>
     grid("Dollars, without caching", inStores(results), (replay) => billOf(replay).uncached, lowestInBold),
   "store alone": (results: Results) =>
