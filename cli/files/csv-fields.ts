@@ -21,9 +21,19 @@ const json = optional.transform((text, context): unknown => {
   }
 });
 
+/** Ids are taken as typed, so "kenji " is not "kenji". In a CSV, such a space is as likely to be an accident. */
+const exactId = z
+  .string()
+  .optional()
+  .refine(
+    (text = "") => [text, ""].includes(text.trim()),
+    "has a space at its start or end. Remove it, or import the row as JSON if it is part of the id",
+  )
+  .pipe(id);
+
 const session = z.object({
-  sessionId: id.refine(Boolean, "is empty. Every row needs one"),
-  customerId: id,
+  sessionId: exactId.refine(Boolean, "is empty. Every row needs one"),
+  customerId: exactId,
   timestamp,
 });
 

@@ -25,7 +25,9 @@ test("in real conditions, nothing under the minimum is cached, and a pause befor
   expect(bills.map(({ realCached }) => realCached)).toEqual(
     [25, 1.25 * 45, 0.1 * 45 + 1.25 * 10, 0.8 * warm + 0.2 * cold].map((tokens) => expect.closeTo(tokens)),
   );
-  expect(bills.map(({ realSystemCached }) => realSystemCached)).toEqual([25, 45, 55, 65].map((tokens) => expect.closeTo(tokens)));
+  expect(bills.map(({ realSystemCached }) => realSystemCached)).toEqual(
+    [25, 45, 55, 65].map((tokens) => expect.closeTo(tokens)),
+  );
 });
 
 test("a system prompt and an unanswered message are in no exchange", () => {

@@ -43,7 +43,15 @@ test("a bill adds AppSync and a share of a summary to the table's units", () => 
 const NO_USE = { meteredExchanges: 1, writeUnits: 0, readUnits: 0, appSyncRequests: 0, summaries: 0 };
 
 test("the headline is the store plus the cheaper bill for history, by the exchange", () => {
-  const replay = { ...NO_USE, exchanges: 2, writeUnits: 8, appSyncRequests: 2, uncached: 400, realCached: 900, realSystemCached: 700 };
+  const replay = {
+    ...NO_USE,
+    exchanges: 2,
+    writeUnits: 8,
+    appSyncRequests: 2,
+    uncached: 400,
+    realCached: 900,
+    realSystemCached: 700,
+  };
   const near = (bill) =>
     Object.fromEntries(Object.entries(bill).map(([part, value]) => [part, expect.closeTo(value)]));
   expect(billOf({ ...replay, cached: 100 })).toEqual(

@@ -202,6 +202,7 @@ test.each([
   ["more cells", "a,user,Hi, there,x"],
   ["ambiguous", "a,user,Hi,01/02/2024"],
   ["Only some", "a,user,Hi,1700000000"],
+  ["sessionId has a space", "a ,user,Hi"],
   ["sessionId is empty", ",user,Hi"],
 ])("leaves out the whole session of a bad CSV row: %s", async (cause, bad) => {
   const rows = ["id,role,content,timestamp", 'a,user,"two\r\nlines"', bad, 'b,user,5" tall', "a,ai,Bye"];

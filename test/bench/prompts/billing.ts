@@ -43,7 +43,8 @@ export function newCache({ minimumTokens, systemTokens, longPauses } = REAL_COND
     const pauseChance = prompt.at(-1)?.role === "user" ? longPauses : 0;
     const coldChance = longestFirst.length === 0 ? 1 : pauseChance;
     const real = (marked: number, cached: number) =>
-      coldChance * billed(marked, 0, minimumTokens) + (1 - coldChance) * billed(marked, cached, minimumTokens);
+      coldChance * billed(marked, 0, minimumTokens) +
+      (1 - coldChance) * billed(marked, cached, minimumTokens);
     longestFirst.push(prompt);
     longestFirst.sort((a, b) => b.length - a.length);
     return {
