@@ -26,7 +26,8 @@ export const NO_BROWSERS: BrowserRates = {
 export interface Activity {
   readonly pages: number;
   readonly sessionMinutes: number;
-  /** These two are each a second. */
+  /** These three are each a second. */
+  readonly exchanges: number;
   readonly metaWrites: number;
   readonly handoffs: number;
 }
@@ -39,14 +40,20 @@ const MOVES_PER_HANDOFF = 3;
 /** An assumption: two minutes in line, at a poll every five seconds. */
 const POLLS_IN_LINE = 24;
 
-export function browserRatesOf({ pages, sessionMinutes, metaWrites, handoffs }: Activity): BrowserRates {
+export function browserRatesOf({
+  pages,
+  sessionMinutes,
+  exchanges,
+  metaWrites,
+  handoffs,
+}: Activity): BrowserRates {
   const minutes = pages / 60;
   const visits = minutes / sessionMinutes;
   const tokens = visits * Math.ceil((sessionMinutes * 60) / TOKEN_SECONDS);
   const signals = metaWrites + handoffs * MOVES_PER_HANDOFF;
   const pollsInLine = handoffs * POLLS_IN_LINE;
-  // A page reads as it connects, after each signal, and after a minute without one.
-  const polls = visits + signals + pollsInLine + Math.max(0, minutes - signals);
+  // A page reads as it connects, after each signal, at the end of each reply, and after a minute without a signal.
+  const polls = visits + signals + exchanges + pollsInLine + Math.max(0, minutes - signals);
   return {
     signals,
     apiRequests: signals + polls + tokens,

@@ -69,6 +69,7 @@ export function ratesOf(traffic: Traffic): Rates {
     ? browserRatesOf({
         pages: traffic.sessions,
         sessionMinutes: traffic.sessionMinutes,
+        exchanges: turns / 2,
         metaWrites: calls.append + (traffic.window === "stable" ? calls.summary : 0),
         handoffs: calls.start * handoffs,
       })

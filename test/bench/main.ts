@@ -6,6 +6,7 @@ import { Argument, program } from "commander";
 import { readConversations, sharedDataPath } from "../support/conversations.js";
 import { describeRun } from "./machine.js";
 import { measureCost } from "./parts/cost.js";
+import { measureCustomer } from "./parts/customer.js";
 import { measureFacts } from "./parts/facts.js";
 import { measureFaults } from "./parts/faults.js";
 import { measureLatency } from "./parts/latency.js";
@@ -24,6 +25,7 @@ const PARTS = {
   latency: measureLatency,
   overhead: measureOverhead,
   startup: measureStartup,
+  customer: measureCustomer,
 };
 type Part = keyof typeof PARTS;
 

@@ -82,6 +82,13 @@ export interface Latency extends Cell {
 
 export type Overhead = Record<"append" | "bareAppend" | "load" | "bareLoad" | "delivery", number>;
 
+/** What a connected page adds to each exchange, and the median milliseconds from an agent's reply to its store. */
+export interface CustomerSide {
+  readonly added: Usage;
+  readonly signals: number;
+  readonly replyToStore: number;
+}
+
 export interface Figures {
   readonly prompts: Replay[];
   readonly facts: FactRecall[];
@@ -90,9 +97,10 @@ export interface Figures {
   readonly latency: Latency[];
   readonly overhead: Record<"embedded" | "separate", Overhead>;
   readonly startup: Record<"start" | "synth" | "clientImport" | "sdkImport", number>;
+  readonly customer: CustomerSide;
 }
 
 export interface Results extends Figures {
   /** For each part that measures time, the code and the machine on which it last ran. */
-  readonly timedOn: Record<"latency" | "overhead" | "startup", string>;
+  readonly timedOn: Record<"latency" | "overhead" | "startup" | "customer", string>;
 }

@@ -72,12 +72,12 @@ test("customerChat adds a signal and a poll to each turn, and a token and a conn
     [[], ["--customer-chat"]].map((flags) => plan(...traffic, "--window", "sliding", ...flags)),
   );
   const added = (read) => read(plans[1]) - read(plans[0]);
-  // 40 turns and half a start a second: 40 signals, 40.5 polls and half a token.
-  expect(added(({ perSecond }) => perSecond.apiRequests)).toBe(81);
-  expect(added(({ perSecond }) => perSecond.reads)).toBeCloseTo(82);
+  // 40 turns and half a start a second: 40 signals, 60.5 polls and half a token.
+  expect(added(({ perSecond }) => perSecond.apiRequests)).toBeCloseTo(101);
+  expect(added(({ perSecond }) => perSecond.reads)).toBeCloseTo(122);
   expect(added(({ perSecond }) => perSecond.lambdaCalls)).toBeCloseTo(41);
   expect(added(({ perSecond }) => perSecond.tableWrites)).toBe(0);
-  const appSync = 3600 * (81 * 4e-6 + 41 * 2e-6 + 10 * 0.08e-6);
+  const appSync = 3600 * (101 * 4e-6 + 41 * 2e-6 + 10 * 0.08e-6);
   expect(added(({ monthlyDollars }) => monthlyDollars.onDemand.appSync)).toBeCloseTo(appSync, 6);
 });
 

@@ -1,6 +1,7 @@
 import { type Cost, type Faults, type Figures, FLOOR, OURS, type Results } from "../results.js";
 import { LENGTHS } from "../turns.js";
 import { atTurns, byLength, figure, markdownTable, storesIn } from "./cells.js";
+import { customerTable } from "./customer.js";
 import { dollarsOf } from "./dollars.js";
 import { FACT_TABLES, PROMPT_TABLES } from "./prompts.js";
 import { lengthRatios, overheadRatios, startupRatios } from "./ratios.js";
@@ -98,5 +99,6 @@ export const TABLES: Record<string, Table> = {
   latency: { part: "latency", render: latency },
   lengths: { part: "latency", render: (results) => markdownTable(RATIOS, lengthRatios(results)) },
   overhead: { part: "overhead", render: (results) => markdownTable(RATIOS, overheadRatios(results)) },
+  customer: { part: "customer", render: customerTable },
   startup: { part: "startup", render: (results) => markdownTable(RATIOS, startupRatios(results)) },
 };
