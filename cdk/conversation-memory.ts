@@ -16,6 +16,7 @@ import { checkProps } from "./check-props.js";
 import { addOutputs, connectFunction } from "./connect.js";
 import { AgentConsole } from "./console/index.js";
 import { CustomerChat } from "./customer-chat.js";
+import { createExchange } from "./exchange.js";
 import { Functions } from "./functions.js";
 import { grantFields } from "./api/grants.js";
 import { groupsOf } from "./groups.js";
@@ -107,6 +108,13 @@ export class ConversationMemory extends Construct {
       : undefined;
     const handoffs = new Handoffs(this, "Handoffs", { functions, api, table: this.table, homeRegion });
     this.eventBus = handoffs.eventBus;
+    this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });
+    this.writeBehindQueue = this.writeBehind.queue;
+    const exchange = createExchange(functions, {
+      api,
+      writeBehind: this.writeBehind,
+      filesOrigin: attachments.origin,
+    });
     const targets = {
       table: this.table,
       erasures: this.erasureTable,
@@ -114,6 +122,7 @@ export class ConversationMemory extends Construct {
       summaries,
       privacy: privacy.resolver,
       handoffs: handoffs.keeper,
+      exchange,
       tokens: customerChat?.tokens,
       events: this.eventBus,
       attachments: attachments.addPresigner(functions, this.table),
@@ -121,8 +130,6 @@ export class ConversationMemory extends Construct {
     };
     addResolvers(api, addSources(api, targets));
     this.api = api;
-    this.writeBehind = new WriteBehind(this, "WriteBehind", { functions, api, privacy, encryptionKey });
-    this.writeBehindQueue = this.writeBehind.queue;
     if (props.hostConsole ?? true) {
       const hosted = new AgentConsole(this, "Console", {
         ...props,
@@ -139,7 +146,8 @@ export class ConversationMemory extends Construct {
       tableName: this.table.tableName,
       apiId: api.apiId,
       queues: this.node.findAll().filter((child) => child instanceof WorkQueue),
-      functions: functions.all,
+      functions: functions.all.filter((lambda) => lambda !== exchange),
+      exchange,
       streamConsumer,
     }).topic;
     addOutputs(this, {

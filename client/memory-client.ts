@@ -6,13 +6,10 @@ import type { IamField } from "../model/operations.js";
 import { OUTAGES } from "./api/transport.js";
 import type { InputOf } from "./api/wire.js";
 import { Chat } from "./chat/chat.js";
-import { Exchange } from "./chat/exchange.js";
-import { withFilesToShow } from "./chat/files.js";
 import { type Link, type Services, startSession, step } from "./chat/link.js";
 import { Metrics } from "./chat/metrics.js";
 import type { OpenInput } from "./chat/types.js";
 import { checkOpen } from "./checks.js";
-import { parseState } from "./exchange/state.js";
 import type { Window } from "./exchange/types.js";
 import { Operations } from "./operations.js";
 import type { CallOptions, MemoryClientOptions } from "./options.js";
@@ -75,26 +72,23 @@ export class MemoryClient extends Operations {
    */
   async open(input: OpenInput = {}, { signal }: CallOptions = {}): Promise<Chat> {
     signal?.throwIfAborted();
-    checkOpen(input);
-    const { sessionId, customerId, tier, ttlSeconds, pageContext } = input;
-    const start = { sessionId: sessionId ?? randomUUID(), customerId: customerId ?? undefined };
-    const session = await redacted({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
-    const link = { ...this.#services, session, window: windowOf(input) };
+    const link = await this.linkFor(input);
     const startNow = (own: Link): Promise<unknown> =>
       new Job(own).unlessDown((deadline) => startSession(own, deadline));
-    if (!sessionId) await step(link, "start", { signal }, startNow);
+    if (!input.sessionId) await step(link, "start", { signal }, startNow);
     return new Chat(this, link);
   }
 
   /**
-   * Goes on with an exchange from `JSON.stringify(exchange.state)`, in any process. It fetches the prompt's files again.
+   * What a `Chat` or an `Exchange` of this session works with. It sends nothing.
    * @internal
    */
-  async revive(json: string, { signal }: CallOptions = {}): Promise<Exchange> {
-    const state = parseState(json);
-    const link = { ...this.#services, session: state.session, window: state.window };
-    const context = await withFilesToShow({ ...link, signal }, state.context, !link.breaker.isClosed);
-    return new Exchange(link, { ...state, context });
+  async linkFor(input: OpenInput): Promise<Link> {
+    checkOpen(input);
+    const { sessionId, customerId, tier, ttlSeconds, pageContext } = input;
+    const start = { sessionId: sessionId ?? randomUUID(), customerId: customerId ?? undefined };
+    const session = await redacted({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
+    return { ...this.#services, session, window: windowOf(input) };
   }
 
   /** Each of a session's turns once, then each new one, across reconnects. A late turn comes when it lands. */

@@ -154,6 +154,7 @@ async function assemble(options: LocalStackOptions, own: Own): Promise<Omit<Loca
       buckets.expire(asOf.getTime());
     },
     faults,
+    retireInstances: (logicalId) => lambdas.retireIdle(logicalId),
     idle: () => deliveries.idle(),
   };
 }

@@ -194,6 +194,8 @@ export interface LocalStack {
   /** Applies the buckets' lifecycle rules as if it were that time. Each TTL sweep does so for the present. */
   expireObjects(asOf: Date): void;
   readonly faults: Faults;
+  /** Stops the idle instances of the functions whose logical ids match, so that their next calls start cold. */
+  retireInstances(logicalId: RegExp): Promise<void>;
   /** Resolves once no `Event` call or stream batch is waiting or running. */
   idle(): Promise<void>;
   stop(): Promise<void>;

@@ -64,6 +64,14 @@ export type NotKept =
   /** They are on their way. Append the turn again to say how that ended. */
   | "UPLOADING";
 
+export type Saved =
+  | "STORED"
+  /** It is in the write-behind queue, and is stored once the outage ends. */
+  | "QUEUED";
+
+/** How a provider's request spells a file's bytes. */
+export type FileSpelling = "BYTES" | "BASE64" | "DATA_URL";
+
 export type ErasureStatus =
   /** Sessions are still being deleted. */
   | "ERASING"
@@ -398,6 +406,52 @@ export type ExportPage = {
   readonly nextToken: Maybe<Scalars["String"]["output"]>;
 };
 
+/** The bytes that belong wherever a prompt has an object whose `$file` is this `key`. */
+export type PromptFile = {
+  /** Random for each response, so nothing that a customer or a model wrote can pass for a file's place. */
+  readonly key: Scalars["ID"]["output"];
+  readonly as: FileSpelling;
+  readonly mediaType: Maybe<Scalars["String"]["output"]>;
+  /** GET it within five minutes. */
+  readonly url: Maybe<Scalars["String"]["output"]>;
+  /** In base64, for bytes that have no `url`. */
+  readonly data: Maybe<Scalars["String"]["output"]>;
+};
+
+export type BegunExchange = {
+  /** For the next call. It is opaque, and holds message text. */
+  readonly exchange: Scalars["String"]["output"];
+  /** If there are any, make them and call again with `exchange`. Until there are none, the fields below say nothing. */
+  readonly uploads: ReadonlyArray<Upload>;
+  /** False if a person has the conversation, if the message has its reply, or if a later message's answer covers it. */
+  readonly needsAnswer: Scalars["Boolean"]["output"];
+  /** The reply that an earlier delivery of the message got. */
+  readonly previousReply: Maybe<Scalars["String"]["output"]>;
+  readonly withAgent: Scalars["Boolean"]["output"];
+  /** An outage has kept all or part of the conversation from being read. */
+  readonly degraded: Scalars["Boolean"]["output"];
+  /** Words to send ahead of the reply, when an outage or an expiry has emptied the context. */
+  readonly notice: Maybe<Scalars["String"]["output"]>;
+  /** What became of the message. */
+  readonly saved: Maybe<Saved>;
+  /** The provider's request, as JSON. Null unless `needsAnswer`. */
+  readonly prompt: Maybe<Scalars["String"]["output"]>;
+  readonly files: ReadonlyArray<PromptFile>;
+};
+
+export type SavedReply = {
+  /** For the next call, in place of the last. */
+  readonly exchange: Scalars["String"]["output"];
+  /** Null without a `reply`. */
+  readonly saved: Maybe<Saved>;
+  /** The final reply, once this exchange has saved it. Send it. */
+  readonly finalText: Maybe<Scalars["String"]["output"]>;
+  readonly notice: Maybe<Scalars["String"]["output"]>;
+  /** The provider's next request, as JSON. Null after a final reply, and after `failed`. */
+  readonly prompt: Maybe<Scalars["String"]["output"]>;
+  readonly files: ReadonlyArray<PromptFile>;
+};
+
 export type StartSessionInput = {
   /** Generated if absent. With one, the same call again is safe. */
   readonly sessionId?: InputMaybe<Scalars["ID"]["input"]>;
@@ -546,6 +600,75 @@ export type PutSummaryInput = {
   readonly sessionId: Scalars["ID"]["input"];
   readonly text: Scalars["String"]["input"];
   readonly throughTurnId: Scalars["ID"]["input"];
+};
+
+export type NewFileInput = {
+  /** The SHA-256 of its bytes, in lower-case hex. */
+  readonly id: Scalars["ID"]["input"];
+  readonly size: Scalars["Int"]["input"];
+  readonly mediaType?: InputMaybe<Scalars["String"]["input"]>;
+  readonly name?: InputMaybe<Scalars["String"]["input"]>;
+  /** Its first 128 KB in base64. Those of an image or a PDF overrule `mediaType`. */
+  readonly head?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+/** The bytes that belong wherever `reply` has an object whose `$file` is this `key`. */
+export type ReplyFileInput = {
+  /** Make it random, so that nothing a model wrote can pass for a file's place. */
+  readonly key: Scalars["ID"]["input"];
+  /** In base64. */
+  readonly data: Scalars["String"]["input"];
+};
+
+export type BeginExchangeInput = {
+  /** The session is started if it is missing. */
+  readonly sessionId: Scalars["ID"]["input"];
+  /** Without one, the chat is a guest's. With one, a guest's session becomes this customer's. */
+  readonly customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  /** This and `ttlSeconds` apply if the session has to be started. */
+  readonly tier?: InputMaybe<Tier>;
+  readonly ttlSeconds?: InputMaybe<Scalars["Int"]["input"]>;
+  /** STABLE by default, or SLIDING if `maxTurns` or `maxTokens` is given. */
+  readonly window?: InputMaybe<WindowKind>;
+  /** The most that a sliding window holds, or the size at which a stable one steps. */
+  readonly maxTurns?: InputMaybe<Scalars["Int"]["input"]>;
+  readonly maxTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  /** The same each time that this message is delivered, and different for every other in the session. */
+  readonly messageId: Scalars["ID"]["input"];
+  /** May be left out if there are attachments. */
+  readonly text?: InputMaybe<Scalars["String"]["input"]>;
+  readonly attachments?: InputMaybe<ReadonlyArray<NewFileInput>>;
+  /** Replaces the session's. */
+  readonly pageContext?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  readonly metadata?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  /** How old a tool's run or an upload may grow before this message stops waiting for it: at most 15000, the default. */
+  readonly waitMs?: InputMaybe<Scalars["Int"]["input"]>;
+  /** CONVERSE, ANTHROPIC, OPENAI or RESPONSES. It is no enum, so that any other is InvalidInput. */
+  readonly format: Scalars["String"]["input"];
+  /** What the format's prompt takes, such as `system` and `modelId`, as a JSON object. */
+  readonly options?: InputMaybe<Scalars["String"]["input"]>;
+  /** From the result whose `uploads` have just been made. */
+  readonly exchange?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type SaveReplyInput = {
+  /** From the latest result. */
+  readonly exchange: Scalars["String"]["input"];
+  /** As JSON: a string, a provider's response or message, a tool's result, or a list of these. */
+  readonly reply?: InputMaybe<Scalars["String"]["input"]>;
+  readonly files?: InputMaybe<ReadonlyArray<ReplyFileInput>>;
+  /** Stored on the reply's last turn. */
+  readonly metadata?: InputMaybe<Scalars["AWSJSON"]["input"]>;
+  /** The customer has seen the text already, so it is stored even if they wrote again or a person took over. */
+  readonly shown?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** The reply was cut off. It counts as shown, and the message still needs its answer. */
+  readonly partial?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** The answer has failed. Its open calls are closed as unknown, so that no other message waits for them. */
+  readonly failed?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** With `failed`, the provider's HTTP status. After a 400 or a 413, later prompts only name this one's new files. */
+  readonly failedStatus?: InputMaybe<Scalars["Int"]["input"]>;
+  /** Replaces the exchange's options. */
+  readonly options?: InputMaybe<Scalars["String"]["input"]>;
 };
 
 export type Query = {
@@ -721,6 +844,16 @@ export type QuerySessionErasuresArgs = {
 export type Mutation = {
   readonly startSession: Maybe<Session>;
   readonly updateSession: Maybe<Session>;
+  /**
+   * Saves a customer's message, waits for a tool or an upload that is under way, and gives the request for the model
+   * if the message is this caller's to answer. It survives an outage of the table. The same call again is safe.
+   */
+  readonly beginExchange: Maybe<BegunExchange>;
+  /**
+   * Saves a model's reply or a tool's result, and gives the next request. Save a call before its tool runs. After an
+   * error with `errorInfo.lost`, send and run nothing more. The same call again is safe.
+   */
+  readonly saveReply: Maybe<SavedReply>;
   /** Stores a turn exactly once, however often it is sent. The call must select `sessionId`. */
   readonly appendTurn: Maybe<TurnEvent>;
   /**
@@ -785,6 +918,14 @@ export type MutationStartSessionArgs = {
 
 export type MutationUpdateSessionArgs = {
   input: UpdateSessionInput;
+};
+
+export type MutationBeginExchangeArgs = {
+  input: BeginExchangeInput;
+};
+
+export type MutationSaveReplyArgs = {
+  input: SaveReplyInput;
 };
 
 export type MutationAppendTurnArgs = {

@@ -2,16 +2,19 @@
 
 import type { IamField } from "./operations.js";
 
-/** `replay` empties the write-behind queue, `schedule` closes overdue handoffs, and `stream` signals changes. */
-export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule" | "stream";
+/**
+ * `replay` empties the write-behind queue, `schedule` closes overdue handoffs, and `stream` signals changes.
+ * `exchange` serves `beginExchange` and `saveReply`. It may call neither, so it can never call itself.
+ */
+export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule" | "stream" | "exchange";
 
 export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
-  session: ["orchestrator", "replay"],
+  session: ["orchestrator", "replay", "exchange"],
   context: ["orchestrator"],
-  turns: ["orchestrator"],
+  turns: ["orchestrator", "exchange"],
   turn: ["orchestrator"],
   searchTurns: ["orchestrator"],
-  attachmentUrls: ["orchestrator", "privacy"],
+  attachmentUrls: ["orchestrator", "privacy", "exchange"],
   summary: ["orchestrator"],
   customerSessions: ["orchestrator"],
   resume: ["orchestrator"],
@@ -24,14 +27,16 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   erasures: ["privacy"],
   sessionErasures: ["privacy"],
 
-  startSession: ["orchestrator", "replay"],
-  updateSession: ["orchestrator", "replay"],
-  appendTurn: ["orchestrator", "replay"],
-  storeAttachments: ["orchestrator"],
-  loadContext: ["orchestrator", "replay"],
+  startSession: ["orchestrator", "replay", "exchange"],
+  updateSession: ["orchestrator", "replay", "exchange"],
+  beginExchange: ["orchestrator"],
+  saveReply: ["orchestrator"],
+  appendTurn: ["orchestrator", "replay", "exchange"],
+  storeAttachments: ["orchestrator", "exchange"],
+  loadContext: ["orchestrator", "replay", "exchange"],
   annotateTurn: ["orchestrator"],
-  markTurn: ["orchestrator"],
-  blockTurns: ["orchestrator", "replay"],
+  markTurn: ["orchestrator", "exchange"],
+  blockTurns: ["orchestrator", "replay", "exchange"],
   rewindSession: ["orchestrator"],
   putSummary: ["orchestrator"],
   summarizeSession: ["orchestrator"],

@@ -1,6 +1,17 @@
 // What resolvers and Lambdas say to each other.
 
-import type { CustomerToken, Download, FileInput, FileRefInput, PutSummaryInput, Upload } from "./api.js";
+import type {
+  BeginExchangeInput,
+  BegunExchange,
+  SavedReply,
+  SaveReplyInput,
+  CustomerToken,
+  Download,
+  FileInput,
+  FileRefInput,
+  PutSummaryInput,
+  Upload,
+} from "./api.js";
 import type { TokenScope } from "./customer-token.js";
 import type { ErasureRecord, Subject } from "./erasure.js";
 import type { Failure } from "./errors.js";
@@ -116,6 +127,11 @@ export type AttachmentActions = {
     input: { sessionId: string; meta: MetaItem; files: readonly FileRefInput[]; forCustomer?: boolean };
     output: Download[];
   };
+};
+
+export type ExchangeActions = {
+  begin: { input: BeginExchangeInput; output: BegunExchange };
+  save: { input: SaveReplyInput; output: SavedReply };
 };
 
 export type TokenActions = {

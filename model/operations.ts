@@ -25,9 +25,12 @@ const Agent = `{ agentId agentName available seenAt }`;
 const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} }`;
 const ExportPage = `{ items ${SessionExport} nextToken }`;
 const Erasure = `{ erasureId status sessionsErased itemsErased requestedBy requestedAt completedAt sessionIds }`;
-const TurnEvent = `{ sessionId turn ${Turn} turnCount status duplicate }`;
 const HttpHeader = `{ name value }`;
 const Upload = `{ id url headers ${HttpHeader} }`;
+const PromptFile = `{ key as mediaType url data }`;
+const BegunExchange = `{ exchange uploads ${Upload} needsAnswer previousReply withAgent degraded notice saved prompt files ${PromptFile} }`;
+const SavedReply = `{ exchange saved finalText notice prompt files ${PromptFile} }`;
+const TurnEvent = `{ sessionId turn ${Turn} turnCount status duplicate }`;
 const Change = `{ sessionId }`;
 
 /** `args` has each argument's GraphQL type. `types` are the object types in the result, its own first. */
@@ -193,6 +196,18 @@ export const OPERATIONS = {
     args: { input: "UpdateSessionInput!" },
     selection: Session,
     types: ["Session", "Rewind", "HandoffEnding", "Handoff"],
+  },
+  beginExchange: {
+    kind: "mutation",
+    args: { input: "BeginExchangeInput!" },
+    selection: BegunExchange,
+    types: ["BegunExchange", "PromptFile", "Upload", "HttpHeader"],
+  },
+  saveReply: {
+    kind: "mutation",
+    args: { input: "SaveReplyInput!" },
+    selection: SavedReply,
+    types: ["SavedReply", "PromptFile"],
   },
   appendTurn: {
     kind: "mutation",
@@ -362,6 +377,8 @@ export interface Signatures {
   sessionErasures: { args: Api.QuerySessionErasuresArgs; result: NonNullable<Api.Query["sessionErasures"]> };
   startSession: { args: Api.MutationStartSessionArgs; result: NonNullable<Api.Mutation["startSession"]> };
   updateSession: { args: Api.MutationUpdateSessionArgs; result: NonNullable<Api.Mutation["updateSession"]> };
+  beginExchange: { args: Api.MutationBeginExchangeArgs; result: NonNullable<Api.Mutation["beginExchange"]> };
+  saveReply: { args: Api.MutationSaveReplyArgs; result: NonNullable<Api.Mutation["saveReply"]> };
   appendTurn: { args: Api.MutationAppendTurnArgs; result: NonNullable<Api.Mutation["appendTurn"]> };
   storeAttachments: {
     args: Api.MutationStoreAttachmentsArgs;
@@ -429,6 +446,8 @@ export type IamField =
   | "sessionErasures"
   | "startSession"
   | "updateSession"
+  | "beginExchange"
+  | "saveReply"
   | "appendTurn"
   | "storeAttachments"
   | "loadContext"

@@ -11,6 +11,7 @@ export type SourceName =
   | "attachments"
   | "erasures"
   | "handoffs"
+  | "exchange"
   | "tokens"
   | "events"
   | "none";

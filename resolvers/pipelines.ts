@@ -16,6 +16,8 @@ import * as signToken from "./customers/steps/signToken.js";
 import * as publishMove from "./events/steps/publishMove.js";
 import * as publishOverwritten from "./events/steps/publishOverwritten.js";
 import * as publishReply from "./events/steps/publishReply.js";
+import * as beginExchange from "./exchange/beginExchange.js";
+import * as saveReply from "./exchange/saveReply.js";
 import * as claimHandoff from "./handoffs/claimHandoff.js";
 import * as closeOverdueHandoff from "./handoffs/closeOverdueHandoff.js";
 import * as handoffs from "./handoffs/handoffs.js";
@@ -180,6 +182,9 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
   ),
   searchTurns: pipeline(searchTurns, (start) => start.run("table", readSession).run("recall", search)),
   onTurn: watchSession,
+
+  beginExchange: unit("exchange", beginExchange),
+  saveReply: unit("exchange", saveReply),
 
   storeAttachments: unit("attachments", storeAttachments),
   attachmentUrls: pipeline(attachmentUrls, (start) =>

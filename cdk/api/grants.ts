@@ -14,6 +14,7 @@ const POLICY_NAMES: Record<Grantee, string> = {
   replay: "Replay",
   schedule: "Schedule",
   stream: "Stream",
+  exchange: "Exchange",
 };
 
 /** The caller's root fields by name, then every field of the types that they return. */

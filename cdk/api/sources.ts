@@ -20,7 +20,7 @@ const CHAT_ACTIONS = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:UpdateIt
 export type Sources = Record<SourceName, BaseDataSource>;
 
 type Targets = Record<"table" | "erasures", ITableV2> &
-  Record<"gzip" | "summaries" | "privacy" | "recall" | "attachments" | "handoffs", IFunction> &
+  Record<"gzip" | "summaries" | "privacy" | "recall" | "attachments" | "handoffs" | "exchange", IFunction> &
   Record<"events", IEventBus> &
   Partial<Record<"tokens", IFunction>>;
 
@@ -60,6 +60,7 @@ export function addSources(api: GraphqlApi, targets: Targets): Sources {
     privacy: functionSource("Privacy", targets.privacy),
     recall: functionSource("Recall", targets.recall),
     handoffs: functionSource("Handoffs", targets.handoffs),
+    exchange: functionSource("Exchange", targets.exchange),
     events: busSource("Events", targets.events),
     attachments: functionSource("Attachments", targets.attachments),
     erasures: tableSource("Erasures", targets.erasures, ["dynamodb:GetItem"]),

@@ -53,7 +53,18 @@ export function tableAlarms(metrics: MemoryMetrics, otherRegions: readonly strin
   ].map((spec) => ({ ...spec, minutes: SUSTAINED }));
 }
 
-export function requestAlarms(metrics: MemoryMetrics): AlarmSpec[] {
+/** `beginExchange` may wait for another message's tool, so the p99 counts only if other requests are slow too. */
+function latencyApartFromWaits(metrics: MemoryMetrics, exchange: IFunction): IMetric {
+  const countOverASecond = "TC(1000:)";
+  return math("p99", "IF(slow - FILL(waits, 0) > requests / 100, latency, 0)", {
+    latency: metrics.api("Latency", "p99"),
+    requests: metrics.api("Latency", "SampleCount"),
+    slow: metrics.api("Latency", countOverASecond),
+    waits: exchange.metric("Duration", { statistic: countOverASecond, period: PERIOD }),
+  });
+}
+
+export function requestAlarms(metrics: MemoryMetrics, exchange: IFunction): AlarmSpec[] {
   return [
     { name: "ApiErrors", meaning: "AppSync is failing.", metric: metrics.api("5XXError"), above: 0 },
     {
@@ -66,7 +77,7 @@ export function requestAlarms(metrics: MemoryMetrics): AlarmSpec[] {
     {
       name: "ApiLatency",
       meaning: "The API's p99 latency is over a second.",
-      metric: metrics.api("Latency", "p99"),
+      metric: latencyApartFromWaits(metrics, exchange),
       above: 1000,
     },
     {
@@ -158,6 +169,16 @@ export function modelAlarm(metrics: MemoryMetrics): AlarmSpec {
     // A quiet stack has no summary in most minutes.
     minutes: [3, 60],
   };
+}
+
+export function exchangeAlarms(exchange: IFunction): AlarmSpec[] {
+  return ["Errors", "Throttles"].map((kind) => ({
+    name: `Exchange${kind}`,
+    meaning: `Lambda reports ${kind.toLowerCase()} in the function behind beginExchange and saveReply.`,
+    metric: exchange.metric(kind, { statistic: "Sum", period: PERIOD }),
+    above: 0,
+    minutes: SUSTAINED,
+  }));
 }
 
 export function functionAlarms(

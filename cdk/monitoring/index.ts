@@ -7,6 +7,7 @@ import type { ConversationMemoryProps } from "../props.js";
 import type { WorkQueue } from "../queues.js";
 import {
   dataAlarms,
+  exchangeAlarms,
   functionAlarms,
   modelAlarm,
   requestAlarms,
@@ -22,7 +23,9 @@ export interface MonitoringProps {
   readonly tableName: string;
   readonly apiId: string;
   readonly queues: WorkQueue[];
+  /** All but `exchange`, which has alarms of its own. An alarm adds up at most ten metrics. */
   readonly functions: IFunction[];
+  readonly exchange: IFunction;
   readonly streamConsumer?: IFunction;
 }
 
@@ -38,9 +41,10 @@ export class Monitoring extends Construct {
     const metrics = new MemoryMetrics(props.tableName, props.apiId);
     const alarms = [
       ...tableAlarms(metrics, homeRegion === undefined ? replicaRegions : [homeRegion]),
-      ...requestAlarms(metrics),
+      ...requestAlarms(metrics, props.exchange),
       ...dataAlarms(metrics, props.queues),
       ...functionAlarms(props.functions, props.streamConsumer, props.memory.customerChat),
+      ...exchangeAlarms(props.exchange),
       ...(summaryModelId === undefined ? [] : [modelAlarm(metrics)]),
     ];
     for (const spec of alarms) this.addAlarm(spec);

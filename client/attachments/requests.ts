@@ -25,7 +25,7 @@ interface Link {
   readonly signal?: AbortSignal;
 }
 
-const UPLOAD_ROUNDS = 3;
+export const UPLOAD_ROUNDS = 3;
 
 function ask<Field extends "storeAttachments" | "attachmentUrls">(
   { transport, firstAnswerMs = transport.timeoutMs, signal }: Link,

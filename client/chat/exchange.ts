@@ -112,7 +112,7 @@ export class Exchange implements Loaded {
   }
 
   /**
-   * All that the exchange knows, as JSON can hold it. It is message text, and `MemoryClient.revive` goes on from it.
+   * All that the exchange knows, as JSON can hold it. It is message text, and any process can go on from it.
    * @internal
    */
   get state(): ExchangeState {

@@ -17,7 +17,7 @@ export interface Services extends Patience {
   readonly cache: ContextCache;
   readonly queue: Pick<WriteBehindQueue, "send">;
   readonly metrics: Metrics;
-  readonly files: AttachmentStore;
+  readonly files: Pick<AttachmentStore, "store" | "fetch">;
   readonly redact: Redact | undefined;
   readonly waitMs: number;
 }

@@ -1,10 +1,7 @@
 // An open exchange, as plain data. It can be written to a string, and goes on in any process that reads it.
 
-import { invalidInput } from "../../model/errors.js";
 import { turnFields } from "../../model/turn-fields.js";
 import { givenOnly } from "../../model/values.js";
-import { MemoryError } from "../errors.js";
-import { isRecord, parseObject } from "../json.js";
 import type { ReplyMemo, TurnDraft } from "../prompt/index.js";
 import { answerIn } from "./answer.js";
 import type {
@@ -54,16 +51,6 @@ export interface ExchangeState {
   readonly shownText?: string;
   readonly memo: ReplyMemo;
   readonly lastSaved?: { readonly saved: Saved; readonly metadata?: unknown };
-}
-
-/** Checks what tells a state from other text. Whoever holds one may write to its session anyway. */
-export function parseState(json: string): ExchangeState {
-  const state = parseObject(json);
-  const isWhole = [state?.session, state?.window, state?.message, state?.context, state?.memo].every(
-    isRecord,
-  );
-  if (state?.v === STATE_VERSION && isWhole) return state as unknown as ExchangeState;
-  throw new MemoryError(invalidInput("exchange", "is damaged, or is of a later release"));
 }
 
 export function answerOf({ context, message }: ExchangeState): ChatTurn[] {

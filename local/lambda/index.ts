@@ -22,6 +22,7 @@ type Lambda = Resource<FunctionProperties>;
 
 export interface Functions extends Lambdas {
   readonly executionRoles: ReadonlySet<string>;
+  retireIdle(logicalId: RegExp): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -45,13 +46,18 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
     return pool;
   }
 
-  async function run(lambda: Lambda, payload: string, maxWaitMs?: number): Promise<Outcome<unknown>> {
+  async function run(
+    lambda: Lambda,
+    payload: string,
+    maxWaitMs?: number,
+    lane?: unknown,
+  ): Promise<Outcome<unknown>> {
     const unhandled = (name: string, message: string): Outcome<never> => {
       if (!background.signal.aborted) log(lambda.logicalId, `Invoke Error ${name}: ${message}`);
       return { ok: false, type: "Unhandled", message };
     };
     try {
-      const reply = await poolOf(lambda).invoke(payload, maxWaitMs);
+      const reply = await poolOf(lambda).invoke(payload, maxWaitMs, lane);
       if (!reply) return { ok: false, type: "TooManyRequestsException", message: "Rate Exceeded." };
       if (reply.kind === "error") return unhandled(reply.name, reply.message);
       const result = reply.kind === "result" ? reply.payload : "null";
@@ -86,7 +92,8 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
         message: `Request must be smaller than ${limit} bytes.`,
       };
     }
-    if (!asEvent) return run(lambda, payload, CALLER_WAIT_MS);
+    // A resolver names its call's kind in `action`.
+    if (!asEvent) return run(lambda, payload, CALLER_WAIT_MS, (event as { action?: unknown } | null)?.action);
     background.run(lambda.logicalId, () => runEvent(lambda, payload));
     return { ok: true, value: null };
   }
@@ -100,6 +107,10 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
         : { ok: false, type: "AccessDeniedException", message: denial(roleArn, { action, resource }) };
     },
     deliver: (nameOrArn, event) => call(nameOrArn, event, false),
+    async retireIdle(logicalId) {
+      const named = [...pools].filter(([lambda]) => logicalId.test(lambda.logicalId));
+      await Promise.all(named.map(([, pool]) => pool.retireIdle()));
+    },
     async stop() {
       await Promise.all([...pools.values()].map((pool) => pool.stop()));
     },

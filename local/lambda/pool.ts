@@ -9,7 +9,7 @@ const IDLE_MS = 60_000;
 
 /** The instances of one function: started on demand, reused while warm, stopped when idle. */
 export class Pool {
-  readonly #invocations = new PQueue({ concurrency: MAX_INSTANCES });
+  readonly #lanes = new Map<unknown, PQueue>();
   readonly #busy = new Set<Instance>();
   /** Each with the timer that stops it; the most recently used is last. */
   readonly #idle = new Map<Instance, NodeJS.Timeout>();
@@ -20,10 +20,15 @@ export class Pool {
     this.#start = () => new Instance(definition, log);
   }
 
-  /** Gives undefined, without running the call, if no instance was free within `maxWaitMs`. */
-  invoke(payload: string, maxWaitMs = Infinity): Promise<RuntimeMessage | undefined> {
+  /**
+   * Gives undefined, without running the call, if no instance was free within `maxWaitMs`. Each `lane` has
+   * `MAX_INSTANCES` of its own, so that calls which wait for a call of another kind cannot keep that one out.
+   */
+  invoke(payload: string, maxWaitMs = Infinity, lane?: unknown): Promise<RuntimeMessage | undefined> {
     const latestStart = Date.now() + maxWaitMs;
-    return this.#invocations.add(async () => {
+    const invocations = this.#lanes.get(lane) ?? new PQueue({ concurrency: MAX_INSTANCES });
+    this.#lanes.set(lane, invocations);
+    return invocations.add(async () => {
       if (this.#stopped) throw new Error("The local stack has stopped.");
       if (Date.now() > latestStart) return undefined;
       const instance = this.#takeWarm() ?? this.#start();
@@ -37,6 +42,11 @@ export class Pool {
         );
       return message;
     });
+  }
+
+  /** The next call then starts an instance. */
+  async retireIdle(): Promise<void> {
+    await Promise.all([...this.#idle.keys()].map((instance) => this.#retire(instance)));
   }
 
   async stop(): Promise<void> {

@@ -48,6 +48,8 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
 
   startSession: [[O], ({ sessionId, customerId }) => ({ sessionId, customerId })],
   updateSession: [[O], bySession({ pageContext: "{}" })],
+  beginExchange: [[O], bySession({ messageId: "r2", text: "Hello?", format: "OPENAI" })],
+  saveReply: [[O], () => ({ exchange: "", reply: '"Hello."' })],
   appendTurn: [[O], bySession({ responseId: "r2", role: "USER", content: "Hello?" })],
   storeAttachments: [[O, A, S], bySession({ responseId: "r2", files: [] })],
   loadContext: [[O], bySession()],

@@ -16,7 +16,9 @@ test("every IAM field has a grant and a method, which passes every argument and 
 
   expect(Object.keys(GRANTS).sort()).toEqual(iamFields.sort());
   for (const field of iamFields) {
-    if (GRANTS[field].some((grantee) => grantee === "orchestrator" || grantee === "privacy"))
+    // Those two are a chat's `begin` and `save`, for other languages.
+    const isChats = field === "beginExchange" || field === "saveReply";
+    if (!isChats && GRANTS[field].some((grantee) => grantee === "orchestrator" || grantee === "privacy"))
       expect(client()[field]).toBeTypeOf("function");
     expect(JSON.parse(encode([{ field, args: {} }])).query).toBe(operations[field].document);
   }

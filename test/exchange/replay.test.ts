@@ -2,6 +2,7 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Exchange } from "../../client/chat/exchange.js";
 import { isLost } from "../../client/index.js";
 import { isForModels } from "../../model/window.js";
 import { clientAt, tick, useTabletop } from "./tabletop.js";
@@ -104,7 +105,8 @@ test("an exchange goes on in a fresh client from its JSON, through a tool loop i
   const list = [];
   for (const turn of [call("c"), result("c"), "Done."]) {
     tick();
-    const revived = await clientAt(HERE).revive(JSON.stringify(exchange.state));
+    const link = await clientAt(HERE).linkFor({ sessionId: "s" });
+    const revived = new Exchange(link, JSON.parse(JSON.stringify(exchange.state)));
     expect(revived.toOpenAI()).toEqual(exchange.toOpenAI());
     list.push(structuredClone(turn));
     expect(await revived.save(structuredClone(list))).toBe("queued");
@@ -114,13 +116,6 @@ test("an exchange goes on in a fresh client from its JSON, through a tool loop i
   await table.replay(table.queue.at(-1));
   expect(table.turns.map(({ content }) => content)).toEqual(["Refund A-1", null, "Refunded.", "Done."]);
 });
-
-test.each(["", "[]", '{"v":1}', '{"v":2,"session":{},"window":{},"message":{},"context":{},"memo":{}}'])(
-  "a damaged exchange is InvalidInput: %s",
-  async (json) => {
-    await expect(clientAt(HERE).revive(json)).rejects.toMatchObject({ errorType: "InvalidInput" });
-  },
-);
 
 test("in an outage too, one of a client's two answers to a message is given", async () => {
   useTabletop()().cutOff.add(HERE);

@@ -24,6 +24,7 @@ const PUBLISHED: Record<string, string[]> = {
   "AWS/DynamoDB SystemErrors": ["Operation,TableName"],
   "AWS/DynamoDB UserErrors": [""],
   "AWS/DynamoDB WriteThrottleEvents": TABLE_OR_INDEX,
+  "AWS/Lambda Duration": ["FunctionName"],
   "AWS/Lambda Errors": ["FunctionName"],
   "AWS/Lambda IteratorAge": ["FunctionName"],
   "AWS/Lambda Throttles": ["FunctionName"],

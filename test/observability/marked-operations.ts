@@ -48,6 +48,10 @@ export async function everyOperation({ orchestrator: bot, agent, privacy }: Test
   for (const field of ["session", "context", "loadContext", "turns"]) await call(bot, field, { sessionId });
   await call(bot, "searchTurns", { sessionId, customerId, query: MARKER });
   for (const field of ["customerSessions", "resume"]) await call(bot, field, { customerId });
+  const options = JSON.stringify({ system: MARKER });
+  const message = { sessionId, customerId, messageId: "whole", text: MARKER, metadata: json };
+  const { exchange } = await call(bot, "beginExchange", { ...message, format: "OPENAI", options });
+  await call(bot, "saveReply", { exchange, reply: JSON.stringify(MARKER), metadata: json });
 
   const { handoffId } = await call(bot, "requestHandoff", { sessionId, reason: MARKER });
   await call(agent, "handoffs", {});

@@ -1,0 +1,58 @@
+// Fetches the files that a prompt will show, and keeps their URLs for the caller.
+
+import type { FileOwner } from "../../client/attachments/cache.js";
+import type { Bytes } from "../../client/attachments/requests.js";
+import { get } from "../../client/attachments/transfer.js";
+import type { Link } from "../../client/chat/link.js";
+import { ignoreOutage } from "../../client/errors.js";
+import { Job } from "../../client/outage/job.js";
+import type { Download, FileRefInput } from "../../model/api.js";
+import { MAX_URLS_AT_ONCE } from "../../model/attachments.js";
+import { setting } from "../shared/settings.js";
+
+/** The caller needs time to fetch the file too. */
+const MIN_LIFE_MS = 45_000;
+const BUCKET_ORIGIN = URL.parse(process.env.AWS_ENDPOINT_URL_S3 ?? setting("FILES_ORIGIN"))?.origin;
+
+export function keyOf({ responseId, id }: Partial<FileRefInput>): string {
+  return JSON.stringify([responseId, id]);
+}
+
+/** It comes from the caller, so it must not lead this function anywhere but to the bucket. */
+function isUsable({ url, expiresAt }: Download): boolean {
+  return URL.parse(url)?.origin === BUCKET_ORIGIN && Date.parse(expiresAt) > Date.now() + MIN_LIFE_MS;
+}
+
+export class Downloads {
+  readonly #link: Link;
+  readonly #earlier: readonly Download[];
+  found: readonly Download[] = [];
+
+  /** `earlier` are the last prompt's. They stand in when the API gives none, so a photo stays in through an outage. */
+  constructor(link: Link, earlier: readonly Download[]) {
+    this.#link = link;
+    this.#earlier = earlier;
+  }
+
+  of(file: Partial<FileRefInput>): Download | undefined {
+    return this.found.find((each) => keyOf(each) === keyOf(file));
+  }
+
+  /** As the client's `AttachmentStore` does. */
+  async fetch(owner: FileOwner, files: readonly FileRefInput[]): Promise<Bytes[]> {
+    if (files.length === 0) return [];
+    const { transport, deadlineMs, signal } = this.#link;
+    const newest = files.slice(-MAX_URLS_AT_ONCE).map(({ responseId, id }) => ({ responseId, id }));
+    const fresh = await new Job(this.#link).ask("attachmentUrls", { ...owner, files: newest });
+    this.found = fresh ?? this.#earlier.filter(isUsable);
+    return Promise.all(
+      files.map(async (file) => {
+        const download = this.of(file);
+        return (
+          download &&
+          transport.retrying(deadlineMs, signal, (deadline) => get(download, deadline)).catch(ignoreOutage)
+        );
+      }),
+    );
+  }
+}

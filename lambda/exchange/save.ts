@@ -1,0 +1,60 @@
+import type { Exchange } from "../../client/chat/exchange.js";
+import type { Link } from "../../client/chat/link.js";
+import type { SaveOptions } from "../../client/chat/types.js";
+import { isLost } from "../../client/errors.js";
+import type { Reply } from "../../client/prompt/index.js";
+import type { Saved, SavedReply, SaveReplyInput } from "../../model/api.js";
+import { givenOnly } from "../../model/values.js";
+import { SAVED } from "./begin.js";
+import { asInvalidInput, readReply } from "./input.js";
+import { memory } from "./memory.js";
+import { revived, SEEN, withoutPrompt, withPrompt } from "./next.js";
+import { readRequest } from "./prompt.js";
+import { type Open, readToken } from "./token.js";
+
+/** If the session expires, the exchange moves to a new one. Its earlier files cannot, since their bytes are not here. */
+function storingOnlyNewFiles({ files }: Link): Link["files"] {
+  return {
+    fetch: () => Promise.resolve([]),
+    async store(target, given, signal) {
+      const held = new Map([...given].filter(([, bytes]) => bytes !== SEEN));
+      const missing = await files.store(target, held, signal);
+      return new Set([...given.keys()].filter((id) => !held.has(id) || missing.has(id)));
+    },
+  };
+}
+
+async function linkOf({ state: { session, window } }: Open, signal: AbortSignal): Promise<Link> {
+  const link = await memory.linkFor(session);
+  return { ...link, window, signal, files: storingOnlyNewFiles(link) };
+}
+
+/** An error carries no `exchange` back, so after a loss this tidies up as `chat.answer` does. */
+async function save(exchange: Exchange, reply: unknown, options: SaveOptions): Promise<Saved> {
+  try {
+    return SAVED[await exchange.save(reply as Reply, options)];
+  } catch (error) {
+    if (isLost(error)) await exchange.fail(error);
+    throw asInvalidInput("reply", error);
+  }
+}
+
+/** A repeat has the same `exchange`, so its turns have the same places and answer id, and the API knows them. */
+export async function saveReply(input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
+  const { reply, files = [], options, failed, failedStatus, metadata, shown, partial } = givenOnly(input);
+  const given = readToken(input.exchange, "open");
+  const request = options === undefined ? given.request : readRequest(given.request.format, options);
+  const link = await linkOf(given, signal);
+  const exchange = revived(link, given);
+
+  const saved =
+    reply === undefined
+      ? null
+      : await save(exchange, readReply(reply, files), { metadata, shown, partial, signal });
+  if (failed) await exchange.fail({ status: failedStatus });
+
+  const open = { ...given, request, state: exchange.state };
+  const { reply: finalText = null, notice = null } = exchange;
+  const next = failed || finalText !== null ? withoutPrompt(open) : await withPrompt(link, open);
+  return { ...next, saved, finalText, notice };
+}
