@@ -24,7 +24,7 @@ const record = lenientObject(
   { messages: LIST_NAMES },
 ).refine(({ format, version }) => format !== CHAT_FORMAT || version === CHAT_VERSION, {
   path: ["version"],
-  message: `is not ${CHAT_VERSION}, which this release reads. Upgrade manga-memory`,
+  error: `is not ${CHAT_VERSION}, which this release reads. Upgrade manga-memory`,
 });
 
 export function fromChat(value: unknown): Conversation {
