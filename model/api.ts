@@ -336,7 +336,7 @@ export type Updates = {
   readonly requeued: Scalars["Boolean"]["output"];
   /** While WAITING: 1 is next in line, and 101 is anywhere past 100. A few seconds old, and null when it is not known. */
   readonly position: Maybe<Scalars["Int"]["output"]>;
-  /** How many agents are available. Null when it is not known. */
+  /** How many agents are available. Null when it is not known, and for a customer's token unless WAITING. */
   readonly agentsOnline: Maybe<Scalars["Int"]["output"]>;
   /** When the session expires. */
   readonly expiresAt: Scalars["AWSDateTime"]["output"];
