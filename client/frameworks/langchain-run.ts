@@ -117,7 +117,8 @@ export class AgentRun {
       notice,
       position: lengthOf(this.exchange),
     };
-    return Object.assign(reply, { response_metadata: { ...reply.response_metadata, memory } });
+    Object.assign(reply, { response_metadata: { ...reply.response_metadata, memory } });
+    return reply;
   }
 
   /** What a silent run gives. With the `id` of a message that was refused, it takes that one's place. */

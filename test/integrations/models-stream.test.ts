@@ -58,7 +58,7 @@ async function begin(events: object[], ends = true) {
     bedrock,
     chat,
     exchange: await chat.begin(MESSAGE),
-    async stream(show = (_: string) => undefined, signal?: AbortSignal) {
+    async stream(show = (text: string): unknown => text, signal?: AbortSignal) {
       const texts: string[] = [];
       await streamWithBedrock(chat, MESSAGE, bedrock, "m", (text) => (texts.push(text), show(text)), signal);
       return texts;

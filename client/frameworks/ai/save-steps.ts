@@ -226,6 +226,6 @@ export function saveSteps(exchange: Exchange, options: AbortSignal | StepOptions
     experimental_onStepStart: () => writer.onStep(),
     experimental_onToolCallStart: ({ toolCall }) => writer.beforeTool(toolCall.toolCallId),
     experimental_onToolCallFinish: (event) => writer.afterTool(resultIn(event)),
-    experimental_transform: ({ tools }) => writer.transform(tools) as never,
+    experimental_transform: ({ tools }) => writer.transform(tools),
   };
 }

@@ -1,3 +1,4 @@
+/* global crypto */
 const says = (message) => ({ choices: [{ message: { role: "assistant", content: null, ...message } }] });
 const calls = (name, input) =>
   says({
