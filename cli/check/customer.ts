@@ -1,7 +1,7 @@
 // The step of `check` that plays a customer's browser: the authorizer, and a signal from the table's stream.
 
 import { post } from "../../client/api/post.js";
-import { listen, STILL_CONNECTED } from "../../client/api/realtime.js";
+import { listen, reconnecting } from "../../client/api/realtime.js";
 import { decode, encode, type FieldCalls, type Payload, resultsOf } from "../../client/api/wire.js";
 import { type CustomerAccess, isMemoryError, type Updates } from "../../client/index.js";
 import { type Probe, unless, verify } from "./probe.js";
@@ -42,10 +42,13 @@ export async function followAsCustomer(probe: Probe): Promise<string | undefined
   await keepsToItsSession(access, signal);
   let { cursor } = await updatesWith(access, undefined, signal);
 
-  const events = listen(transport, { field: "onChange", args: { sessionId } }, signal, access.token);
+  const events = reconnecting(
+    () => listen(transport, { field: "onChange", args: { sessionId } }, signal, access.token),
+    signal,
+  );
   if (!(await unless("InvalidInput", events.next())))
     return "Tokens work. Only the home Region signals changes.";
-  // A subscription can miss what is published just as it starts, so each keep-alive sends another turn.
+  // A subscription can miss what is published just as it starts, so each keep-alive or reconnect sends another turn.
   let sent = 0;
   const send = (): Promise<unknown> =>
     memory.appendTurn(
@@ -54,7 +57,7 @@ export async function followAsCustomer(probe: Probe): Promise<string | undefined
     );
   await send();
   for await (const event of events) {
-    if (event === STILL_CONNECTED) {
+    if (typeof event === "symbol") {
       await send();
       continue;
     }
