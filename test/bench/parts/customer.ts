@@ -5,12 +5,12 @@ import { WebSocket } from "ws";
 import type { LocalOutputs } from "../../../cli/local-stack.js";
 import { MemoryClient } from "../../../client/index.js";
 import { connect } from "../../../web-chat/browser/connect.js";
-import type { Page } from "../../../web-chat/browser/page.js";
 import type { ChatState } from "../../../web-chat/browser/types.js";
 import { chatHandler } from "../../../web-chat/server/index.js";
 import { browserOf } from "../../customers/support.js";
 import { callersFor } from "../../support/caller.js";
 import { startTestStack, type TestStack } from "../../support/stack.js";
+import { LONE_TAB } from "../../web-chat/fixtures.js";
 import { meter } from "../meter.js";
 import { withStack } from "../processes.js";
 import type { CustomerSide, Usage } from "../results.js";
@@ -21,17 +21,6 @@ const ROUNDS = 200;
 const WARM_UP_ROUNDS = 10;
 /** Too few turns for a summary to fall due. */
 const METERED_EXCHANGES = 4;
-
-/** One visible tab, with no storage. */
-const LONE_TAB: Page = {
-  isHidden: () => false,
-  alone: (job) => job(),
-  announce() {},
-  watch() {},
-  keep() {},
-  kept: () => undefined,
-  close() {},
-};
 
 /** The store of `connectChat` for a signed-in customer, run in Node, with its handler in the same process. */
 async function openPage(outputs: LocalOutputs, respond: () => Promise<string>) {
