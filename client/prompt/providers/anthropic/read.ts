@@ -53,8 +53,11 @@ export function isAnthropic(message: Fields): boolean {
   return !message.tool_calls && anthropicReader.partsIn(message).some(isOwn);
 }
 
-/** A cache marker is for one request. Kept, they would add up past the API's limit. */
-function unmarked({ cache_control, ...block }: Fields): Fields {
+/**
+ * A cache marker is for one request: kept, they would add up past the API's limit. `parsed_output` is the
+ * Python SDK's own copy of the text, and no field of the API.
+ */
+function unmarked({ cache_control, parsed_output, ...block }: Fields): Fields {
   return Array.isArray(block.content) ? { ...block, content: partsOf(block.content).map(unmarked) } : block;
 }
 
