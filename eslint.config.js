@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 import { importTable } from "./scripts/eslint-import-table.js";
 
 export default defineConfig(
-  globalIgnores(["**/dist/", "cdk.out/", ".manga-memory/"]),
+  globalIgnores(["**/dist/", "cdk.out/", ".manga-memory/", "python/.venv/"]),
   js.configs.recommended,
   typescript.configs.strict,
   {

@@ -59,7 +59,7 @@ function isForIam({ field }: RootField): boolean {
   return field.astNode?.directives?.some(({ name }) => name.value === "aws_iam") ?? false;
 }
 
-function jsonFieldsOf(schema: GraphQLSchema): string[] {
+export function jsonFieldsOf(schema: GraphQLSchema): string[] {
   const members = Object.values(schema.getTypeMap()).flatMap(
     (type): { name: string; type: GraphQLType }[] => {
       if (isInputObjectType(type)) return Object.values(type.getFields());

@@ -1,0 +1,92 @@
+import asyncio
+import inspect
+
+import pytest
+
+from manga_memory import Answer, AsyncChat, AsyncMemoryClient, Chat, InvalidInput, SessionIdConflict
+from support import claim, transcript
+
+
+def say(chat, message_id, text, reply="Noted."):
+    return chat.answer(message_id, text, lambda _: reply, format="openai")
+
+
+def test_a_person_takes_over_and_the_customer_follows(local_memory, chat):
+    say(chat, "m1", "A person, please")
+    cursor = chat.updates()["cursor"]
+    handoff = claim(local_memory, chat)
+    reply = {"sessionId": chat.session_id, "responseId": "r1", "content": "Here I am."}
+    local_memory.as_agent("mutation ($r: ReplyInput!) { reply(input: $r) { sessionId } }", {"r": reply})
+
+    assert say(chat, "m2", "Thanks") == Answer(with_agent=True)
+    news = chat.updates(cursor)
+    assert (news["status"], news["agentName"]) == ("CLAIMED", "Agent 1")
+    assert [turn["content"] for turn in news["turns"]][-2:] == ["Here I am.", "Thanks"]
+    assert chat.abandon_handoff(handoff["handoffId"])["outcome"] == "ABANDONED"
+
+
+def test_state_and_page_context(chat):
+    chat.set_state({"cart": "c-1", "coupon": "SPRING", "nested": {"state": "not JSON"}})
+    chat.set_state({"coupon": None})
+    chat.set_page_context({"path": "/akira"})
+
+    session = chat.session()
+    assert session["state"] == {"cart": "c-1", "nested": {"state": "not JSON"}}
+    assert session["pageContext"] == {"path": "/akira"}
+
+
+def test_recall_annotate_and_rewind(local_memory, chat):
+    say(chat, "m1", "My order is A-1042")
+    say(chat, "m2", "Is Akria in stock?")
+    reply_id = chat.updates()["turns"][-1]["responseId"]
+
+    assert chat.recall("A-1042")[0]["content"] == "My order is A-1042"
+    assert chat.annotate(reply_id, {"vote": "down"})["annotations"] == {"vote": "down"}
+    assert chat.annotate(reply_id, None)["annotations"] is None
+    with pytest.raises(InvalidInput, match="names a reply"):
+        chat.rewind(reply_id)
+    chat.rewind("m2")
+    chat.rewind("m2")
+    say(chat, "m2", "Is Akira in stock?", "Yes.")
+    assert transcript(local_memory, chat)[2:] == [("USER", "Is Akira in stock?"), ("ASSISTANT", "Yes.")]
+
+
+def test_a_guest_signs_in(local_memory):
+    guest = local_memory.client.open()
+    guest.start()
+
+    assert local_memory.client.open(guest.session_id, "reader").set_state({"a": 1})["customerId"] == "reader"
+
+
+@pytest.mark.parametrize("customer_id", [None, "someone-else"])
+def test_nobody_else_can_use_a_customers_session(local_memory, chat, customer_id):
+    say(chat, "m1", "Mine")
+    other = local_memory.client.open(chat.session_id, customer_id)
+
+    for method, *args in [
+        (say, other, "m2", "Hello"),
+        (other.start,),
+        (other.session,),
+        (other.set_state, {"a": 1}),
+        (other.set_page_context, {}),
+        (other.request_handoff, "Help"),
+        (other.abandon_handoff, "h"),
+        (other.updates,),
+        (other.customer_token,),
+        (other.recall, "Mine"),
+        (other.annotate, "m1", {}),
+        (other.rewind, "m1"),
+    ]:
+        with pytest.raises(SessionIdConflict):
+            method(*args)
+
+
+def test_the_async_chat_has_every_method(local_memory):
+    async def token_of_a_new_session():
+        chat = AsyncMemoryClient(local_memory.outputs).open()
+        await chat.start()
+        return await chat.customer_token()
+
+    methods = [name for name in vars(Chat) if not name.startswith("_")]
+    assert [name for name in methods if not inspect.iscoroutinefunction(getattr(AsyncChat, name))] == []
+    assert set(asyncio.run(token_of_a_new_session())) == {"token", "expiresAt"}
