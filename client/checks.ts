@@ -103,7 +103,7 @@ export function checkMessageId(messageId: Optional<string>): void {
 function attachmentOf(file: NewFile | StoredFile): AttachmentInput[] {
   if (!isRecord(file) || "bytes" in file || !("id" in file))
     return checkFiles([file as NewFile]).map(unstored);
-  const { id, size, mediaType, name } = file as StoredFile;
+  const { id, size, mediaType, name } = file;
   return [{ id, size, mediaType, name }];
 }
 

@@ -24,8 +24,8 @@ export class MemoryError extends Error {
 /** Whether `error` is a `MemoryError`, and of one of the `types` if any are given. */
 export function isMemoryError(error: unknown, ...types: ErrorType[]): error is MemoryError {
   // By name, because each of the package's CommonJS entry points has its own copy of the class.
-  if (!(error instanceof Error) || error.name !== "MemoryError") return false;
-  return types.length === 0 || types.includes((error as MemoryError).errorType);
+  if (!isRecord(error) || error.name !== "MemoryError") return false;
+  return types.length === 0 || types.some((type) => type === error.errorType);
 }
 
 export function isSessionGone(error: unknown): error is MemoryError {

@@ -77,13 +77,13 @@ export async function fetchContext(link: Link, job: Job, message?: OutgoingTurn)
     fetched = { ...fetched, appended: appended ?? fetched.appended, context: context ?? earlier };
     if (!error) return;
 
-    if (!mayPrepare || fetched.appended) throw error;
+    const isUnready = ["SessionNotFound", "SessionExpired", "SessionIdConflict"].includes(error.errorType);
+    if (!isUnready || !mayPrepare || fetched.appended) throw error;
     if (isSessionGone(error)) {
       fetched = { loadedAt: job.startedAt, missing: error };
       if (!message) return;
       await startSession(link, deadline, message.pageContext);
-    } else if (isMemoryError(error, "SessionIdConflict")) await signIn(link, deadline);
-    else throw error;
+    } else await signIn(link, deadline);
     await attempt(deadline, isRetry, false);
   }
 

@@ -14,7 +14,7 @@ const toolConfig = { tools: [{ toolSpec: { name: "refund" } }] };
 /** Each format's prompt as a list of the pieces that a provider's cache matches. */
 const piecesOf = (exchange) => [
   exchange.toOpenAI(),
-  toModelPrompt(exchange.context).messages,
+  toModelPrompt(exchange.context, { cache: false }).messages,
   ...[{ toolConfig }, {}].map((options) =>
     exchange
       .toConverse(options)
