@@ -14,6 +14,8 @@ import { send } from "./send.js";
 
 export interface Arrival extends Pick<Fetched, "appended" | "missing"> {
   readonly message: SavedTurn;
+  /** If it went to the queue. It then lacks the floor, even if a failed attempt or an earlier delivery stored it. */
+  readonly queued?: SavedTurn;
   readonly begunAt: string;
   /** It knows of the message. */
   readonly load: Load;
@@ -32,6 +34,7 @@ export async function arrive(link: Link, draft: NamedTurn, takesFloor: boolean):
   const { appended, missing, ...fetched } = await fetchContext(link, job, turn);
   let load = await orFallback(link, fetched);
   let message = asSaved(turn, Date.now(), appended?.turn);
+  let queued: SavedTurn | undefined;
 
   // It is sent again: to the queue, or to say which of its files were kept.
   if (!appended || (hasFilesToStore(turn) && filesOf(message).some(({ notKept }) => notKept))) {
@@ -44,6 +47,7 @@ export async function arrive(link: Link, draft: NamedTurn, takesFloor: boolean):
     const { saved, error } = await send(link, appended ? new Job(link) : job, parcel, !appended);
     if (error) throw error;
     message = saved[0] as SavedTurn;
+    if (!appended && !message.id) queued = message;
     if (seen?.id) message = { ...message, ...seen, attachments: seen.attachments && message.attachments };
     if (appended) load = (await reload(link)) ?? load;
   }
@@ -52,7 +56,7 @@ export async function arrive(link: Link, draft: NamedTurn, takesFloor: boolean):
     load = { ...load, saved: [...load.saved, message] };
     await link.cache.write(link.session, load);
   }
-  return { appended, missing, message, begunAt, load };
+  return { appended, missing, message, queued, begunAt, load };
 }
 
 /** Such turns record what has been said already, so nothing refuses them. */

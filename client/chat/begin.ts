@@ -85,7 +85,7 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
   const arrival = await arrive(link, draft, takesFloor);
   const found = await awaitWork(link, arrival, takesFloor ? link.waitMs : 0);
 
-  const { message, missing } = arrival;
+  const { message, queued, missing } = arrival;
   const { load, turns } = found;
   const { source } = load;
   const { responseId: messageId } = message;
@@ -102,7 +102,7 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
     begunAt: arrival.begunAt,
     takesFloor,
     loadedAt: load.loadedAt,
-    saved: message.id ? "stored" : "queued",
+    saved: queued ? "queued" : "stored",
     source,
     degraded: found.degraded,
     withAgent: found.withAgent,
@@ -112,7 +112,7 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
     needsAnswer: needsAnswer(found, messageId),
     previousReply: finalReplyIn(answer)?.content ?? undefined,
     context: await withFilesToShow(link, window, source !== "api"),
-    pending: message.id ? others : [message, ...others],
+    pending: queued ? [queued, ...others] : others,
     placesTaken: countPlacesTaken(turns, messageId),
     memo: EMPTY_MEMO,
   };

@@ -248,6 +248,15 @@ describe("after an outage", () => {
     },
   );
 
+  test("a message that was written but not counted, and so lacks the floor, still gets its reply", async () => {
+    const { memory, ids, replayed } = await afterOneExchange();
+    const where = mentions(ids.sessionId);
+    const fault = stack.proxy.failAfter({ action: "PutItem", sk: "TURN#", where, times: Infinity });
+    expect((await answer(memory, ids, "q2", () => (fault.remove(), "a2"))).reply).toBe("a2");
+    await replayed();
+    expect(await transcript(stack, ids)).toEqual(["q1", "a1", "q2", "a2"]);
+  });
+
   test("a conversation that began in it is in the next prompt before its replay", async () => {
     const { memory, api, sqs } = await rig(stack);
     const ids = newIds();
