@@ -8,6 +8,7 @@ import { jpeg, pdf, png } from "./samples.js";
 import { clientOf, declared, interceptS3, objectsOf, put, sha256 } from "./support.js";
 
 const stack = useStack();
+const request = { modelId: "anthropic.claude-sonnet-4-5-20250929-v1:0", toolConfig, cache: false };
 
 const begin = async (memory, ids: object, messageId: string, more: object) =>
   (await memory.open(ids)).begin({ messageId, ...more });
@@ -35,7 +36,7 @@ test("a photo with no text is stored once, and another process fetches it once",
   const later = await begin(memory, ids, "m2", { text: "Sure?" });
   await begin(memory, ids, "m3", { text: "Well?" });
   expect(later.toConverse().messages[0]).toEqual(first.toConverse().messages[0]);
-  expect(later.toConverse().messages[0].content[1]).toEqual(imageOf(photo));
+  expect(later.toConverse().messages[0].content[0]).toEqual(imageOf(photo));
   expect(operations.filter((name) => /^(Put|Get)Object/.test(name))).toEqual(["PutObject", "GetObject"]);
   expect(objectsOf(stack, ids.sessionId)).toHaveLength(1);
 });
@@ -60,7 +61,7 @@ test("a file is stored and shown under its true type, whatever it came with", as
   );
   expect(
     later.toConverse().messages[0].content.flatMap((block) => (block.image ?? block.document)?.format ?? []),
-  ).toEqual(["jpeg", "jpeg", "png", "png", "pdf", "pdf", "csv", "md"]);
+  ).toEqual(["jpeg", "jpeg", "png", "png", "pdf", "pdf"]);
 });
 
 test.for([
@@ -94,11 +95,11 @@ test("an exchange with reasoning and a tool's file is resumed elsewhere with the
   const exchange = await begin(clientOf(stack), ids, "m1", message);
   await exchange.save(thinksAndCalls);
   await exchange.save(found(imageOf(png(300_000))));
-  const prompt = exchange.toConverse({ toolConfig });
+  const prompt = exchange.toConverse(request);
   expect(prompt.messages[1]).toEqual(thinksAndCalls);
   expect(prompt.messages[2].content[0].toolResult.content[0].image.source.bytes).toHaveLength(300_000);
   const resumed = await begin(clientOf(stack), ids, "m1", message);
-  expect(sha256(JSON.stringify(resumed.toConverse({ toolConfig })))).toBe(sha256(JSON.stringify(prompt)));
+  expect(sha256(JSON.stringify(resumed.toConverse(request)))).toBe(sha256(JSON.stringify(prompt)));
 });
 
 describe("in an outage", () => {
@@ -112,15 +113,15 @@ describe("in an outage", () => {
       saved: "stored",
       filesNotKept: [{ name: "cover.png", notKept: "OUTAGE" }, { notKept: "OUTAGE" }],
     });
-    expect(exchange.toConverse({ toolConfig }).messages).toMatchObject([
-      { content: [{}, imageOf(photo)] },
+    expect(exchange.toConverse(request).messages).toMatchObject([
+      { content: [imageOf(photo), {}] },
       thinksAndCalls,
       { content: [found(imageOf(scan))] },
     ]);
 
     // The reasoning was signed over a photo that this prompt lacks.
     const { context } = await (await memory.open(ids)).load();
-    const later = stringsIn(toConverse(context, { toolConfig })).join();
+    const later = stringsIn(toConverse(context, request)).join();
     expect(later).toContain('"cover.png", image/png. It was not kept.');
     expect(later).not.toContain("c2ln");
 
@@ -138,7 +139,7 @@ describe("in an outage", () => {
     const photo = png(50_000);
     const exchange = await begin(memory, newIds(), "m1", { text: "Torn?", attachments: [photo] });
     expect(exchange).toMatchObject({ saved: "queued", filesNotKept: [{ notKept: "OUTAGE" }] });
-    expect(exchange.toConverse().messages[0].content).toEqual([{ text: "Torn?" }, imageOf(photo)]);
+    expect(exchange.toConverse().messages[0].content).toEqual([imageOf(photo), { text: "Torn?" }]);
     expect(JSON.parse(JSON.parse(sqs.bodies[0]).MessageBody).turns[0].attachments).toEqual(
       exchange.filesNotKept,
     );
