@@ -235,3 +235,12 @@ test("the launcher, a message, a vote and closing all work by keyboard", async (
   await box.press("Escape");
   await expect.poll(focused).toBe("Open chat");
 });
+
+test("a guardrail that stops the answer with no words does not leave the customer in silence", async () => {
+  const { say, shows, page } = await chatting();
+  shop.respond = () => ({ type: "message", role: "assistant", content: [], stop_reason: "refusal" });
+  await say("Something forbidden");
+  await shows("The assistant can’t help with that.");
+  await page.reload();
+  await shows("The assistant can’t help with that.");
+});

@@ -104,3 +104,16 @@ test("what is past a limit is refused in a customer's words, and nothing that th
   await hides("That message is too long.");
   expect(await box.inputValue()).toHaveLength(8001);
 });
+
+test("a file that the bot gave up on halfway can be tried again after a reload", async () => {
+  const { page, button, box, shows, has } = await chatting();
+  shop.respond = (_, { write }) => (write("Let me see"), Promise.reject(new Error("Throttled")));
+  const file = { name: "order.csv", mimeType: "text/csv", buffer: Buffer.from("id\n1\n") };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await box.press("Enter");
+  await shows("We couldn’t answer just now.");
+  await page.reload();
+  shop.respond = () => "One order.";
+  await button("Try again").click();
+  await has("Hi", "Re: Hi", "Let me see", "One order.");
+});

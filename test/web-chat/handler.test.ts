@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test, vi } from "vitest";
+import { MemoryError } from "../../client/errors.js";
+import { unavailable } from "../../model/errors.js";
 import { declared, put } from "../attachments/support.js";
 import { allTurns, newSession, uniqueId, useStack } from "../support/index.js";
 import { gate, handlerFor } from "./shop.js";
@@ -109,6 +111,44 @@ test("a customer gets their web conversation on another device, and never one fr
   const { sessionId } = await laptop.init();
   expect((await phone.init({ start: false })).sessionId).toBe(sessionId);
   expect(await phone.say("Hi")).toMatchObject({ reply: "Re: Hi" });
+});
+
+test("a vote keeps the shop's own annotations, and goes only on a reply that the customer can see", async () => {
+  const [guest, id] = [await started(), randomUUID()];
+  const { sessionId } = guest;
+  const ids = { sessionId, responseId: `${id}:reply:1` };
+  await guest.say("Hi", id);
+  await memory.orchestrator.annotateTurn({ ...ids, annotations: JSON.stringify({ score: 3 }) });
+  await memory.orchestrator.appendTurn({
+    sessionId,
+    responseId: "rules",
+    role: "SYSTEM",
+    content: "Be kind",
+  });
+
+  expect(await guest.post("vote", { messageId: ids.responseId, vote: "down" })).toEqual({});
+  expect(JSON.parse((await memory.orchestrator.turn(ids)).annotations)).toEqual({ score: 3, vote: "down" });
+  for (const messageId of [id, "rules", "none"])
+    expect(await guest.post("vote", { messageId, vote: "down" }), messageId).toMatchObject({
+      code: "invalid",
+    });
+});
+
+test("in an outage, a visitor whose key is in the cookie goes on in their own conversation", async () => {
+  const options = { onError: vi.fn() };
+  const guest = await started(options);
+  const { sessionId, cookie } = guest;
+  const down = new MemoryError(unavailable("the table is down"));
+  options.memory = { session: () => Promise.reject(down) };
+  expect([await guest.init(), guest.cookie]).toEqual([{ sessionId, access: null, ended: false }, cookie]);
+
+  guest.cookie = `__Host-manga-chat=v1.session.${sessionId}`;
+  expect(await guest.init()).toMatchObject({ code: "unavailable" });
+});
+
+test("over HTTPS the cookie is secure, even from a page that hides its origin", async () => {
+  const response = await browser().request("init", {}, { origin: "null", "sec-fetch-site": "same-origin" });
+  expect(response.headers.get("set-cookie")).toMatch(/^__Host-.*Secure/);
 });
 
 test("a repeated message is stored once and answered once", async () => {

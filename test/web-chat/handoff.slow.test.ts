@@ -73,3 +73,15 @@ test("the bot answers a new customer during an outage, and the page catches up a
   await hides("Connection lost.");
   await has("Hi", "Re: Hi");
 });
+
+test("a page that loads during an outage can go on with its conversation", async () => {
+  const { say, has, shows, page } = await chatting();
+  shop.respond = () => "Still here";
+  memory.faults.api = true;
+  await page.reload();
+  await say("Hello?");
+  await shows("Still here");
+  memory.faults.api = false;
+  await page.evaluate("dispatchEvent(new Event('online'))");
+  await has("Hi", "Re: Hi", "Hello?", "Still here");
+});

@@ -27,6 +27,8 @@ async function connected(settings = {}) {
     const json = (value: object) => ({ ok: true, status: 200, json: async () => value });
     if (world.isDown) throw new TypeError("Failed to fetch");
     if (url.endsWith("/init")) {
+      if (world.refusal)
+        return { ok: false, headers: new Headers(), json: async () => null, ...world.refusal };
       const access = world.sessionId && { ...ACCESS, token: String(Date.now() + ACCESS.expiresInMs) };
       return json({ sessionId: world.sessionId, access, ended: false });
     }
@@ -107,6 +109,23 @@ test("in an outage the page backs off, says so, and recovers by itself", async (
   world.isDown = false;
   await during(MINUTE);
   expect(chat.getState().connection).toBe("live");
+});
+
+test.for([
+  [{ status: 401 }, 0],
+  [{ status: 403 }, 0],
+  [{ status: 200, ok: true, redirected: true }, 0],
+  [{ status: 429 }, 1],
+  [{ status: 503 }, 1],
+] as const)("when the shop answers init with %j, %i messages stay on the page", async ([refusal, count]) => {
+  const page = { turns: [turn(1, "USER", "Mine")], replacesAfter: "0" };
+  const { chat, world, during } = await connected({ page });
+  world.refusal = refusal;
+  await chat.refresh();
+  expect(chat.getState().messages).toHaveLength(count);
+  world.refusal = undefined;
+  await during(MINUTE);
+  expect(chat.getState().messages).toHaveLength(1);
 });
 
 test("a closed store makes no request and leaves no timer", async () => {

@@ -36,11 +36,13 @@ const stream = (id: string, text: string) => (model) => streamed(model, id, text
 const answer = (id: string, reply: string | null) => (model) =>
   finished(model, [id], { type: "done", reply, forgetful: false });
 const fail = (id: string) => (model) => finished(model, [id], "failed");
+const giveUp = (id: string) => (model) => finished(model, [id], "unanswered");
 
 const after = (...steps) => [open("s"), read(), ...steps].reduce((model, step) => step(model), EMPTY);
 const shown = (model) => viewOf(model, 0).messages.map(({ text, state }) => `${text} ${state}`.trim());
 
 const asked = [write("q"), send("q")];
+const BLOCKED = { blocked: true };
 const question = turn(1, "USER", "q");
 const reply = (place: number, text: string) => turn(place, "ASSISTANT", text, { replyTo: "q" });
 
@@ -75,6 +77,26 @@ test.for([
     "a late reply clears the failure",
     [...asked, fail("q"), read([question, reply(2, "A")])],
     ["q sent", "A sent"],
+  ],
+  [
+    "what the bot said before it gave up does not",
+    [...asked, read([question, reply(2, "Let me check")]), giveUp("q")],
+    ["q unanswered", "Let me check sent"],
+  ],
+  [
+    "but a later message does",
+    [...asked, read([question, reply(2, "A")]), giveUp("q"), read([turn(3, "USER", "r")])],
+    ["q sent", "A sent", "r sent"],
+  ],
+  [
+    "the last message that a guardrail stopped in silence says so",
+    [read([turn(1, "USER", "q", BLOCKED), turn(2, "USER", "r", BLOCKED), turn(3, "USER", "s")])],
+    ["q sent", "r blocked", "s sent"],
+  ],
+  [
+    "a guardrail's own words need no more",
+    [read([turn(1, "USER", "q", BLOCKED), turn(2, "ASSISTANT", "Sorry", BLOCKED)])],
+    ["q sent", "Sorry sent"],
   ],
   [
     "an agent's message needs no retry",
@@ -162,6 +184,16 @@ test("another tab's message is taken to have a reply on its way, but not for eve
     false,
     false,
   ]);
+});
+
+test("a message that the bot gave up on can be retried after a reload, unless it has been redacted", () => {
+  const stored = read([question, reply(2, "Let me check")]);
+  const kept = toKeep(after(...asked, stored, giveUp("q")));
+  const restore = (model) => queued(model, toRestore(model, kept));
+  const reloaded = after(stored, restore);
+  expect(shown(reloaded)).toEqual(["q unanswered", "Let me check sent"]);
+  expect(nextBatch(staged(reloaded, ["q"], "held"))).toMatchObject([{ id: "q", text: "q" }]);
+  expect(toKeep(after(read([], { redacted: [{ ...question, content: null }] }), restore))).toBeUndefined();
 });
 
 test("unsent messages come back after a reload, but only into their own conversation", () => {

@@ -25,6 +25,11 @@ async function* linesOf(body: ReadableStream<Uint8Array<ArrayBuffer>>): AsyncGen
   }
 }
 
+/** As a shop's sign-in does: by a status, or by leading to a page of its own. */
+function turnsAway({ status, redirected, headers }: Response): boolean {
+  return status === 401 || status === 403 || (redirected && !headers.get("content-type")?.includes("json"));
+}
+
 export class HandlerClient {
   readonly #options: ConnectOptions;
 
@@ -69,6 +74,7 @@ export class HandlerClient {
       body,
       signal,
     });
+    if (turnsAway(response)) throw new ChatError("forbidden", `${endpoint} turned the visitor away.`);
     if (response.ok) return response;
     // A proxy's refusal has a body of its own.
     const refusal = (await response.json().catch(() => null)) as Partial<Refused> | null;

@@ -9,13 +9,16 @@ export interface HeldTurn extends CustomerTurn {
 
 export type Standing = Omit<Updates, "turns" | "redacted" | "replacesAfter" | "cursor" | "more">;
 
+/** `unanswered` is the handler's word that it has given up. After `failed`, it may still be at work. */
+export type Mishap = "failed" | "unanswered" | "refused";
+
 /** A message from this page, until the API has shown it and nothing more is to be done about it. */
 export interface Outgoing {
   readonly id: string;
   readonly text: string;
   readonly files: readonly File[];
   readonly createdAt: string;
-  readonly stage: "held" | "sending" | "sent" | "failed" | "refused";
+  readonly stage: "held" | "sending" | "sent" | Mishap;
 }
 
 /** A reply as the handler gave it, until the API has shown the stored one. */
@@ -61,13 +64,21 @@ export function turnOf({ turns }: Model, responseId: string): HeldTurn | undefin
   return turns.findLast((turn) => turn.responseId === responseId);
 }
 
+export function canRetry({ stage }: Outgoing): boolean {
+  return stage === "failed" || stage === "unanswered";
+}
+
 /** Drops the page's own copies of what the API now shows. */
 function settled(model: Model): Model {
   const isSettled = ({ id, stage }: Outgoing): boolean => {
     const turn = turnOf(model, id);
-    if (!turn || stage === "sending") return false;
+    if (!turn || stage === "held" || stage === "sending") return false;
+    // What the bot said before it gave up, such as "Let me check", is no answer.
+    const isOver = model.turns.some(
+      (later) => later.id > turn.id && (stage !== "unanswered" || later.replyTo !== id),
+    );
     // A stored message is worth sending again only while the bot still owes it a reply.
-    const isOwed = turn === model.turns.at(-1) && !turn.isRedacted && model.standing?.status !== "CLAIMED";
+    const isOwed = !isOver && !turn.isRedacted && model.standing?.status !== "CLAIMED";
     return stage === "sent" || !isOwed;
   };
   const isStored = ({ replyTo, isStreaming }: Draft): boolean =>
@@ -148,11 +159,7 @@ export function streamed(model: Model, replyTo: string, piece: string): Model {
 }
 
 /** The request that carried `ids` has ended. What it streamed stays only as part of a reply. */
-export function finished(
-  model: Model,
-  ids: readonly string[],
-  result: Answered | "failed" | "refused",
-): Model {
+export function finished(model: Model, ids: readonly string[], result: Answered | Mishap): Model {
   const answer = typeof result === "string" ? undefined : result;
   const draft = { replyTo: ids.at(-1) ?? "", text: answer?.reply ?? "", isStreaming: false };
   const notice = answer?.forgetful ? "forgetful" : model.notice;

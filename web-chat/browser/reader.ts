@@ -1,7 +1,7 @@
 // Keeps the store up to date: asks the handler whose conversation this is, and the API what is in it.
 
 import type { Updates } from "../../model/api.js";
-import type { Requests } from "../protocol.js";
+import type { Opened, Requests } from "../protocol.js";
 import { read } from "./api.js";
 import { ChatError, hasCode } from "./errors.js";
 import type { HandlerClient } from "./handler-client.js";
@@ -111,8 +111,14 @@ export class Reader {
       .alone(() => this.handler.call("init", request))
       .catch((error: unknown) => {
         this.#mustIdentify = true;
+        // A chat for members alone refuses whoever comes after a sign-out, and they must not see the last one's.
+        if (hasCode(error, "forbidden")) this.#open({ sessionId: null, access: null, ended: false });
         throw error;
       });
+    this.#open(reply);
+  }
+
+  #open(reply: Opened): void {
     const before = this.store.model.sessionId;
     this.store.change((model) => opened(model, reply, Date.now()));
     const { sessionId } = this.store.model;

@@ -5,7 +5,7 @@ import { type Answered, MAX_MESSAGE_LENGTH, type SentMessage } from "../protocol
 import { ChatError, hasCode } from "./errors.js";
 import { checkFiles, nameOf, put, sha256, shrunk } from "./files.js";
 import type { HandlerClient } from "./handler-client.js";
-import { finished, nextBatch, type Outgoing, queued, staged, streamed } from "./model.js";
+import { canRetry, finished, nextBatch, type Outgoing, queued, staged, streamed, turnOf } from "./model.js";
 import type { Reader } from "./reader.js";
 import type { Store } from "./store.js";
 
@@ -32,7 +32,7 @@ export class Sender {
   }
 
   retry(messageId: string): void {
-    const isFailed = this.store.model.outbox.some(({ id, stage }) => id === messageId && stage === "failed");
+    const isFailed = this.store.model.outbox.some((message) => message.id === messageId && canRetry(message));
     if (isFailed) this.store.change((model) => staged(model, [messageId], "held"));
     void this.#flush();
   }
@@ -44,6 +44,7 @@ export class Sender {
     this.store.change((model) => staged(model, ids, "sending"));
     const result = await this.#deliver(batch).catch((error: unknown) => {
       if (hasCode(error, "changed")) void this.reader.refresh();
+      if (hasCode(error, "failed")) return "unanswered";
       // Of several, one may be at fault, so each can be retried alone.
       return hasCode(error, "invalid") && batch.length === 1 ? "refused" : "failed";
     });
@@ -66,6 +67,17 @@ export class Sender {
 
   /** Puts a message's files in the bucket. A retry sends only those that are still missing. */
   async #upload(sessionId: string, { id: messageId, text, files: chosen }: Outgoing): Promise<SentMessage> {
+    // A stored message must name the same files again, and after a reload the page no longer has their bytes.
+    const stored = turnOf(this.store.model, messageId)?.attachments;
+    if (stored) {
+      const files = stored.map(({ id, size, mediaType, name }) => ({
+        id,
+        size,
+        mediaType,
+        name: name ?? "",
+      }));
+      return { id: messageId, text, files };
+    }
     const blobs = new Map<string, File>();
     // One at a time, since a decoded photo takes some 50 MB.
     for (const file of chosen) {

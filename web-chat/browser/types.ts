@@ -19,8 +19,12 @@ export interface ChatFile {
   readonly blob?: Blob;
 }
 
-/** `unanswered`: the message is stored, but the bot failed. `refused`: sending it again would not help. */
-export type Failure = "unsent" | "unanswered" | "refused";
+/**
+ * - `unanswered`: the message is stored, but the bot failed.
+ * - `refused`: it is not stored, and sending it again would not help.
+ * - `blocked`: a guardrail stopped the answer, and gave no words of its own.
+ */
+export type Failure = "unsent" | "unanswered" | "refused" | "blocked";
 
 export interface ChatMessage {
   /** The turn's response id. A reply that is not stored yet has a stand-in. */

@@ -1,6 +1,6 @@
 // What the customer sees, worked out from what the store knows.
 
-import { type Draft, type HeldTurn, type Model, type Outgoing, turnOf } from "./model.js";
+import { canRetry, type Draft, type HeldTurn, type Model, type Outgoing, turnOf } from "./model.js";
 import type { ChatMessage, ChatState } from "./types.js";
 
 /** How long a message from another tab, or from before a reload, is taken to have a reply on its way. */
@@ -12,12 +12,21 @@ const STATES = {
   sending: "sending",
   sent: "sent",
   failed: "unsent",
+  unanswered: "unsent",
   refused: "refused",
 } as const;
 
-function stateOf(turn: HeldTurn, { outbox }: Model): ChatMessage["state"] {
+/** A guardrail may give a reply of its own, or none. Then the last message that it stopped must say so. */
+function isBlockedInSilence(turn: HeldTurn, { turns }: Model): boolean {
+  if (turn.role !== "USER" || !turn.blocked) return false;
+  const next = turns[turns.indexOf(turn) + 1];
+  return next === undefined || (next.role === "USER" && !next.blocked);
+}
+
+function stateOf(turn: HeldTurn, model: Model): ChatMessage["state"] {
   if (turn.isRedacted) return "redacted";
-  if (outbox.some(({ id, stage }) => id === turn.responseId && stage === "failed")) return "unanswered";
+  if (isBlockedInSilence(turn, model)) return "blocked";
+  if (model.outbox.some((sent) => sent.id === turn.responseId && canRetry(sent))) return "unanswered";
   return turn.partial ? "partial" : "sent";
 }
 
@@ -65,7 +74,7 @@ function messagesOf(model: Model): ChatMessage[] {
 export function thinkingUntil({ turns, outbox, notice }: Model): number {
   const last = turns.at(-1);
   // What a customer last said to an agent is not the bot's to answer.
-  if (last?.role !== "USER" || notice === "agentLeft" || outbox.length > 0) return 0;
+  if (last?.role !== "USER" || last.blocked || notice === "agentLeft" || outbox.length > 0) return 0;
   return Date.parse(last.createdAt) + THINKING_MS;
 }
 

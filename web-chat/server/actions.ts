@@ -1,7 +1,10 @@
 // POST upload, vote and leave.
 
-import { isMemoryError, type Upload } from "../../client/index.js";
+import { isMemoryError, type Session, type Upload } from "../../client/index.js";
+import { isRecord } from "../../client/json.js";
+import { isForCustomer } from "../../model/customer-view.js";
 import type { Replies, Requests } from "../protocol.js";
+import { Refusal } from "./refusal.js";
 import { chatOf, ownerOf, type Visit } from "./visit.js";
 
 /** Moves the files that have arrived into place, and gives an upload for each of the others. */
@@ -22,15 +25,25 @@ export async function upload(visit: Visit, body: Requests["upload"]): Promise<Re
   return { uploads: await missingFiles(visit, body) };
 }
 
+async function sessionOf(visit: Visit, shown: { readonly sessionId: string }): Promise<Session> {
+  const { sessionId } = await chatOf(visit, shown);
+  return visit.memory.session({ sessionId, ...ownerOf(visit) });
+}
+
 export async function vote(visit: Visit, body: Requests["vote"]): Promise<Replies["vote"]> {
-  const chat = await chatOf(visit, body);
-  await chat.annotate(body.messageId, { vote: body.vote });
+  const { sessionId } = await sessionOf(visit, body);
+  const ids = { sessionId, responseId: body.messageId };
+  const turn = await visit.memory.turn(ids);
+  if (!turn || turn.role === "USER" || !isForCustomer(turn))
+    throw new Refusal("invalid", "messageId must name a reply that the customer can see.");
+  // Annotations are replaced whole, and the others are the shop's own.
+  const others = isRecord(turn.annotations) ? turn.annotations : {};
+  await visit.memory.annotateTurn({ ...ids, annotations: { ...others, vote: body.vote } });
   return {};
 }
 
 export async function leave(visit: Visit, body: Requests["leave"]): Promise<Replies["leave"]> {
-  const { sessionId } = await chatOf(visit, body);
-  const { status, handoff } = await visit.memory.session({ sessionId, ...ownerOf(visit) });
+  const { sessionId, status, handoff } = await sessionOf(visit, body);
   if (status === "BOT" || !handoff?.handoffId) return {};
   await visit.memory
     .releaseHandoff({ sessionId, handoffId: handoff.handoffId, outcome: "ABANDONED" })

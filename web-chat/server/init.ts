@@ -72,9 +72,10 @@ async function open(visit: Visit, { start = true, pageContext }: Requests["init"
 
 export function init(visit: Visit, body: Requests["init"]): Promise<Response> {
   return open(visit, body).catch((error: unknown) => {
-    if (!isMemoryError(error, "Unavailable") || body.start === false || visit.ticket) throw error;
-    // The bot answers through an outage, and the first message starts the session when it is replayed.
-    const ticket = newTicket();
+    // The bot answers through an outage, and a replayed message starts its session if there is none. Only the API
+    // can say whose a ticket without a key is, and replacing it would take its customer out of their conversation.
+    const ticket = visit.ticket ?? newTicket();
+    if (!isMemoryError(error, "Unavailable") || body.start === false || !ticket.key) throw error;
     return reply(visit, ticket, { sessionId: ticket.sessionId, access: null, ended: false });
   });
 }

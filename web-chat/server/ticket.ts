@@ -30,9 +30,9 @@ export function isWebSession(sessionId: string): boolean {
   return COOKIE.test(`v1.session.${sessionId}`);
 }
 
-/** A proxy may have ended the TLS, so the page's origin is asked first. */
+/** A proxy may have ended the TLS, so the page's origin counts too. */
 function isSecure({ headers, url }: Request): boolean {
-  return (headers.get("origin") ?? url).startsWith("https:");
+  return [url, headers.get("origin")].some((address) => address?.startsWith("https:"));
 }
 
 /** The prefix keeps a sibling domain from planting a key that it knows. Browsers take it over HTTPS alone. */

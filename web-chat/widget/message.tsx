@@ -26,6 +26,7 @@ function Votes({ message }: { message: ChatMessage }): ReactNode {
 
 function Failure({ message: { id, state } }: { message: ChatMessage }): ReactNode {
   const { chat, words, keepFocus } = useWidget();
+  if (state === "blocked") return <p className="failure">{words.blocked}</p>;
   if (state !== "unsent" && state !== "unanswered" && state !== "refused") return null;
   const pressing = (action: (messageId: string) => void) => () => {
     keepFocus();

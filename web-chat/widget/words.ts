@@ -40,6 +40,7 @@ const ENGLISH = {
   unsent: "Not sent.",
   unanswered: "We couldn’t answer just now.",
   refused: "This message can’t be sent.",
+  blocked: "The assistant can’t help with that.",
   waiting: "Waiting for a person",
   place: (position: number) =>
     position === 1
@@ -101,6 +102,7 @@ const JAPANESE: Words = {
   unsent: "送信できませんでした。",
   unanswered: "ただいま回答できませんでした。",
   refused: "このメッセージは送信できません。",
+  blocked: "この内容にはお答えできません。",
   waiting: "担当者におつなぎしています",
   place: (position) =>
     position === 1
