@@ -21,6 +21,7 @@ const WHOLE: Share = { read: 1, write: 1 };
 /** An append writes three units to the table and two to this index. Only a resume reads it. */
 export const CUSTOMER_INDEX_SHARE: Share = { read: 0.05, write: 2 / 3 };
 export const HANDOFF_INDEX_SHARE: Share = { read: 0.05, write: 0.05 };
+export const SESSIONS_INDEX_SHARE: Share = { read: 0.05, write: 0.05 };
 
 type Throughput = Pick<GlobalSecondaryIndexPropsV2, "readCapacity" | "writeCapacity" | "warmThroughput">;
 

@@ -10,8 +10,14 @@ import {
 } from "aws-cdk-lib/aws-dynamodb";
 import { Grant, type IGrantable } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
-import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../model/keys.js";
-import { CUSTOMER_INDEX_SHARE, HANDOFF_INDEX_SHARE, indexCapacity, tableCapacity } from "./capacity.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, SESSIONS_INDEX } from "../model/keys.js";
+import {
+  CUSTOMER_INDEX_SHARE,
+  HANDOFF_INDEX_SHARE,
+  indexCapacity,
+  SESSIONS_INDEX_SHARE,
+  tableCapacity,
+} from "./capacity.js";
 import { grantKeyUse } from "./encryption.js";
 import type { ConversationMemoryProps } from "./props.js";
 
@@ -85,6 +91,15 @@ export function createSessionsTable(scope: Construct, props: ConversationMemoryP
         projectionType: ProjectionType.INCLUDE,
         nonKeyAttributes: ["session_id", "customer_id", "handoff", "ttl"],
         ...indexCapacity(props, HANDOFF_INDEX_SHARE),
+      },
+      {
+        // An append changes none of this either.
+        indexName: SESSIONS_INDEX,
+        partitionKey: { name: "listed", type: AttributeType.STRING },
+        sortKey: { name: "created_at", type: AttributeType.NUMBER },
+        projectionType: ProjectionType.INCLUDE,
+        nonKeyAttributes: ["ttl"],
+        ...indexCapacity(props, SESSIONS_INDEX_SHARE),
       },
     ],
   });

@@ -133,6 +133,10 @@ export class Operations {
     return this.pages("handoffs", args, options);
   }
 
+  sessions(args: ListArgs<Api.QuerySessionsArgs> = {}, options?: CallOptions): List<Api.ListedSession> {
+    return this.pages("sessions", args, options);
+  }
+
   async customerToken(args: Api.QueryCustomerTokenArgs, options?: CallOptions): Promise<CustomerAccess> {
     const token = await this.call("customerToken", args, options);
     const { graphqlUrl } = this.transport.outputs;

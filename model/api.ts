@@ -72,6 +72,12 @@ export type Saved =
 /** How a provider's request spells a file's bytes. */
 export type FileSpelling = "BYTES" | "BASE64" | "DATA_URL";
 
+export type FlagReason =
+  | "THUMBS_DOWN"
+  | "GUARDRAIL"
+  /** A handoff was rated 2 or less. */
+  | "LOW_RATING";
+
 export type ErasureStatus =
   /** Sessions are still being deleted. */
   | "ERASING"
@@ -122,6 +128,9 @@ export type Rewind = {
 
 export type SessionRef = {
   readonly sessionId: Scalars["ID"]["output"];
+  readonly status: SessionStatus;
+  /** The latest text that the customer may see, on one line of at most 140 characters. Null if there is none. */
+  readonly preview: Maybe<Scalars["String"]["output"]>;
   readonly turnCount: Scalars["Int"]["output"];
   readonly updatedAt: Scalars["AWSDateTime"]["output"];
   readonly expiresAt: Scalars["AWSDateTime"]["output"];
@@ -129,6 +138,42 @@ export type SessionRef = {
 
 export type SessionPage = {
   readonly items: ReadonlyArray<SessionRef>;
+  readonly nextToken: Maybe<Scalars["String"]["output"]>;
+};
+
+/** Why a session needs a supervisor's look. */
+export type Flag = {
+  readonly reason: FlagReason;
+  /** The turn with the thumbs-down, which may be in `replacedAnswers` by now, or the first that a guardrail stopped. */
+  readonly turnId: Maybe<Scalars["ID"]["output"]>;
+  /** The handoff that was rated. */
+  readonly handoffId: Maybe<Scalars["ID"]["output"]>;
+  readonly flaggedAt: Scalars["AWSDateTime"]["output"];
+  readonly reviewed: Scalars["Boolean"]["output"];
+};
+
+export type ListedSession = {
+  readonly sessionId: Scalars["ID"]["output"];
+  readonly customerId: Maybe<Scalars["ID"]["output"]>;
+  readonly status: SessionStatus;
+  readonly turnCount: Scalars["Int"]["output"];
+  readonly createdAt: Scalars["AWSDateTime"]["output"];
+  readonly updatedAt: Scalars["AWSDateTime"]["output"];
+  readonly expiresAt: Scalars["AWSDateTime"]["output"];
+  /** The customer's first text, on one line of at most 140 characters. Null if there is none. */
+  readonly firstMessage: Maybe<Scalars["String"]["output"]>;
+  /** The latest 50 since any clear, newest first. */
+  readonly flags: ReadonlyArray<Flag>;
+  /** One of the flags has not been reviewed. */
+  readonly flagged: Scalars["Boolean"]["output"];
+  /** Who last marked it as reviewed. */
+  readonly reviewedBy: Maybe<Scalars["String"]["output"]>;
+  readonly reviewedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+};
+
+export type ListedSessionPage = {
+  readonly items: ReadonlyArray<ListedSession>;
+  /** Null on the last page. A page can be short, or empty, and still have one. */
   readonly nextToken: Maybe<Scalars["String"]["output"]>;
 };
 
@@ -398,6 +443,7 @@ export type SessionExport = {
   readonly turns: ReadonlyArray<Turn>;
   readonly summaries: ReadonlyArray<Summary>;
   readonly notes: ReadonlyArray<Note>;
+  readonly replacedAnswers: ReadonlyArray<Turn>;
 };
 
 /** A long session spans pages. */
@@ -698,6 +744,16 @@ export type Query = {
   readonly turn: Maybe<Turn>;
   /** An earlier summary, as a context once held it. Null if it is not stored. */
   readonly summary: Maybe<Summary>;
+  /**
+   * Live sessions that started at or after `since` and before `until`, newest first. `flagged` keeps those with a
+   * flag that has not been reviewed. Give a token with the arguments that it came from.
+   */
+  readonly sessions: Maybe<ListedSessionPage>;
+  /**
+   * The latest answers, up to 100, that had a thumbs-down when a rewind removed them, oldest first. Each keeps its
+   * `id`, text and annotations, and is `superseded`. Its `responseId` may name a new turn by now.
+   */
+  readonly replacedAnswers: Maybe<ReadonlyArray<Turn>>;
   /** Live sessions, the most recently active first. */
   readonly customerSessions: Maybe<SessionPage>;
   /** The `context` of the customer's most recently active session that has turns, or else of the newest. Null if none is live. */
@@ -783,6 +839,18 @@ export type QuerySummaryArgs = {
   throughTurnId: Scalars["ID"]["input"];
 };
 
+export type QuerySessionsArgs = {
+  since?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
+  until?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
+  flagged?: InputMaybe<Scalars["Boolean"]["input"]>;
+  limit?: InputMaybe<Scalars["Int"]["input"]>;
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
+export type QueryReplacedAnswersArgs = {
+  sessionId: Scalars["ID"]["input"];
+};
+
 export type QueryCustomerSessionsArgs = {
   customerId: Scalars["ID"]["input"];
   limit?: InputMaybe<Scalars["Int"]["input"]>;
@@ -866,7 +934,10 @@ export type Mutation = {
    * in order, so one request can append a turn and then load the context that includes it.
    */
   readonly loadContext: Maybe<Context>;
-  /** Replaces a turn's annotations: a small value such as a thumbs-down. Null removes them. */
+  /**
+   * Takes an object whose keys replace those in the turn's annotations. A null removes its key, and a null in place of
+   * the object removes them all. The key `vote`, as "up" or "down", is a vote.
+   */
   readonly annotateTurn: Maybe<TurnEvent>;
   /** Replaces each of these lists that is given, on a stored turn. */
   readonly markTurn: Maybe<TurnEvent>;
@@ -903,8 +974,13 @@ export type Mutation = {
   readonly addNote: Maybe<Note>;
   /** For an import: puts an exported note back, under its author's name. The same call again is safe. */
   readonly restoreNote: Maybe<Note>;
+  /**
+   * Takes a session off the flagged list, until its next flag. With the `flaggedAt` of the newest flag that the
+   * caller has seen, later ones stay open.
+   */
+  readonly markReviewed: Maybe<ListedSession>;
   readonly redactNote: Maybe<Note>;
-  /** Removes a turn's content, from the turn and from every summary. */
+  /** Removes a turn's content, from the turn and from every summary. It also takes the id of a replaced answer. */
   readonly redactTurn: Maybe<TurnEvent>;
   /** Removes parts of a session's own text. Each is null afterwards. */
   readonly redactSession: Maybe<Session>;
@@ -1028,6 +1104,11 @@ export type MutationAddNoteArgs = {
 
 export type MutationRestoreNoteArgs = {
   input: RestoreNoteInput;
+};
+
+export type MutationMarkReviewedArgs = {
+  sessionId: Scalars["ID"]["input"];
+  flaggedAt?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
 };
 
 export type MutationRedactNoteArgs = {

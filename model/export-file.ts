@@ -100,7 +100,8 @@ export function exportLines(
       }
     }
     const turns = [...item.turns].map((turn) => withFilesExported(withValues(turn), written));
-    const parsed = { ...item, session: withValues(item.session), turns };
+    const replacedAnswers = [...item.replacedAnswers].map((turn) => withValues(turn));
+    const parsed = { ...item, session: withValues(item.session), turns, replacedAnswers };
     previous = sessionLine(parsed, previous, items[index + 1]);
     lines.push(previous);
   });

@@ -17,6 +17,7 @@ export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   attachmentUrls: ["orchestrator", "privacy", "exchange"],
   summary: ["orchestrator"],
   customerSessions: ["orchestrator"],
+  sessions: ["privacy"],
   resume: ["orchestrator"],
   handoffs: ["orchestrator"],
   updates: ["orchestrator"],

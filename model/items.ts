@@ -1,6 +1,6 @@
 // The items of the sessions table. Times are epoch milliseconds, except `ttl`, which is in seconds.
 
-import type { HandoffOutcome, HandoffStatus, Role, Tier, ToolCall } from "./api.js";
+import type { FlagReason, HandoffOutcome, HandoffStatus, Role, Tier, ToolCall } from "./api.js";
 import type { StoredAttachment } from "./attachments.js";
 
 export const ITEM_VERSION = 1;
@@ -72,6 +72,8 @@ export interface MetaItem extends Item {
   /** The keys of the handoff index. */
   readonly handoff_queue?: HandoffQueue;
   readonly handoff_rank?: string;
+  /** With `created_at`, the key of the sessions index. Absent if a release before 2.0 started the session. */
+  readonly listed?: string;
   readonly erased_at?: undefined;
 }
 
@@ -144,6 +146,30 @@ export interface NoteItem extends Item {
   readonly note_text?: string;
   readonly author_id: string;
   readonly author_name: string;
+  readonly created_at: number;
+}
+
+export interface StoredFlag {
+  readonly reason: FlagReason;
+  readonly turn_id?: string;
+  readonly handoff_id?: string;
+  /** Names a guardrail's stop, which blocks several turns. */
+  readonly exchange?: string;
+  readonly at: number;
+}
+
+/** Why a session needs a supervisor's look, and how far one has got. */
+export interface FlagsItem extends Item {
+  /** Newest first. */
+  readonly flags: readonly StoredFlag[];
+  /** Rises with each write. */
+  readonly revision: number;
+  /** The `at` of the newest flag that has been reviewed. */
+  readonly reviewed_through?: number;
+  readonly reviewed_by?: string;
+  readonly reviewed_at?: number;
+  /** The keys of the sessions index. The time is the session's, and `listed` is absent unless a flag awaits review. */
+  readonly listed?: string;
   readonly created_at: number;
 }
 
@@ -256,6 +282,9 @@ export interface SummaryItem extends Item, Partial<Packed> {
 export interface ItemsByKind {
   note: NoteItem;
   dedup: DedupItem;
+  flags: FlagsItem;
+  /** An answer with a thumbs-down that a rewind has removed. */
+  replaced: TurnItem;
   meta: StoredMeta;
   summary: SummaryItem;
   turn: TurnItem;
@@ -264,6 +293,8 @@ export interface ItemsByKind {
 export type ItemKind = keyof ItemsByKind;
 
 export type CustomerIndexEntry = Pick<MetaItem, "session_id" | "updated_at" | "turn_count" | "ttl">;
+
+export type SessionsIndexEntry = Required<Pick<MetaItem, "pk" | "sk" | "listed" | "created_at" | "ttl">>;
 
 export type HandoffIndexEntry = Pick<MetaItem, "session_id" | "customer_id" | "ttl"> &
   Required<Pick<MetaItem, "handoff" | "handoff_rank">>;

@@ -4,6 +4,7 @@ import { sortableTime } from "./turn-id.js";
 
 export const CUSTOMER_INDEX = "GSI1-customer-sessions";
 export const HANDOFF_INDEX = "GSI2-handoffs";
+export const SESSIONS_INDEX = "GSI3-sessions";
 
 export const SESSION_PREFIX = "SESSION#";
 export const META = "META";
@@ -15,6 +16,8 @@ export const META = "META";
 export const KEY_PREFIXES: Readonly<Record<ItemKind, string>> = {
   note: "AGENT_NOTE#",
   dedup: "DEDUP#",
+  flags: "FLAGS#",
+  replaced: "KEPT#",
   meta: META,
   summary: "SUMMARY#",
   turn: "TURN#",
@@ -53,6 +56,18 @@ export function notePrefix(generation: number): string {
 /** The letters before the caller's id keep every note below `END`, whatever its id starts with. */
 export function noteKey(sessionId: string, generation: number, noteId: string): Key {
   return { pk: partitionKey(sessionId), sk: `${notePrefix(generation)}id#${noteId}` };
+}
+
+export function flagsKey(sessionId: string, generation: number): Key {
+  return { pk: partitionKey(sessionId), sk: `${KEY_PREFIXES.flags}${sortableTime(generation)}` };
+}
+
+export function replacedPrefix(generation: number): string {
+  return `${KEY_PREFIXES.replaced}${sortableTime(generation)}#`;
+}
+
+export function replacedKey(sessionId: string, generation: number, turnId: string): Key {
+  return { pk: partitionKey(sessionId), sk: `${replacedPrefix(generation)}${turnId}` };
 }
 
 export function turnPrefix(generation: number): string {

@@ -10,12 +10,22 @@ import type {
   FileInput,
   FileRefInput,
   PutSummaryInput,
+  SessionStatus,
   Upload,
 } from "./api.js";
 import type { TokenScope } from "./customer-token.js";
 import type { ErasureRecord, Subject } from "./erasure.js";
 import type { Failure } from "./errors.js";
-import type { MetaItem, NoteItem, Packed, SummaryItem, TurnBody, TurnItem, TurnLabels } from "./items.js";
+import type {
+  FlagsItem,
+  MetaItem,
+  NoteItem,
+  Packed,
+  SummaryItem,
+  TurnBody,
+  TurnItem,
+  TurnLabels,
+} from "./items.js";
 
 /** A Lambda's actions, by name. */
 export type Actions = Record<string, { input: object; output: unknown }>;
@@ -52,6 +62,7 @@ export interface ExportedSession {
   readonly turns: TurnItem[];
   readonly summaries: SummaryItem[];
   readonly notes: NoteItem[];
+  readonly replaced: TurnItem[];
 }
 
 /** What is left once turns have been redacted, blocked or rewound. */
@@ -62,14 +73,46 @@ export interface Removed {
 
 export type RewindPoint = { fromTurnId: string } | { fromResponseId: string };
 
+export interface SessionsRequest {
+  readonly since: number;
+  readonly until: number;
+  readonly flagged: boolean;
+  readonly limit: number;
+  readonly token?: string;
+}
+
+export interface SessionBrief extends Pick<
+  MetaItem,
+  "session_id" | "customer_id" | "turn_count" | "created_at" | "updated_at" | "ttl"
+> {
+  readonly status: SessionStatus;
+}
+
+export interface SessionRow extends SessionBrief {
+  readonly firstMessage?: string;
+  readonly flags?: FlagsItem;
+}
+
+export interface PreviewedSession extends SessionBrief {
+  readonly preview?: string;
+}
+
 export type PrivacyActions = {
+  sessions: { input: SessionsRequest; output: { rows: SessionRow[]; nextToken?: string } };
+  previews: { input: { customerId: string; sessionIds: string[] }; output: PreviewedSession[] };
+  markReviewed: { input: { sessionId: string; reviewer: string; through?: number }; output: SessionRow };
+  /** `json` is the object to merge. Without one, the annotations are removed. */
+  annotate: {
+    input: { sessionId: string; responseId: string; json?: string };
+    output: { meta: MetaItem; turn: TurnItem };
+  };
   clear: { input: { sessionId: string }; output: MetaItem };
   /** For an expired session whose id is being started again. */
   purgeReplaced: { input: { sessionId: string }; output: null };
   redact: { input: { sessionId: string; turnId: string }; output: Removed & { turn: TurnItem } };
   block: { input: { sessionId: string; responseIds: string[] }; output: Removed };
   rewind: { input: { sessionId: string } & RewindPoint; output: Removed };
-  /** For an append whose response id names a turn that differs, or one that a rewind has removed. */
+  /** For an append of a blocked turn, or whose response id names a turn that differs or that a rewind has removed. */
   reconcileTurn: {
     input: {
       sessionId: string;

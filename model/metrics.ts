@@ -13,6 +13,10 @@ export const ERASURE_AGE_SECONDS = "erasure_age_seconds";
 /** For each summary asked of a model: 1 if excerpts stood in, and 0 if not. */
 export const SUMMARY_FALLBACK = "summary_fallback";
 
+/** Each time that a turn's vote becomes this. One that is changed or taken back stays counted. */
+export const VOTES_UP = "votes_up";
+export const VOTES_DOWN = "votes_down";
+
 /** From a request to its first claim, or to its end if there was none. */
 export const HANDOFF_WAIT_SECONDS = "handoff_wait_seconds";
 /** From a handoff's first claim to its end. */

@@ -14,7 +14,10 @@ const Context = `{ session ${Session} summary ${Summary} turns ${Turn} strayResu
 const TurnPage = `{ items ${Turn} nextToken }`;
 const TurnSearch = `{ items ${Turn} matchIds complete }`;
 const Download = `{ responseId id url expiresAt }`;
-const SessionRef = `{ sessionId turnCount updatedAt expiresAt }`;
+const Flag = `{ reason turnId handoffId flaggedAt reviewed }`;
+const ListedSession = `{ sessionId customerId status turnCount createdAt updatedAt expiresAt firstMessage flags ${Flag} flagged reviewedBy reviewedAt }`;
+const ListedSessionPage = `{ items ${ListedSession} nextToken }`;
+const SessionRef = `{ sessionId status preview turnCount updatedAt expiresAt }`;
 const SessionPage = `{ items ${SessionRef} nextToken }`;
 const HandoffPage = `{ items ${Handoff} nextToken }`;
 const CustomerTurn = `{ id responseId role content attachments ${Attachment} author replyTo blocked partial vote createdAt }`;
@@ -22,7 +25,7 @@ const Updates = `{ turns ${CustomerTurn} redacted ${CustomerTurn} replacesAfter 
 const CustomerToken = `{ token expiresAt }`;
 const Note = `{ sessionId noteId text authorId authorName redacted createdAt }`;
 const Agent = `{ agentId agentName available seenAt }`;
-const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} }`;
+const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} replacedAnswers ${Turn} }`;
 const ExportPage = `{ items ${SessionExport} nextToken }`;
 const Erasure = `{ erasureId status sessionsErased itemsErased requestedBy requestedAt completedAt sessionIds }`;
 const HttpHeader = `{ name value }`;
@@ -103,6 +106,24 @@ export const OPERATIONS = {
     args: { sessionId: "ID!", throughTurnId: "ID!" },
     selection: Summary,
     types: ["Summary"],
+  },
+  sessions: {
+    kind: "query",
+    args: {
+      since: "AWSDateTime",
+      until: "AWSDateTime",
+      flagged: "Boolean",
+      limit: "Int",
+      nextToken: "String",
+    },
+    selection: ListedSessionPage,
+    types: ["ListedSessionPage", "ListedSession", "Flag"],
+  },
+  replacedAnswers: {
+    kind: "query",
+    args: { sessionId: "ID!" },
+    selection: Turn,
+    types: ["Turn", "ToolCall", "Attachment"],
   },
   customerSessions: {
     kind: "query",
@@ -321,6 +342,12 @@ export const OPERATIONS = {
     types: ["Note"],
   },
   restoreNote: { kind: "mutation", args: { input: "RestoreNoteInput!" }, selection: Note, types: ["Note"] },
+  markReviewed: {
+    kind: "mutation",
+    args: { sessionId: "ID!", flaggedAt: "AWSDateTime" },
+    selection: ListedSession,
+    types: ["ListedSession", "Flag"],
+  },
   redactNote: {
     kind: "mutation",
     args: { sessionId: "ID!", noteId: "ID!" },
@@ -360,6 +387,8 @@ export interface Signatures {
   attachmentUrls: { args: Api.QueryAttachmentUrlsArgs; result: NonNullable<Api.Query["attachmentUrls"]> };
   turn: { args: Api.QueryTurnArgs; result: Api.Query["turn"] };
   summary: { args: Api.QuerySummaryArgs; result: Api.Query["summary"] };
+  sessions: { args: Api.QuerySessionsArgs; result: NonNullable<Api.Query["sessions"]> };
+  replacedAnswers: { args: Api.QueryReplacedAnswersArgs; result: NonNullable<Api.Query["replacedAnswers"]> };
   customerSessions: {
     args: Api.QueryCustomerSessionsArgs;
     result: NonNullable<Api.Query["customerSessions"]>;
@@ -414,6 +443,7 @@ export interface Signatures {
   setPresence: { args: Api.MutationSetPresenceArgs; result: NonNullable<Api.Mutation["setPresence"]> };
   addNote: { args: Api.MutationAddNoteArgs; result: NonNullable<Api.Mutation["addNote"]> };
   restoreNote: { args: Api.MutationRestoreNoteArgs; result: NonNullable<Api.Mutation["restoreNote"]> };
+  markReviewed: { args: Api.MutationMarkReviewedArgs; result: NonNullable<Api.Mutation["markReviewed"]> };
   redactNote: { args: Api.MutationRedactNoteArgs; result: NonNullable<Api.Mutation["redactNote"]> };
   redactTurn: { args: Api.MutationRedactTurnArgs; result: NonNullable<Api.Mutation["redactTurn"]> };
   redactSession: { args: Api.MutationRedactSessionArgs; result: NonNullable<Api.Mutation["redactSession"]> };
@@ -434,6 +464,7 @@ export type IamField =
   | "attachmentUrls"
   | "turn"
   | "summary"
+  | "sessions"
   | "customerSessions"
   | "resume"
   | "handoffs"

@@ -85,7 +85,9 @@ export function pageContextRule(pageContext: unknown): Rule {
 }
 
 export function annotationsRule(annotations: unknown): Rule {
-  return lengthRule("annotations", toJson(annotations), MAX_ANNOTATIONS_LENGTH);
+  const json = toJson(annotations);
+  if (json?.startsWith("{") === false) return rule("annotations", "must be a JSON object", false);
+  return lengthRule("annotations", json, MAX_ANNOTATIONS_LENGTH);
 }
 
 /** How many turns a session may hold with a turn of this role as its last. */

@@ -65,13 +65,19 @@ import * as remove from "./privacy/steps/remove.js";
 import * as removeParts from "./privacy/steps/removeParts.js";
 import * as searchTurns from "./recall/searchTurns.js";
 import * as search from "./recall/steps/search.js";
+import * as markReviewed from "./review/markReviewed.js";
+import * as replacedAnswers from "./review/replacedAnswers.js";
+import * as sessions from "./review/sessions.js";
+import * as readReplaced from "./review/steps/readReplaced.js";
 import * as customerSessions from "./sessions/customerSessions.js";
 import * as session from "./sessions/session.js";
 import * as startSession from "./sessions/startSession.js";
 import type { Reread, WithMeta } from "./sessions/stash.js";
 import * as changeSession from "./sessions/steps/changeSession.js";
 import * as createSession from "./sessions/steps/createSession.js";
+import * as findCustomerSessions from "./sessions/steps/findCustomerSessions.js";
 import * as findSession from "./sessions/steps/findSession.js";
+import * as previewSessions from "./sessions/steps/previewSessions.js";
 import * as readSession from "./sessions/steps/readSession.js";
 import * as rereadSession from "./sessions/steps/rereadSession.js";
 import * as updateSession from "./sessions/updateSession.js";
@@ -85,7 +91,7 @@ import * as annotateTurn from "./turns/annotateTurn.js";
 import * as appendTurn from "./turns/appendTurn.js";
 import * as markTurn from "./turns/markTurn.js";
 import * as onTurn from "./turns/onTurn.js";
-import type { Amending, Appended, NewTurn, Unpacked, WithPacked } from "./turns/stash.js";
+import type { Appended, NewTurn, WithPacked } from "./turns/stash.js";
 import * as confirmTurn from "./turns/steps/confirmTurn.js";
 import * as countTurn from "./turns/steps/countTurn.js";
 import * as reconcileTurn from "./turns/steps/reconcileTurn.js";
@@ -117,10 +123,6 @@ function append(read: Steps<NewTurn & WithPacked & WithMeta>): Steps<Appended> {
     .run("table", countTurn)
     .run("table", confirmTurn)
     .run("summaries", requestSummary);
-}
-
-function amend(start: Steps<Amending>): Steps<WithMeta & Unpacked> {
-  return start.run("table", readSession).run("table", findTurnId).run("table", amendTurn).run("gzip", unpack);
 }
 
 function tryMove(read: Steps<Moving & WithMeta>): Steps<Moving & Moved & Reread> {
@@ -165,15 +167,25 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
       .run("table", rereadSession),
   ),
   session: pipeline(session, (start) => start.run("table", readSession)),
-  customerSessions: unit("table", customerSessions),
+  customerSessions: pipeline(customerSessions, (start) =>
+    start.run("table", findCustomerSessions).run("privacy", previewSessions),
+  ),
+
+  sessions: unit("privacy", sessions),
+  markReviewed: unit("privacy", markReviewed),
+  replacedAnswers: pipeline(replacedAnswers, (start) =>
+    start.run("table", readSession).run("table", readReplaced).run("gzip", unpack),
+  ),
 
   // Gzip is slow, so it comes before the read that dates a turn. Otherwise a long message could land behind a
   // short one whose exchange had already begun without it.
   appendTurn: pipeline(appendTurn, (start) =>
     append(start.run("gzip", pack).run("table", readSession).run("table", findTurnId).run("table", readTurn)),
   ),
-  annotateTurn: pipeline(annotateTurn, amend),
-  markTurn: pipeline(markTurn, amend),
+  annotateTurn: unit("privacy", annotateTurn),
+  markTurn: pipeline(markTurn, (start) =>
+    start.run("table", readSession).run("table", findTurnId).run("table", amendTurn).run("gzip", unpack),
+  ),
   turn: pipeline(turn, (start) =>
     start.run("table", readSession).run("table", findTurnId).run("table", readTurn).run("gzip", unpack),
   ),

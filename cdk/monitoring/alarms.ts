@@ -2,7 +2,7 @@
 
 import type { IMetric } from "aws-cdk-lib/aws-cloudwatch";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
-import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, SESSIONS_INDEX } from "../../model/keys.js";
 import {
   ERASURE_AGE_SECONDS,
   LONGEST_WAIT_SECONDS,
@@ -29,7 +29,12 @@ const EVEN_ONCE = [1, 15] as const;
 const PEAK = { statistic: "Maximum", period: PERIOD };
 
 export function tableAlarms(metrics: MemoryMetrics, otherRegions: readonly string[]): AlarmSpec[] {
-  const parts = { Table: undefined, CustomerIndex: CUSTOMER_INDEX, HandoffIndex: HANDOFF_INDEX };
+  const parts = {
+    Table: undefined,
+    CustomerIndex: CUSTOMER_INDEX,
+    HandoffIndex: HANDOFF_INDEX,
+    SessionsIndex: SESSIONS_INDEX,
+  };
   return [
     ...Object.entries(parts).map(([name, index]) => ({
       name: `${name}Throttles`,

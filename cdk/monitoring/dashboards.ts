@@ -1,6 +1,6 @@
 import { Duration } from "aws-cdk-lib";
 import { GraphWidget, type DashboardProps, type IMetric } from "aws-cdk-lib/aws-cloudwatch";
-import { CUSTOMER_INDEX, HANDOFF_INDEX } from "../../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, SESSIONS_INDEX } from "../../model/keys.js";
 import * as names from "../../model/metrics.js";
 import { math, type MemoryMetrics } from "./metrics.js";
 
@@ -48,12 +48,17 @@ export function latencyDashboard(metrics: MemoryMetrics): DashboardProps {
 
 export function writesDashboard(metrics: MemoryMetrics): DashboardProps {
   const consumed = (index?: string): IMetric => metrics.part("ConsumedWriteCapacityUnits", index);
-  const parts = [undefined, CUSTOMER_INDEX, HANDOFF_INDEX];
-  const amplification = math("All units for each on the table", "SUM([base, customers, handoffs]) / base", {
-    base: consumed(),
-    customers: consumed(CUSTOMER_INDEX),
-    handoffs: consumed(HANDOFF_INDEX),
-  });
+  const parts = [undefined, CUSTOMER_INDEX, HANDOFF_INDEX, SESSIONS_INDEX];
+  const amplification = math(
+    "All units for each on the table",
+    "SUM([base, customers, handoffs, sessions]) / base",
+    {
+      base: consumed(),
+      customers: consumed(CUSTOMER_INDEX),
+      handoffs: consumed(HANDOFF_INDEX),
+      sessions: consumed(SESSIONS_INDEX),
+    },
+  );
   const throttles = parts.map((index) =>
     metrics.part("WriteThrottleEvents", index).with({ label: index ?? "Table" }),
   );
@@ -61,10 +66,14 @@ export function writesDashboard(metrics: MemoryMetrics): DashboardProps {
   return {
     widgets: [
       parts.map((index) =>
-        graph(`Write units a second: ${index ?? "table"}`, [
-          math("Consumed", "units / PERIOD(units)", { units: consumed(index) }),
-          metrics.part("ProvisionedWriteCapacityUnits", index, "Average").with({ label: "Provisioned" }),
-        ]),
+        graph(
+          `Write units a second: ${index ?? "table"}`,
+          [
+            math("Consumed", "units / PERIOD(units)", { units: consumed(index) }),
+            metrics.part("ProvisionedWriteCapacityUnits", index, "Average").with({ label: "Provisioned" }),
+          ],
+          6,
+        ),
       ),
       [
         graph("Index amplification", [amplification]),
@@ -115,7 +124,10 @@ export function lifecycleDashboard(metrics: MemoryMetrics): DashboardProps {
   return {
     defaultInterval: Duration.days(14),
     widgets: [
-      [graph("Sessions created and expired, an hour", [created, expired], 24)],
+      [
+        graph("Sessions created and expired, an hour", [created, expired], 12),
+        graph("Votes, an hour", [hourly(names.VOTES_UP), hourly(names.VOTES_DOWN)], 12),
+      ],
       [
         graph("Created less expired, over the time shown", [growth], 12),
         graph("Oldest unfinished erasure (s)", [erasureAge], 12),

@@ -1,9 +1,11 @@
 // Reads back the JSON Lines that `export` writes.
 
 import { z } from "zod";
+import { asAnnotations } from "../../model/annotations.js";
 import { EXPORT_FORMAT, EXPORT_VERSION } from "../../model/export-file.js";
 import { SESSION_TEXTS, type SessionTexts } from "../../model/session-texts.js";
 import { type FieldKind, type TURN_FIELDS, turnFields } from "../../model/turn-fields.js";
+import { isGiven } from "../../model/values.js";
 import { type Conversation, type Entry, orProblem, type Problem } from "./conversation.js";
 import { ExportedFiles, fileLine } from "./export-files.js";
 import { parse } from "./fields.js";
@@ -66,7 +68,7 @@ const sessionLine = z.object({
       id: z.string(),
       responseId: z.string(),
       ...TURN_SHAPE,
-      annotations: VALUE,
+      annotations: VALUE.transform((value) => (isGiven(value) ? asAnnotations(value) : undefined)),
       redacted: z.boolean().nullish(),
       createdAt: z.iso.datetime({ offset: true }),
     }),

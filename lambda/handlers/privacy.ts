@@ -12,6 +12,9 @@ import { redactTurn } from "../privacy/redact.js";
 import { rewindSession } from "../turns/rewind/rewind.js";
 import { enqueue, leaveToQueue } from "../privacy/sweep-queue.js";
 import { settleMs, startDeadline } from "../privacy/timing.js";
+import { annotateTurn } from "../review/annotate.js";
+import { listSessions, markReviewed } from "../review/list.js";
+import { previewSessions } from "../review/previews.js";
 import { emitMetric } from "../shared/metrics.js";
 import { serveActions } from "../shared/serve-actions.js";
 
@@ -21,6 +24,10 @@ export const handler = serveActions<PrivacyActions>("ALL", {
   block: ({ sessionId, responseIds }) => blockTurns(sessionId, responseIds),
   rewind: ({ sessionId, ...point }) => rewindSession(sessionId, point),
   reconcileTurn,
+  annotate: annotateTurn,
+  sessions: listSessions,
+  markReviewed,
+  previews: ({ customerId, sessionIds }) => previewSessions(customerId, sessionIds),
   export: ({ subject, nextToken }) => exportPage(subject, nextToken),
   async erase({ subject, requestedBy }) {
     const record = await requestErasure(subject, requestedBy);

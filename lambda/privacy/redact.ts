@@ -10,6 +10,7 @@ import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { isRecallResult } from "../../model/recall.js";
 import { bodyOf, fieldsOf, redactedBody } from "../../model/turn-fields.js";
 import { deleteFilesOf } from "../attachments/objects.js";
+import { replacedAnswer } from "../review/replaced.js";
 import { pack, unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
 import { metaOf, readLiveMeta } from "../shared/sessions-table.js";
@@ -64,14 +65,21 @@ async function redact(meta: MetaItem, found: TurnItem): Promise<Omit<Redaction, 
 
 type Redaction = PrivacyActions["redact"]["output"];
 
+/** Nothing quotes a replaced answer, and it has no files. */
+async function redactReplaced(meta: MetaItem, turnId: string): Promise<TurnItem | undefined> {
+  const answer = await replacedAnswer(meta, turnId);
+  return answer && blank(answer);
+}
+
 export async function redactTurn(sessionId: string, turnId: string): Promise<Redaction> {
   const meta = await readLiveMeta(sessionId);
   const turn = await turnWithId(meta, turnId);
-  if (!turn) throw new Refusal(NO_SUCH_TURN);
-
-  await enqueue({ job: "redact", sessionId, generation: meta.generation, turnId }, settleMs());
-  const redacted = await redact(meta, turn);
+  if (turn) await enqueue({ job: "redact", sessionId, generation: meta.generation, turnId }, settleMs());
+  const redacted = turn && (await redact(meta, turn));
+  // A rewind may be copying the turn just now, so a redaction of either also tries the other.
+  const replaced = await redactReplaced(meta, turnId);
   if (redacted) return { meta, ...redacted };
+  if (replaced) return { meta, turn: replaced, summariesDeleted: 0 };
   // An erasure has an error of its own. After a clear there is no such turn.
   await readLiveMeta(sessionId);
   throw new Refusal(NO_SUCH_TURN);
@@ -80,6 +88,8 @@ export async function redactTurn(sessionId: string, turnId: string): Promise<Red
 /** Finishes an interrupted redaction, and catches a summariser or a model that had already read the text. */
 export async function sweepRedaction(job: TurnJob): Promise<void> {
   const meta = await metaOf(job);
-  const turn = meta && (await turnWithId(meta, job.turnId));
-  if (meta && turn) await redact(meta, turn);
+  if (!meta) return;
+  const turn = await turnWithId(meta, job.turnId);
+  if (turn) await redact(meta, turn);
+  await redactReplaced(meta, job.turnId);
 }

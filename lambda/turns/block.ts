@@ -11,6 +11,7 @@ import { noteEdit } from "../privacy/edits.js";
 import { takeOutOfSummaries } from "../privacy/summaries.js";
 import { enqueue, type TurnJob } from "../privacy/sweep-queue.js";
 import { settleMs } from "../privacy/timing.js";
+import { flagStop } from "../review/stops.js";
 import { updateIf } from "../shared/update.js";
 
 async function storedTurn(meta: MetaItem, responseId: string): Promise<TurnItem> {
@@ -44,6 +45,7 @@ export async function blockTurns(
   );
   const summariesDeleted = (await takeOutOfSummaries(meta, first)) ?? 0;
   await noteEdit(meta, first);
+  await flagStop(meta, first);
   return { meta, summariesDeleted };
 }
 

@@ -1,5 +1,6 @@
 // An append has found that its response id names a turn that differs, or one that a rewind has removed.
 // APPSYNC_JS can neither unpack that turn nor compare nested JSON, so it is settled here.
+// The append of a blocked turn comes here too, as a retry of itself, to flag the session.
 
 import { isDeepStrictEqual } from "node:util";
 import { sizeOf } from "../../client/sizes.js";
@@ -13,6 +14,8 @@ import { timeOf } from "../../model/turn-id.js";
 import { deleteFilesOf } from "../attachments/objects.js";
 import { deleteItems } from "../shared/batches.js";
 import { noteEdit } from "../privacy/edits.js";
+import { keepIfVotedDown } from "../review/replaced.js";
+import { flagStop } from "../review/stops.js";
 import { updateIf } from "../shared/update.js";
 import { pack, unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
@@ -76,6 +79,7 @@ async function finishRetry(meta: MetaItem, stored: TurnItem, sent: Sent): Promis
   if (!isRetryOf(unpackItem(stored), sent)) throw new Refusal(ANOTHER_TURN);
   const turn = await withMarksOf(await withFilesSettled(stored, sent), sent);
   if (turn !== stored) await noteEdit(meta, turn);
+  if (turn.blocked) await flagStop(meta, turn);
   return unpackItem(turn);
 }
 
@@ -99,6 +103,7 @@ export async function reconcileTurn({
   if (rewind || !isReusable(meta, responseId) || dedup?.rewound) throw new Refusal(REWOUND);
   // The rewind was interrupted, or the removed turn was in flight and landed after it.
   if (dedup?.turn_id === turnId || stored) {
+    if (stored) await keepIfVotedDown(meta, stored);
     await releaseId(meta, stored ?? { ...key, response_id: responseId, role: turn.role });
     await deleteFilesOf(meta, responseId, turn.attachments);
     await deleteItems(SESSIONS_TABLE, [key]);

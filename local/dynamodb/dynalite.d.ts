@@ -5,10 +5,21 @@ declare module "dynalite" {
 }
 
 declare module "dynalite/db/index.js" {
+  interface Section<Value> {
+    get: (key: string, done: (error: Error | null, value: Value) => void) => void;
+    put: (key: string, value: object, done: (error: Error | null) => void) => void;
+    createValueStream(options: object): AsyncIterable<Value>;
+  }
+
+  export interface Store {
+    db: Record<"keys" | "values", (options: object) => { close(): Promise<void> }>;
+    tableDb: Section<{ GlobalSecondaryIndexes?: object[] }>;
+    getItemDb(table: string): Section<object>;
+    getIndexDb(kind: "Global", table: string, index: string): Section<object>;
+  }
+
   const db: {
-    create: (options: object) => {
-      db: Record<"keys" | "values", (options: object) => { close(): Promise<void> }>;
-    };
+    create: (options: object) => Store;
     getIndexActions(
       indexes: readonly object[],
       oldItem: null,

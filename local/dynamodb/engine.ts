@@ -2,11 +2,12 @@ import { EventEmitter } from "node:events";
 import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
 import { Agent as HttpsAgent } from "node:https";
 import { text } from "node:stream/consumers";
-import { failure, parseObject, type Reply } from "../aws-json.js";
+import { expectSuccess, failure, parseObject, type Reply } from "../aws-json.js";
 import type { DataFolder } from "../data-folder.js";
 import { LocalStackError, codeOf, messageOf } from "../errors.js";
 import { listen, type Listener } from "../http/listener.js";
 import type { Log } from "../types.js";
+import { addIndex, type NewIndex } from "./add-index.js";
 import { loadDynalite } from "./iterators.js";
 import { recover } from "./recovery.js";
 
@@ -20,6 +21,7 @@ export interface Engine {
   /** The embedded engine's port, which has yet to be served. */
   readonly listener?: Listener;
   send(action: string, request: object): Promise<Reply>;
+  addIndex(request: NewIndex): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -48,7 +50,7 @@ function toReply(status: number, payload = ""): Reply {
 export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engine> {
   const path = folder.subfolder("dynamodb");
   const [startDynalite, noteCleanStop] = await Promise.all([loadDynalite(), recover(path)]);
-  const server = startDynalite(path);
+  const { server, store } = startDynalite(path);
   const [handle] = server.listeners("request") as [(request: object, response: object) => void];
   server.removeAllListeners("request");
   const listener = await listen({ server, port: folder.ports.dynamodb, orAnyPort: true, log });
@@ -87,6 +89,7 @@ export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engi
       running.add(reply);
       return reply.finally(() => running.delete(reply));
     },
+    addIndex: (request) => addIndex(store, request),
     async close() {
       // dynalite throws, uncatchably, if its database closes under a call.
       closed = true;
@@ -125,6 +128,11 @@ export function remoteEngine(endpoint: string): Engine {
         const cause = messageOf(error) || String(codeOf(error));
         return failure("ServiceUnavailable", `DynamoDB did not answer (${cause}).`, 503);
       }
+    },
+    async addIndex({ index, ...table }) {
+      expectSuccess(
+        await this.send("UpdateTable", { ...table, GlobalSecondaryIndexUpdates: [{ Create: index }] }),
+      );
     },
     close() {
       closed = true;

@@ -3,6 +3,7 @@
  * so each query would hold an iterator, with its cache and snapshot, for the life of the process.
  */
 import type { Server } from "node:http";
+import type { Store } from "dynalite/db/index.js";
 
 interface LevelIterator {
   close(): Promise<void>;
@@ -21,7 +22,7 @@ function closeOnReturn(db: Level): void {
 }
 
 /** Gives a function that starts dynalite on the files in `path`, mended. */
-export async function loadDynalite(): Promise<(path: string) => Server> {
+export async function loadDynalite(): Promise<(path: string) => { server: Server; store: Store }> {
   const [{ default: dynalite }, { default: stores }] = await Promise.all([
     import("dynalite"),
     import("dynalite/db/index.js"),
@@ -29,13 +30,15 @@ export async function loadDynalite(): Promise<(path: string) => Server> {
   return (path) => {
     // dynalite keeps its store to itself, so this is the one chance to reach it.
     const { create } = stores;
+    let store!: Store;
     stores.create = (options) => {
-      const store = create(options);
+      store = create(options);
       closeOnReturn(store.db);
       return store;
     };
     try {
-      return dynalite({ path, createTableMs: 0 });
+      const server = dynalite({ path, createTableMs: 0 });
+      return { server, store };
     } finally {
       stores.create = create;
     }

@@ -38,7 +38,16 @@ export function keyOf(table: Table, item: Item): Item {
   return Object.fromEntries(table.KeySchema.map(({ AttributeName }) => [AttributeName, item[AttributeName]]));
 }
 
-/** Creates the table if it is missing, and waits until it can be used. */
+function bare({ IndexName, KeySchema, Projection }: Index): Index {
+  return { IndexName, KeySchema, Projection };
+}
+
+function missingIndexes(table: Table, found: Definition | undefined): Index[] {
+  const present = found?.GlobalSecondaryIndexes?.map((index) => index.IndexName);
+  return table.GlobalSecondaryIndexes?.filter((index) => !present?.includes(index.IndexName)) ?? [];
+}
+
+/** Creates the table or any index of it that is missing, and waits until it can be used. */
 export async function ensureTable(engine: Engine, table: Table): Promise<void> {
   try {
     const deadline = Date.now() + CREATION_TIMEOUT_MS;
@@ -49,8 +58,11 @@ export async function ensureTable(engine: Engine, table: Table): Promise<void> {
       await sleep(10);
       found = await describe(engine, table);
     }
-    const present = found.GlobalSecondaryIndexes?.map((index) => index.IndexName);
-    const missing = table.GlobalSecondaryIndexes?.find((index) => !present?.includes(index.IndexName));
+    const { name: TableName, AttributeDefinitions } = table;
+    for (const index of missingIndexes(table, found)) {
+      await engine.addIndex({ TableName, AttributeDefinitions, index: bare(index) });
+    }
+    const [missing] = missingIndexes(table, await describe(engine, table));
     if (missing) throw new Error(`It exists without the index ${missing.IndexName}.`);
   } catch (cause) {
     const advice = engine.listener ? "Choose a new data folder with --data." : "Check --dynamodb-endpoint.";
@@ -75,7 +87,6 @@ async function describe(engine: Engine, table: Table): Promise<Description | und
 }
 
 async function create(engine: Engine, table: Table): Promise<void> {
-  const bare = ({ IndexName, KeySchema, Projection }: Index): Index => ({ IndexName, KeySchema, Projection });
   const reply = await engine.send("CreateTable", {
     TableName: table.name,
     BillingMode: "PAY_PER_REQUEST",

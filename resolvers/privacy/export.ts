@@ -25,6 +25,7 @@ export function response(ctx: Ctx): ExportPage {
       turns: stored.turns.map((turn) => toTurn(turn)),
       summaries: stored.summaries.map((summary) => toSummary(summary)),
       notes: stored.notes.map((note) => toNote(note)),
+      replacedAnswers: stored.replaced.map((turn) => toTurn(turn)),
     })),
     nextToken: page.nextToken ?? null,
   };

@@ -1,5 +1,6 @@
 import type { Tier } from "../../model/api.js";
-import type { MetaItem, StoredMeta } from "../../model/items.js";
+import type { CustomerIndexEntry, MetaItem, StoredMeta } from "../../model/items.js";
+import type { PreviewedSession } from "../../model/lambda-calls.js";
 import type { StatePatch } from "../../model/state.js";
 import type { Ownership } from "../shared/input.js";
 
@@ -50,4 +51,21 @@ export interface Predecessor {
   readonly live: MetaItem | undefined;
   /** The new session overwrites it. */
   readonly expired: StoredMeta | undefined;
+}
+
+export interface CustomerListing {
+  readonly customerId: string;
+  readonly limit: number;
+  readonly token: string | undefined;
+  /** The caller selected neither `status` nor `preview`, so no session has to be read. */
+  readonly needsOnlyIndex: boolean;
+}
+
+export interface CustomerPage {
+  readonly entries: CustomerIndexEntry[];
+  readonly nextToken: string | null;
+}
+
+export interface Previews {
+  readonly previewed: PreviewedSession[] | undefined;
 }

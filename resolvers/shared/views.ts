@@ -34,7 +34,7 @@ export function toDateTime(time: number): string {
   return util.time.epochMilliSecondsToISO8601(time);
 }
 
-export function toSessionRef(session: CustomerIndexEntry): SessionRef {
+export function toSessionBasics(session: CustomerIndexEntry): Omit<SessionRef, "status" | "preview"> {
   return {
     sessionId: session.session_id,
     turnCount: session.turn_count,
@@ -55,7 +55,7 @@ function lastRewindOf(meta: MetaItem): Rewind | null {
 
 export function toSession(meta: MetaItem): Session {
   return {
-    ...toSessionRef(meta),
+    ...toSessionBasics(meta),
     customerId: meta.customer_id ?? null,
     tier: meta.tier,
     status: statusOf(meta),

@@ -20,7 +20,6 @@ export function request(ctx: Opening<MutationMarkTurnArgs, Amending>): Done {
     sessionId: checkId("sessionId", args.sessionId),
     soughtResponseId: checkId("responseId", args.responseId),
     set: { paused_calls: args.pausedCalls ?? undefined, refused_files: args.refusedFiles ?? undefined },
-    remove: [],
   });
 }
 

@@ -1,4 +1,5 @@
 import { util } from "@aws-appsync/utils";
+import { voteOf } from "../../model/annotations.js";
 import type { CustomerTurn, QueryUpdatesArgs, Updates } from "../../model/api.js";
 import { CURSOR_PATTERN, formatCursor, parseCursor } from "../../model/cursor.js";
 import type { TurnItem } from "../../model/items.js";
@@ -23,12 +24,6 @@ export function request(ctx: Opening<QueryUpdatesArgs, UpdatesRequest>): Done {
   });
 }
 
-/** Annotations are the orchestrator's own, so only these two words leave them. */
-function voteIn(annotations: unknown): string | null {
-  const vote = typeof annotations === "object" ? (annotations as { vote?: unknown } | null)?.vote : null;
-  return vote === "up" || vote === "down" ? vote : null;
-}
-
 function toCustomerTurn(stored: TurnItem): CustomerTurn {
   const turn = toTurn(stored);
   return {
@@ -41,7 +36,7 @@ function toCustomerTurn(stored: TurnItem): CustomerTurn {
     replyTo: turn.replyTo,
     blocked: !!turn.blocked,
     partial: !!turn.partial,
-    vote: voteIn(turn.annotations),
+    vote: voteOf(turn.annotations),
     createdAt: turn.createdAt,
   };
 }

@@ -3,9 +3,11 @@ import {
   dedupKey,
   generationOf,
   isOfKind,
+  flagsKey,
   KEY_PREFIXES,
   metaKey,
   noteKey,
+  replacedKey,
   summaryKey,
   turnKey,
 } from "../../model/keys.js";
@@ -23,6 +25,8 @@ const [GENERATION, TURN_ID] = [1767225600000, "1767225600001-00000-0badcafe"];
 const KEYS = {
   note: noteKey("s", GENERATION, "n#1"),
   dedup: dedupKey("s", GENERATION, "r#1"),
+  flags: flagsKey("s", GENERATION),
+  replaced: replacedKey("s", GENERATION, TURN_ID),
   meta: metaKey("s"),
   summary: summaryKey("s", GENERATION, TURN_ID),
   turn: turnKey("s", GENERATION, TURN_ID),

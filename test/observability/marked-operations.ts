@@ -5,7 +5,10 @@ export const MARKER = "Zq7Confidential";
 type Call = (caller: Caller, field: string, args: object) => Promise<ReturnType<typeof JSON.parse>>;
 
 /** A session's whole life through `call`, with the marker in all its text and in its customer's id. */
-export async function everyOperation({ orchestrator: bot, agent, privacy }: TestStack, call: Call) {
+export async function everyOperation(
+  { orchestrator: bot, agent, supervisor, privacy }: TestStack,
+  call: Call,
+) {
   const sessionId = uniqueId("s");
   const customerId = uniqueId(MARKER);
   const json = JSON.stringify({ [MARKER]: MARKER });
@@ -61,6 +64,9 @@ export async function everyOperation({ orchestrator: bot, agent, privacy }: Test
   await call(agent, "onNote", { sessionId });
   await call(agent, "addNote", { sessionId, noteId: "note", text: MARKER });
   await call(agent, "notes", { sessionId });
+  await call(agent, "replacedAnswers", { sessionId });
+  await call(privacy, "sessions", { flagged: true });
+  await call(supervisor, "markReviewed", { sessionId });
   const author = { authorId: "a", authorName: "A", createdAt: "2025-01-31T09:00:00Z" };
   await call(privacy, "restoreNote", { sessionId, noteId: "restored", text: MARKER, ...author });
   await call(privacy, "redactNote", { sessionId, noteId: "note" });

@@ -16,7 +16,7 @@ async function orchestrate({ memory, sessionId, customerId, signal }: Probe): Pr
   const exchange = await chat.begin({ messageId: "tour", text: "Where is order A-7731?" });
   await exchange.save("It left today.");
   await chat.setState({ cartId: "c-1" });
-  await chat.annotate("tour", { thumbs: "up" });
+  await chat.annotate("tour", { vote: "down" });
   await memory.markTurn({ sessionId, responseId: "tour", refusedFiles: [] });
   await memory.turn({ sessionId, responseId: "tour" });
   await memory.session({ sessionId, customerId });
@@ -59,6 +59,9 @@ async function workAtDesk({ memory, sessionId, signal }: Probe, { outputs }: Loc
   await agent.transferHandoff({ sessionId, handoffId, agentId: supervisor.agentId });
   await supervisor.releaseHandoff({ sessionId, handoffId, outcome: "RESOLVED" });
   await supervisor.handoffs({ status: "CLOSED" });
+  await supervisor.sessions({ flagged: true });
+  await supervisor.replacedAnswers({ sessionId });
+  await supervisor.markReviewed({ sessionId });
 }
 
 /** Gives the time at which the session expires, with its handoff still open. */

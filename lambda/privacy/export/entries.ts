@@ -3,7 +3,7 @@
 import type { Subject } from "../../../model/erasure.js";
 import { SESSION_NOT_FOUND } from "../../../model/errors.js";
 import type { ItemKind, MetaItem, NoteItem, SummaryItem, TurnItem } from "../../../model/items.js";
-import { END, isOfKind, notePrefix, summaryPrefix, turnPrefix } from "../../../model/keys.js";
+import { END, isOfKind, notePrefix, replacedPrefix, summaryPrefix, turnPrefix } from "../../../model/keys.js";
 import { isSummaryRewound, isTurnRewound } from "../../../model/rewinds.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { Refusal } from "../../shared/refusal.js";
@@ -19,6 +19,8 @@ const ITEMS_AT_ONCE = 256;
 const PREFIXES: Record<ItemKind, ((generation: number) => string) | undefined> = {
   note: notePrefix,
   dedup: undefined,
+  flags: undefined,
+  replaced: replacedPrefix,
   meta: undefined,
   summary: summaryPrefix,
   turn: turnPrefix,
@@ -54,7 +56,8 @@ async function* sessionIdsFrom(subject: Subject, position: Position | undefined)
 }
 
 function isRewound(meta: MetaItem, item: TurnItem | SummaryItem): boolean {
-  return isOfKind(item, "turn") ? isTurnRewound(meta, item) : isSummaryRewound(meta, item);
+  if (isOfKind(item, "summary")) return isSummaryRewound(meta, item);
+  return isOfKind(item, "turn") && isTurnRewound(meta, item);
 }
 
 async function* entriesOf(meta: MetaItem, position: Position | undefined): AsyncGenerator<Entry> {

@@ -18,7 +18,7 @@ class Page {
   /** Whether there was room. The largest entry fits an empty page several times over. */
   add({ meta, item }: Entry): boolean {
     const open = this.sessions.at(-1);
-    const session = open?.meta === meta ? open : { meta, turns: [], summaries: [], notes: [] };
+    const session = open?.meta === meta ? open : { meta, turns: [], summaries: [], notes: [], replaced: [] };
     this.#bytes += Buffer.byteLength(JSON.stringify(session === open ? [item] : [meta, item]));
     if (item) this.#items += 1;
     if (this.#bytes > MAX_REPLY_BYTES || this.#items > MAX_ITEMS) return false;
@@ -29,6 +29,7 @@ class Page {
     }
     if (item && isOfKind(item, "turn")) session.turns.push(item);
     if (item && isOfKind(item, "summary")) session.summaries.push(item);
+    if (item && isOfKind(item, "replaced")) session.replaced.push(item);
     if (item && isOfKind(item, "note")) session.notes.push(item);
     this.end = { sessionId: meta.session_id, generation: meta.generation, sk: item?.sk ?? "" };
     return true;

@@ -4,6 +4,7 @@ import { replyToOf } from "../../../model/reply-to.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
 import { justBefore } from "../../../model/turn-id.js";
 import { deleteFilesOf } from "../../attachments/objects.js";
+import { keepIfVotedDown } from "../../review/replaced.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { SESSIONS_TABLE } from "../../shared/sessions-table.js";
 import { storedBetween, turnWithResponseId } from "../../shared/turns.js";
@@ -45,6 +46,7 @@ export async function deleteRewound(
   for await (const stored of inBatches(storedBetween(meta, justBefore(rewind.from_turn_id)), TURNS_AT_ONCE)) {
     deadline.throwIfAborted();
     const removed = stored.filter((turn) => isTurnRewound(meta, turn));
+    await Promise.all(removed.map((turn) => keepIfVotedDown(meta, turn)));
     // The ids and files come first, since only the turns lead to them.
     await Promise.all(removed.map((turn) => releaseId(meta, turn)));
     await Promise.all(removed.map((turn) => deleteFiles(meta, turn)));

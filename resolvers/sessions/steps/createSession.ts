@@ -1,5 +1,6 @@
 import { ITEM_VERSION, type Key, type MetaItem, type StoredMeta } from "../../../model/items.js";
 import { metaKey } from "../../../model/keys.js";
+import { listKey } from "../../../model/listing.js";
 import { nextGeneration, NO_RECENT_TURNS } from "../../../model/session.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import { type PutItem, writtenMeta } from "../../shared/dynamodb.js";
@@ -30,6 +31,7 @@ export function request(ctx: Ctx): PutItem {
     tier: stash.tier,
     generation: startedAt,
     created_at: startedAt,
+    listed: listKey("S", startedAt),
     updated_at: startedAt,
     turn_count: 0,
     recent: NO_RECENT_TURNS,

@@ -17,7 +17,7 @@ export function request(ctx: Ctx): UpdateItem {
   return {
     operation: "UpdateItem",
     key: toAttributes(turnKey(stash.sessionId, stash.meta.generation, stash.foundTurnId)),
-    update: updateOf(assignments(stash.set), stash.remove),
+    update: updateOf(assignments(stash.set), []),
     // A retry must not bring back what a redaction has removed.
     condition: allOf([{ text: "attribute_exists(pk) AND attribute_not_exists(redacted)" }]),
   };

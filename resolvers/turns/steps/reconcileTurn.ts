@@ -1,5 +1,6 @@
-// Runs only if the put found a different turn, or one that a rewind has removed. A Lambda then gives the
-// stored turn, brought up to date, or refuses the append.
+// Runs if the put found a different turn, or one that a rewind has removed. A Lambda then gives the
+// stored turn, brought up to date, or refuses the append. A turn that a guardrail stopped goes there too,
+// to flag its session.
 
 import type { TurnItem } from "../../../model/items.js";
 import type { LambdaReply, PrivacyActions } from "../../../model/lambda-calls.js";
@@ -13,7 +14,7 @@ type Ctx = Step<NewTurn & WithMeta & Place & Put, Stored, LambdaReply<TurnItem>>
 
 export function request(ctx: Ctx): Invoke {
   const stash = ctx.stash;
-  if (stash.put) skip(ctx, stash.put);
+  if (stash.put && !stash.put.turn.blocked) skip(ctx, stash.put);
   return invoke<PrivacyActions>({
     action: "reconcileTurn",
     input: {
@@ -27,5 +28,5 @@ export function request(ctx: Ctx): Invoke {
 }
 
 export function response(ctx: Ctx): Done {
-  return give(ctx, { turn: outputOf(ctx), created: false });
+  return give(ctx, { turn: outputOf(ctx), created: ctx.stash.put?.created ?? false });
 }

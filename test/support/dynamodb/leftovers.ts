@@ -1,13 +1,13 @@
 // A test's sweeps and summaries can run on into the next test, and must not spring that test's traps.
 
-import { HANDOFF_INDEX } from "../../../model/keys.js";
+import { HANDOFF_INDEX, SESSIONS_INDEX } from "../../../model/keys.js";
 import { LOBBY_KEY } from "../../../model/lobby.js";
 import { PRESENCE_PARTITION } from "../../../model/presence.js";
 import type { Wire } from "./engine.js";
 
 /** The session, customer or erasure that a request is about. Undefined for what all tests share. */
 function partitionOf(request: Wire): string | undefined {
-  if (request.IndexName === HANDOFF_INDEX) return undefined;
+  if ([HANDOFF_INDEX, SESSIONS_INDEX].includes(request.IndexName)) return undefined;
   const [write] = Object.values(request.RequestItems ?? {}).flat();
   const item = request.Key ?? request.Item ?? write?.DeleteRequest?.Key ?? write?.PutRequest?.Item;
   const placeholder = /:\w+/.exec(request.KeyConditionExpression ?? "")?.[0];

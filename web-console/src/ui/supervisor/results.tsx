@@ -13,7 +13,13 @@ import { isKnown, nextLiveSessions, type Found, type Holdings } from "./search.j
 
 const KINDS = { customer: "Customer", session: "Session" };
 
-function SessionLink({ session, onOpen }: { session: SessionRef; onOpen: () => void }): ReactNode {
+function SessionLink({
+  session,
+  onOpen,
+}: {
+  session: Omit<SessionRef, "preview">;
+  onOpen: () => void;
+}): ReactNode {
   return (
     <a className="result" href={linkTo(session.sessionId)} onClick={onOpen}>
       <span className="grow">
