@@ -5,6 +5,7 @@ import { CURSOR_PATTERN, formatCursor, parseCursor } from "../../model/cursor.js
 import type { TurnItem } from "../../model/items.js";
 import { rule } from "../../model/rules.js";
 import { statusOf } from "../../model/session.js";
+import { fieldsOf } from "../../model/turn-fields.js";
 import { isGiven } from "../../model/values.js";
 import type { WithMeta } from "../sessions/stash.js";
 import { type Closing, type Done, give, type Opening } from "../shared/context.js";
@@ -26,16 +27,18 @@ export function request(ctx: Opening<QueryUpdatesArgs, UpdatesRequest>): Done {
 
 function toCustomerTurn(stored: TurnItem): CustomerTurn {
   const turn = toTurn(stored);
+  // AppSync type-checks the bundle without our types, and cannot see the fields that `toTurn` spreads.
+  const fields = fieldsOf(stored);
   return {
     id: turn.id,
     responseId: turn.responseId,
-    role: turn.role,
-    content: turn.content,
-    attachments: turn.attachments,
-    author: turn.role === "AGENT" ? turn.author : null,
+    role: fields.role,
+    content: fields.content,
+    attachments: fields.attachments,
+    author: fields.role === "AGENT" ? fields.author : null,
     replyTo: turn.replyTo,
-    blocked: !!turn.blocked,
-    partial: !!turn.partial,
+    blocked: !!fields.blocked,
+    partial: !!fields.partial,
     vote: voteOf(turn.annotations),
     createdAt: turn.createdAt,
   };

@@ -40,6 +40,7 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
   resume: [[O], byCustomer],
   handoffs: [[O, A, S], () => ({})],
   updates: [[O], bySession()],
+  customerToken: [[O], bySession()],
   notes: [[A, S], bySession()],
   agents: [[A, S], () => ({})],
   exportCustomer: [[P, S], byCustomer],
@@ -68,6 +69,7 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
   releaseHandoff: [[O, A, S], ({ sessionId, handoffId }) => ({ sessionId, handoffId, outcome: "ABANDONED" })],
   transferHandoff: [[A, S], ({ sessionId, handoffId }) => ({ sessionId, handoffId, agentId: "another" })],
   closeOverdueHandoff: [[], ({ sessionId, handoffId }) => ({ sessionId, handoffId })],
+  publishChange: [[], bySession()],
   setPresence: [[A, S], () => ({ available: true })],
   addNote: [[A, S], bySession({ noteId: "n1", text: "A regular." })],
   restoreNote: [
@@ -88,6 +90,7 @@ const TABLE: Record<string, [allowed: string[], argumentsFor: (ids: Ids) => obje
   eraseSession: [[P, S], bySession()],
 
   onTurn: [[O, A, S], bySession()],
+  onChange: [[], bySession()],
   onNote: [[A, S], bySession()],
   onHandoff: [[O, A, S], bySession()],
 };

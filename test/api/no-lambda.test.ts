@@ -8,9 +8,9 @@ test("no Lambda runs on an ordinary append or load, and one does for a large tur
   const { orchestrator, stack } = memory;
   const customerId = "ann";
   const sessionId = await newSession(orchestrator, { customerId });
-  // The stream's consumer counts the new session, off the request's path.
-  await stack.idle();
   const invoke = vi.spyOn(Pool.prototype, "invoke");
+  // The stream's consumer is off the request's path. It hears of appends only with `customerChat`.
+  const calls = () => invoke.mock.calls.filter(([event]) => !event.includes("aws:dynamodb"));
 
   await appendAll(orchestrator, sessionId, [
     ...numberedTurns(6),
@@ -23,8 +23,8 @@ test("no Lambda runs on an ordinary append or load, and one does for a large tur
   await orchestrator.turns({ sessionId });
   await orchestrator.turn({ sessionId, responseId: "r1" });
   await stack.idle();
-  expect(invoke).not.toHaveBeenCalled();
+  expect(calls()).toEqual([]);
 
   await appendAll(orchestrator, sessionId, [{ content: "x".repeat(5000) }]);
-  expect(invoke).toHaveBeenCalled();
+  expect(calls()).not.toEqual([]);
 });

@@ -14,6 +14,7 @@ const stateOf = async (sessionId: string) =>
 test("setState merges keys, null removes one, and a new page context leaves the rest alone", async () => {
   const { memory } = await rig(stack);
   const chat = await memory.open(newIds());
+  await chat.setPageContext({ page: "home" });
   expect((await chat.load()).context.session!.state).toBeNull();
   await chat.setState({ cart: { id: "c-1", items: 2 }, step: 0, gift: false });
   await chat.setState({ cart: { id: "c-2" }, step: null, never: null });

@@ -96,7 +96,7 @@ test("without credentials in the outputs, the standard chain signs", async () =>
   await expect(memory.eraseSession({ sessionId })).rejects.toMatchObject({ errorType: "Unauthorized" });
 });
 
-test("importing the client loads five packages, and no code but its own and the model's", async () => {
+test("importing the client loads six packages, and no code but its own and the model's", async () => {
   const { metafile } = await build({
     absWorkingDir: projectPath(),
     entryPoints: ["client/index.ts"],
@@ -110,7 +110,7 @@ test("importing the client loads five packages, and no code but its own and the 
   const [{ imports }] = Object.values(metafile.outputs);
   const eager = imports.filter(({ kind, path }) => kind === "import-statement" && !path.startsWith("node:"));
   expect(new Set(eager.map(({ path }) => path))).toEqual(
-    new Set(["@smithy/hash-node", "@smithy/signature-v4", "cockatiel", "lru-cache", "p-queue"]),
+    new Set(["@smithy/hash-node", "@smithy/signature-v4", "cockatiel", "image-meta", "lru-cache", "p-queue"]),
   );
   expect(new Set(Object.keys(metafile.inputs).map((file) => file.split("/")[0]))).toEqual(
     new Set(["client", "model"]),

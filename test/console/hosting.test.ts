@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { App } from "aws-cdk-lib";
+import { App, Stack } from "aws-cdk-lib";
 import { expect, test } from "vitest";
 import { ConversationMemory } from "../../cdk/index.js";
 import { filesIn } from "../../scripts/build/files.js";
@@ -65,10 +65,13 @@ test("hostConsole: false leaves out all of the hosting", () => {
   expect(memory.consoleUrl).toBeUndefined();
 });
 
-test("two instances in a stack get a sign-in domain each", () => {
+test("two instances in an account get a sign-in domain each", () => {
   const { app, stack } = ownStack();
-  new ConversationMemory(stack, "Other");
-  const [first, second] = synthesize(app).Shop.all("AWS::Cognito::UserPoolDomain");
+  const env = { account: stack.account, region: stack.region };
+  new ConversationMemory(new Stack(app, "Other", { env }), "Memory");
+  const [[first], [second]] = Object.values(synthesize(app)).map(({ all }) =>
+    all("AWS::Cognito::UserPoolDomain"),
+  );
 
   expect(first.Domain).not.toEqual(second.Domain);
 });

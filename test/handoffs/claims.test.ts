@@ -235,6 +235,8 @@ test("every move on an expired session is SessionExpired", async () => {
 
 test("an append or a reply does not write to the handoff index", async () => {
   const { sessionId } = await claimed(memory);
+  // The claim has the places in line rewritten in the background.
+  await memory.stack.idle();
   const append = await memory.proxy.bill(() =>
     appendAll(memory.orchestrator, sessionId, [{ content: "Hi" }]),
   );
