@@ -1,4 +1,5 @@
 import { followAsCustomer } from "./customer.js";
+import { exchangeOverGraphql } from "./exchange.js";
 import { handOff, loadAfterAppend, saveSeveral, subscribe } from "./live.js";
 import type { Probe } from "./probe.js";
 import { attach, converse, erase, page, recall, rewind, summarize } from "./storage.js";
@@ -22,6 +23,7 @@ export const STEPS: readonly CheckStep[] = [
   { name: "subscription", seconds: 60, late: "No event came over the WebSocket", run: subscribe },
   { name: "append-and-load", seconds: 60, late: NO_ANSWER, run: loadAfterAppend },
   { name: "multi-turn-save", seconds: 60, late: "Not every turn came over the WebSocket", run: saveSeveral },
+  { name: "exchange", seconds: 60, late: "The exchange function did not answer", run: exchangeOverGraphql },
   { name: "summary", seconds: 60, late: "The summaries function did not answer", run: summarize },
   { name: "handoff", seconds: 60, late: NO_ANSWER, run: handOff },
   { name: "customer", seconds: 90, late: "No signal came from the table's stream", run: followAsCustomer },

@@ -29,6 +29,7 @@ test.each<[string, string, Record<string, Answer>]>([
   ["conversation", "does not hold the turns", altered("context", { turns: [] })],
   ["recall", "did not find", altered("searchTurns", { matchIds: [] })],
   ["append-and-load", "ran before the append", { appendTurn: loadingFirst }],
+  ["exchange", "was not stored", altered("saveReply", { saved: "QUEUED" })],
   ["handoff", "do not show the handoff", altered("updates", { status: "BOT" })],
   ["handoff", "that the handoff closed", altered("updates", { outcome: null })],
   ["customer", "Unauthorized", altered("customerToken", { token: "mmc1_forged" })],

@@ -17,7 +17,7 @@ test("passes on a sound stack, named as the CDK names it, and leaves no text", a
 
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^passed +conversation\n(passed +\S+\n){10}skipped +erasure: .*privacy grant.\nThe API reported no request tokens/,
+    /^passed +conversation\n(passed +\S+\n){11}skipped +erasure: .*privacy grant.\nThe API reported no request tokens/,
   );
   const [, sessionId] = /Session (\S+) is left, empty/.exec(stdout)!;
   expect((await memory.privacy.exportSession({ sessionId })).items).toMatchObject([
@@ -28,7 +28,7 @@ test("passes on a sound stack, named as the CDK names it, and leaves no text", a
 test("erases its conversation when it may", async () => {
   const { sessionId, ...report } = await check(memory);
   const steps =
-    "conversation paging recall subscription append-and-load multi-turn-save summary handoff customer attachment rewind erasure"
+    "conversation paging recall subscription append-and-load multi-turn-save exchange summary handoff customer attachment rewind erasure"
       .split(" ")
       .map((name) => ({
         name,

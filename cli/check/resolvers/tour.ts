@@ -33,12 +33,6 @@ async function orchestrate({ memory, sessionId, customerId, signal }: Probe): Pr
   await memory.redactSession({ sessionId, parts: ["STATE"] }, { signal });
 }
 
-async function exchangeOverGraphql({ transport, sessionId, customerId, signal }: Probe): Promise<void> {
-  const message = { sessionId, customerId, messageId: "whole", text: "And A-7732?", format: "OPENAI" };
-  const { exchange } = await transport.call("beginExchange", message, signal);
-  await transport.call("saveReply", { exchange, reply: '"That too."' }, signal);
-}
-
 async function workAtDesk({ memory, sessionId, signal }: Probe, { outputs }: LocalMemory): Promise<void> {
   const agent = agentWith(outputs.graphqlUrl, outputs.tokens.agent);
   const supervisor = agentWith(outputs.graphqlUrl, outputs.tokens.supervisor);
@@ -95,7 +89,6 @@ export async function tour(local: LocalMemory): Promise<void> {
     // The last step only waits for a Lambda.
     for (const step of STEPS.slice(0, -1)) await step.run(probe);
     await orchestrate(probe);
-    await exchangeOverGraphql(probe);
     await workAtDesk(probe, local);
     await remove(probe);
 
