@@ -1,10 +1,13 @@
+import { OUTAGES } from "../../client/api/transport.js";
 import type { Exchange } from "../../client/chat/exchange.js";
 import type { Link } from "../../client/chat/link.js";
 import type { SaveOptions } from "../../client/chat/types.js";
 import { isLost } from "../../client/errors.js";
+import { Breaker } from "../../client/outage/breaker.js";
 import type { Reply } from "../../client/prompt/index.js";
 import type { Saved, SavedReply, SaveReplyInput } from "../../model/api.js";
 import { givenOnly } from "../../model/values.js";
+import { traced } from "../shared/tracing.js";
 import { SAVED } from "./begin.js";
 import { asInvalidInput, readReply } from "./input.js";
 import { memory } from "./memory.js";
@@ -24,9 +27,13 @@ function storingOnlyNewFiles({ files }: Link): Link["files"] {
   };
 }
 
+/**
+ * A save always tries the API. This instance's breaker may be open from an outage that is long over, since only a
+ * load closes it, and a turn that is queued is never told that it has been overtaken.
+ */
 async function linkOf({ state: { session, window } }: Open, signal: AbortSignal): Promise<Link> {
   const link = await memory.linkFor(session);
-  return { ...link, window, signal, files: storingOnlyNewFiles(link) };
+  return { ...link, window, signal, breaker: new Breaker(OUTAGES, 1, 1), files: storingOnlyNewFiles(link) };
 }
 
 /** An error carries no `exchange` back, so after a loss this tidies up as `chat.answer` does. */
@@ -39,10 +46,8 @@ async function save(exchange: Exchange, reply: unknown, options: SaveOptions): P
   }
 }
 
-/** A repeat has the same `exchange`, so its turns have the same places and answer id, and the API knows them. */
-export async function saveReply(input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
+async function goOn(given: Open, input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
   const { reply, files = [], options, failed, failedStatus, metadata, shown, partial } = givenOnly(input);
-  const given = readToken(input.exchange, "open");
   const request = options === undefined ? given.request : readRequest(given.request.format, options);
   const link = await linkOf(given, signal);
   const exchange = revived(link, given);
@@ -57,4 +62,11 @@ export async function saveReply(input: SaveReplyInput, signal: AbortSignal): Pro
   const { reply: finalText = null, notice = null } = exchange;
   const next = failed || finalText !== null ? withoutPrompt(open) : await withPrompt(link, open);
   return { ...next, saved, finalText, notice };
+}
+
+/** A repeat has the same `exchange`, so its turns have the same places and answer id, and the API knows them. */
+export function saveReply(input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
+  const open = readToken(input.exchange, "open");
+  const tags = { sessionId: open.state.session.sessionId, itemType: "TURN" } as const;
+  return traced("saveReply", tags, () => goOn(open, input, signal));
 }

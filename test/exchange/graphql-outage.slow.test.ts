@@ -79,6 +79,20 @@ test("an outage in the middle leaves the photo in the prompt, and the reasoning 
   expect(await storedTexts(stack, message.sessionId)).toEqual(["Refund A-1", null, "Refunded.", "Done."]);
 }, 240_000);
 
+test("an instance that has met an outage still tells a later save that it is overtaken", async () => {
+  const message = messageOf();
+  const first = await begin(stack.orchestrator, message);
+  await begin(stack.orchestrator, { ...message, messageId: "m2" });
+  const outage = stack.proxy.goDown();
+  // Enough to open its circuit breaker.
+  for (let count = 0; count < 5; count++) await begin(stack.orchestrator, messageOf());
+  outage.remove();
+
+  await expect(first.save(call)).rejects.toMatchObject({ errorType: "Overtaken" });
+  await cold();
+  await drained(stack);
+}, 240_000);
+
 test("an exchange whose session expires moves to a new one, though its photo cannot", async () => {
   const message = messageOf();
   const exchange = await begin(stack.orchestrator, { ...message, attachments: [png()] });

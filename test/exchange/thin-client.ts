@@ -39,9 +39,9 @@ export function replyOf(reply: unknown) {
   return { reply: json, files };
 }
 
-export async function begin(api: Api, { attachments = [], options, ...message }: Message) {
+export async function begin(api: Api, { attachments = [], options, metadata, ...message }: Message) {
   const files = attachments.map(declared);
-  const input = { ...message, attachments: files, options: JSON.stringify(options) };
+  const input = { ...message, attachments: files, options: JSON.stringify(options), metadata: JSON.stringify(metadata) };
   let begun = await api.beginExchange(input);
   while (begun.uploads.length > 0) {
     for (const upload of begun.uploads)
