@@ -131,6 +131,12 @@ def test_new_options_make_the_prompt_afresh_until_the_final_reply(chat):
         _ = exchange.prompt
 
 
+def test_an_async_chat_takes_a_reply_that_needs_no_await(local_memory):
+    chat = AsyncMemoryClient(local_memory.outputs).open()
+
+    assert asyncio.run(chat.answer("m1", "Hello", lambda _: "Hi", format="openai")) == Answer(reply="Hi")
+
+
 def test_a_cancelled_answer_closes_its_calls(local_memory):
     chat = AsyncMemoryClient(local_memory.outputs).open()
 

@@ -1,10 +1,11 @@
 """The same client for asyncio. Each request runs in a thread, because botocore's credentials can block."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial, wraps
+from inspect import isawaitable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ._chat import BaseClient, Chat, Format
@@ -73,7 +74,7 @@ class AsyncChat:
         self,
         message_id: str,
         text: str | None,
-        respond: Callable[[AsyncExchange], Awaitable[Any]],
+        respond: Callable[[AsyncExchange], Any],
         *,
         format: Format,
         **options: Any,
@@ -82,7 +83,8 @@ class AsyncChat:
         exchange = await self.begin(message_id, text, format=format, **options)
         try:
             if exchange.needs_answer:
-                await _in_thread(exchange._finish)(await respond(exchange))
+                returned = respond(exchange)
+                await _in_thread(exchange._finish)(await returned if isawaitable(returned) else returned)
         except BaseException as error:
             if is_lost(error):
                 return exchange._answer(error)
