@@ -4,11 +4,20 @@ const QUESTION = "Has volume 4 come in?";
 const ANSWER = "It came today.";
 
 /** As a bot in another language makes it. The function behind these fields must reach the API in turn. */
-export async function exchangeOverGraphql({ transport, sessionId, customerId, signal }: Probe): Promise<void> {
+export async function exchangeOverGraphql({
+  transport,
+  sessionId,
+  customerId,
+  signal,
+}: Probe): Promise<void> {
   const message = { sessionId, customerId, messageId: "check-exchange", text: QUESTION, format: "OPENAI" };
   const { exchange, prompt, degraded } = await transport.call("beginExchange", message, signal);
   verify(!degraded, "The exchange function could not load the conversation.");
   verify(Boolean(prompt?.includes(QUESTION)), "The prompt does not hold the message.");
-  const { saved, finalText } = await transport.call("saveReply", { exchange, reply: JSON.stringify(ANSWER) }, signal);
+  const { saved, finalText } = await transport.call(
+    "saveReply",
+    { exchange, reply: JSON.stringify(ANSWER) },
+    signal,
+  );
   verify(saved === "STORED" && finalText === ANSWER, "The reply was not stored.");
 }

@@ -36,9 +36,15 @@ export function planCommand(): Command {
       new Option("--window <kind>", "the window that chats open with").choices(WINDOWS).default("stable"),
     )
     .option("--customer-chat", "count a connected page for each session, as with the widget")
+    .option("--over-graphql", "count a bot that calls beginExchange and saveReply, as one in Python does")
     .option("--hours <n>", "hours a month at this load", numberFrom(0.01, 744), HOURS_PER_MONTH)
     .option("--json", "print JSON")
     .action(printPlan);
+}
+
+function dollarsAMillion(traffic: Traffic): number {
+  const rates = ratesOf(traffic);
+  return (1e6 * costsOf(rates, 1).onDemand.total) / (rates.exchanges * 3600);
 }
 
 function printPlan({ hours, json, ...traffic }: PlanFlags): void {
@@ -48,6 +54,10 @@ function printPlan({ hours, json, ...traffic }: PlanFlags): void {
     perSecond,
     hours,
     monthlyDollars: costsOf(perSecond, hours),
+    dollarsAMillionExchanges: {
+      client: dollarsAMillion({ ...traffic, overGraphql: false }),
+      graphql: dollarsAMillion({ ...traffic, overGraphql: true }),
+    },
     idle: idleBill(),
     history: historyOf(traffic, perSecond.exchanges * hours * 3600),
     quotasToRaise: quotasToRaise(perSecond),

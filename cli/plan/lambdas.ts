@@ -6,7 +6,7 @@ import { packageRoot } from "../package.js";
 import { LAMBDA_SECONDS, PRICES } from "./prices.js";
 
 /** A function's id in the construct. */
-export type PlannedFunction = "Summaries" | "Gzip" | "Stream" | "Handoffs" | "Tokens";
+export type PlannedFunction = "Summaries" | "Gzip" | "Stream" | "Handoffs" | "Tokens" | "Exchange";
 
 /** The function's size is read from the built template. */
 export function lambdaCallPrice(name: PlannedFunction): number {

@@ -14,6 +14,8 @@ export interface Traffic extends Windowed {
   readonly handoffPercent: number;
   readonly tracePercent: number;
   readonly customerChat?: boolean;
+  /** The bot calls `beginExchange` and `saveReply`, as one in Python does. */
+  readonly overGraphql?: boolean;
 }
 
 /** Each a second. */
@@ -74,8 +76,10 @@ export function ratesOf(traffic: Traffic): Rates {
         handoffs: calls.start * handoffs,
       })
     : NO_BROWSERS;
+  // Each turn comes in a request of its own, and the function then makes the client's.
+  const exchangeCalls = traffic.overGraphql ? turns : 0;
   // A load shares its request with the append before it.
-  const apiRequests = calls.start + calls.append + browsers.apiRequests;
+  const apiRequests = calls.start + calls.append + exchangeCalls + browsers.apiRequests;
   const callsByFunction = {
     Summaries: calls.summary,
     Gzip: gzipCalls,
@@ -83,6 +87,7 @@ export function ratesOf(traffic: Traffic): Rates {
     Stream: calls.start + browsers.signals,
     Tokens: browsers.tokenCalls,
     Handoffs: SCHEDULE_RUNS,
+    Exchange: exchangeCalls,
   };
   return {
     turns,

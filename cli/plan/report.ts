@@ -10,6 +10,8 @@ export interface Plan {
   readonly perSecond: Rates;
   readonly hours: number;
   readonly monthlyDollars: Costs;
+  /** On demand, by the TypeScript client and by `beginExchange` and `saveReply`. */
+  readonly dollarsAMillionExchanges: { readonly client: number; readonly graphql: number };
   /** Paid whatever the traffic, on top of `monthlyDollars`. */
   readonly idle: IdleBill;
   /** The model's bill, which is no part of `monthlyDollars`. */
@@ -45,6 +47,7 @@ export function describePlan({
   perSecond,
   hours,
   monthlyDollars,
+  dollarsAMillionExchanges: { client, graphql },
   idle,
   history,
   quotasToRaise,
@@ -54,7 +57,8 @@ export function describePlan({
   return [
     `${figure(traffic.sessions)} sessions at once, each with ${figure(traffic.messagesPerMinute)} ` +
       `messages a minute of ${figure(traffic.turnBytes)} bytes, in a ${traffic.window} window` +
-      (traffic.customerChat ? ", with a connected page for each" : ""),
+      (traffic.customerChat ? ", with a connected page for each" : "") +
+      (traffic.overGraphql ? ", over GraphQL" : ""),
     "",
     "Each second",
     item("Turns", perSecond.turns),
@@ -69,6 +73,9 @@ export function describePlan({
     ...(Object.keys(BILL_LINES) as (keyof Bill)[]).map((line) =>
       item(BILL_LINES[line], onDemand[line], provisioned[line]),
     ),
+    "",
+    row("A million exchanges, on demand", "TypeScript", "Over GraphQL"),
+    row("  US dollars", client.toFixed(2), graphql.toFixed(2)),
     "",
     "US dollars a month on top, even when idle",
     item("Dashboards, unless dashboards: false", idle.dashboards),

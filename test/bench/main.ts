@@ -9,6 +9,7 @@ import { measureCost } from "./parts/cost.js";
 import { measureCustomer } from "./parts/customer.js";
 import { measureFacts } from "./parts/facts.js";
 import { measureFaults } from "./parts/faults.js";
+import { measureGraphql } from "./parts/graphql.js";
 import { measureLatency } from "./parts/latency.js";
 import { measureOverhead } from "./parts/overhead.js";
 import { measurePrompts } from "./parts/prompts.js";
@@ -26,6 +27,7 @@ const PARTS = {
   overhead: measureOverhead,
   startup: measureStartup,
   customer: measureCustomer,
+  graphql: measureGraphql,
 };
 type Part = keyof typeof PARTS;
 

@@ -89,6 +89,21 @@ export interface CustomerSide {
   readonly replyToStore: number;
 }
 
+export type Way = "client" | "graphql";
+
+/** Totals for so many `exchanges`. */
+export interface WayCost extends Usage {
+  readonly exchanges: number;
+  readonly summaries: number;
+  /** Of the function behind `beginExchange` and `saveReply`. */
+  readonly exchangeCalls: number;
+}
+
+export interface OverGraphql {
+  readonly costs: Record<Way, WayCost>;
+  readonly milliseconds: Record<Way, number>;
+}
+
 export interface Figures {
   readonly prompts: Replay[];
   readonly facts: FactRecall[];
@@ -98,9 +113,10 @@ export interface Figures {
   readonly overhead: Record<"embedded" | "separate", Overhead>;
   readonly startup: Record<"start" | "synth" | "clientImport" | "sdkImport", number>;
   readonly customer: CustomerSide;
+  readonly graphql: OverGraphql;
 }
 
 export interface Results extends Figures {
   /** For each part that measures time, the code and the machine on which it last ran. */
-  readonly timedOn: Record<"latency" | "overhead" | "startup" | "customer", string>;
+  readonly timedOn: Record<"latency" | "overhead" | "startup" | "customer" | "graphql", string>;
 }

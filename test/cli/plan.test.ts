@@ -81,6 +81,18 @@ test("customerChat adds a signal and a poll to each turn, and a token and a conn
   expect(added(({ monthlyDollars }) => monthlyDollars.onDemand.appSync)).toBeCloseTo(appSync, 6);
 });
 
+test("over GraphQL, each turn adds a request and a Lambda call, and nothing on the table", async () => {
+  const [client, graphql] = await Promise.all(
+    [[], ["--over-graphql"]].map((flags) => plan("--sessions", "600", ...flags)),
+  );
+  for (const [rate, added] of Object.entries({ apiRequests: 40, lambdaCalls: 40, reads: 0, tableWrites: 0 }))
+    expect(graphql.perSecond[rate] - client.perSecond[rate], rate).toBeCloseTo(added);
+  // Two requests, two calls of 100 ms at 512 MB, and a twentieth of two traces.
+  const dollars = client.dollarsAMillionExchanges;
+  expect(dollars.graphql - dollars.client).toBeCloseTo(8 + 1.733 + 0.5);
+  expect(graphql.dollarsAMillionExchanges).toEqual(dollars);
+});
+
 test("guests write nothing to the index", async () => {
   expect((await plan("--sessions", "600", "--guest-percent", "100")).perSecond.indexWrites).toBe(0);
 });

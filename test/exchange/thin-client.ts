@@ -41,7 +41,12 @@ export function replyOf(reply: unknown) {
 
 export async function begin(api: Api, { attachments = [], options, metadata, ...message }: Message) {
   const files = attachments.map(declared);
-  const input = { ...message, attachments: files, options: JSON.stringify(options), metadata: JSON.stringify(metadata) };
+  const input = {
+    ...message,
+    attachments: files,
+    options: JSON.stringify(options),
+    metadata: JSON.stringify(metadata),
+  };
   let begun = await api.beginExchange(input);
   while (begun.uploads.length > 0) {
     for (const upload of begun.uploads)

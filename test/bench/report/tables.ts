@@ -3,6 +3,7 @@ import { LENGTHS } from "../turns.js";
 import { atTurns, byLength, figure, markdownTable, storesIn } from "./cells.js";
 import { customerTable } from "./customer.js";
 import { dollarsOf } from "./dollars.js";
+import { graphqlTable } from "./graphql.js";
 import { FACT_TABLES, PROMPT_TABLES } from "./prompts.js";
 import { lengthRatios, overheadRatios, startupRatios } from "./ratios.js";
 
@@ -100,5 +101,6 @@ export const TABLES: Record<string, Table> = {
   lengths: { part: "latency", render: (results) => markdownTable(RATIOS, lengthRatios(results)) },
   overhead: { part: "overhead", render: (results) => markdownTable(RATIOS, overheadRatios(results)) },
   customer: { part: "customer", render: customerTable },
+  graphql: { part: "graphql", render: graphqlTable },
   startup: { part: "startup", render: (results) => markdownTable(RATIOS, startupRatios(results)) },
 };
