@@ -49,7 +49,7 @@ async function runLocal({ data, outputs: copy, demo, ...options }: LocalFlags): 
           `  Demo shop      ${outputs.consoleUrl}shop/`,
           `  Agent console  ${outputs.consoleUrl}`,
           `  Credentials    ${file.path}`,
-          `Next: ${demo ? "README.md shows a request of your own" : "docs/guide.md builds a bot"}, and schema.graphql describes every field.`,
+          `Next: ${demo ? "docs/api.md shows a request of your own" : "docs/guide.md builds a bot"}, and schema.graphql describes every field.`,
           "Press Ctrl-C to stop. The conversations will be here when you start again.",
         ].join("\n"),
       );

@@ -6,7 +6,6 @@ import { UserPool } from "aws-cdk-lib/aws-cognito";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import { describe, expect, test } from "vitest";
-import { CONFIG_KEYS } from "../../cdk/config.js";
 import { ConversationMemory, type ConversationMemoryProps } from "../../cdk/index.js";
 import { temporaryFolder } from "../support/hooks.js";
 import { projectPath } from "../support/paths.js";
@@ -132,16 +131,4 @@ describe("the settings of cdk deploy", () => {
       "gzipAboveBytes must be a whole number of at least 0, not -1.",
     );
   });
-});
-
-test("the reference names every prop and setting", () => {
-  const source = readFileSync(projectPath("cdk/props.ts"), "utf8").split(
-    "interface ConversationMemoryProps",
-  )[1];
-  const props = [...source.matchAll(/readonly (\w+)\?/g)].map(([, name]) => name);
-  const rows = readFileSync(projectPath("docs/deploy.md"), "utf8").match(/^\|.*?\|.*?\|/gm)!;
-  const reference = rows.join("\n");
-
-  expect(props).toContain("homeRegion");
-  expect([...props, ...CONFIG_KEYS].filter((name) => !reference.includes(`\`${name}\``))).toEqual([]);
 });

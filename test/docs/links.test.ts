@@ -1,36 +1,65 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { projectPath } from "../support/paths.js";
+import { docs, examples, read } from "./pages.js";
 
-const docs = readdirSync(projectPath("docs")).filter((name) => name.endsWith(".md"));
-const pages = ["README.md", "CONTRIBUTING.md", ...docs.map((name) => `docs/${name}`)];
+const SOURCE = ["cdk", "cli", "client", "lambda", "local", "model", "resolvers", "testing", "web-chat"];
 
-const proseOf = (path: string) => readFileSync(path, "utf8").replace(/```[^]*?```/g, "");
+const proseOf = (page: string) => read(page).replace(/```[^]*?```/g, "");
 
-const anchorsOf = (path: string) =>
-  [...proseOf(path).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
+const anchorsOf = (page: string) =>
+  [...proseOf(page).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
     heading
       .toLowerCase()
       .replace(/[^\p{L}\p{N} _-]/gu, "")
       .replaceAll(" ", "-"),
   );
 
-test.each(pages)("every link of %s leads somewhere", (page) => {
-  const from = projectPath(page);
-  const links = [...proseOf(from).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => link);
+/** Each as a path from the project's root, with any anchor. */
+const linksOf = (page: string) =>
+  [...proseOf(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) =>
+    link.startsWith("#") ? page + link : join(dirname(page), link),
+  );
 
-  const broken = links.filter((link) => {
-    const [file, anchor] = link.split("#");
-    const target = file === "" ? from : resolve(dirname(from), file);
-    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
-  });
+function isBroken(link: string) {
+  const [file, anchor] = link.split("#");
+  return !existsSync(projectPath(file)) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
+}
 
-  expect(broken).toEqual([]);
-});
+function isShipped(link: string) {
+  const { files } = JSON.parse(read("package.json")) as { files: string[] };
+  const patterns = ["README.md", ...files].map((each) => each.replaceAll(".", "\\.").replace("*", "[^/]*"));
+  return new RegExp(`^(${patterns.join("|")})($|[/#])`).test(link);
+}
+
+test.each(["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...docs])(
+  "every link of %s leads somewhere",
+  (page) => {
+    expect(linksOf(page).filter(isBroken)).toEqual([]);
+  },
+);
 
 test("the README lists every page", () => {
-  const readme = proseOf(projectPath("README.md"));
+  expect(linksOf("README.md")).toEqual(expect.arrayContaining(docs));
+});
 
-  expect(docs.filter((name) => !readme.includes(`(docs/${name})`))).toEqual([]);
+test("the manual links to each example", () => {
+  expect(docs.flatMap(linksOf)).toEqual(expect.arrayContaining(examples));
+});
+
+test("each page that the source names exists, and is in the package", () => {
+  const named = [...SOURCE, "python/src", "web-console/src"]
+    .flatMap((folder) =>
+      readdirSync(projectPath(folder), { recursive: true, encoding: "utf8" }).map((name) =>
+        join(folder, name),
+      ),
+    )
+    .filter((path) => /\.(tsx?|py)$/.test(path))
+    .concat("schema.graphql")
+    .flatMap((path) => read(path).match(/\b(docs\/[\w-]+|README|CHANGELOG)\.md(#[\w-]+)?/g) ?? []);
+
+  expect(named).toContain("docs/operations.md");
+  expect(named.filter((link) => isBroken(link) || !isShipped(link))).toEqual([]);
+  expect(isShipped("docs/console.png")).toBe(false);
 });
