@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";
 import { transformSync } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
-import { MemoryClient, recallTool } from "../../client/index.js";
+import { isMemoryError, MemoryClient, recallTool } from "../../client/index.js";
 import { says, startBedrock } from "../support/bedrock.js";
 import { allTurns, contentsOf, projectPath, startLocalCli, uniqueId } from "../support/index.js";
 import { blocksOf, examples, partsOf, read } from "./pages.js";
@@ -80,17 +80,20 @@ test.for(["README.md", "docs/client.md"])(
   },
 );
 
-test("the webhook posts one reply to a message that comes twice", async () => {
-  const posts: string[][] = [];
-  const onMessage = await run(
-    "docs/channels.md",
-    { post: (...post: string[]) => posts.push(post) },
-    "onMessage",
-  );
+test("the webhook posts one reply to a message that comes twice, and goes on after an erasure", async () => {
+  const posts: string[] = [];
+  const given = { isMemoryError, post: (userId: string, text: string) => posts.push(`${userId}: ${text}`) };
+  const onMessage = await run("docs/channels.md", given, "onMessage");
 
   await Promise.all([onMessage("u1", "m1", "Hello"), onMessage("u1", "m1", "Hello")]);
+  const erasure = await memory.eraseCustomer({ customerId: "u1" });
+  await expect
+    .poll(() => memory.erasure({ erasureId: erasure.erasureId }))
+    .toMatchObject({ status: "COMPLETE" });
+  await onMessage("u1", "m2", "Hello again");
+  await onMessage("u1", "m3", "Any news?");
 
-  expect(posts).toEqual([["u1", "I see 1."]]);
+  expect(posts).toEqual(["u1: I see 1.", "u1: I see 1.", "u1: I see 3."]);
 });
 
 test("the handoff tool queues the conversation", async () => {

@@ -15,7 +15,7 @@ declare global {
   type Chat = Client.Chat;
   type CfnAlarm = Cdk.aws_cloudwatch.CfnAlarm;
   type Scope = Cdk.Stack;
-  const { MemoryClient, isLost }: typeof Client;
+  const { MemoryClient, isLost, isMemoryError }: typeof Client;
   const { ConverseCommand, ConverseStreamCommand }: typeof Bedrock;
   const { ConversationMemory }: typeof import("manga-memory/cdk");
   const { Rule }: typeof Cdk.aws_events;
