@@ -26,13 +26,24 @@ export async function deleteSummariesOver(meta: MetaItem, turnId: string, number
   return deleted;
 }
 
-/** Kept on the turn, so that a repeat spares the summaries that have been made since. */
-async function takeNumber(meta: MetaItem, turn: TurnItem): Promise<number | undefined> {
-  const counted = await updateIf<MetaItem>(SESSIONS_TABLE, meta, {
+/** A summariser that is under way sees the new count, and starts again. */
+function countRemoval(meta: MetaItem): Promise<MetaItem | undefined> {
+  return updateIf<MetaItem>(SESSIONS_TABLE, meta, {
     update: "ADD redactions :one",
     condition: "generation = :generation AND attribute_not_exists(erased_at)",
     values: { ":one": 1, ":generation": meta.generation },
   });
+}
+
+/** For a turn whose marks have changed. It keeps no number, since it may yet be quoted, and then redacted. */
+export async function discardSummariesOver(meta: MetaItem, turn: TurnItem): Promise<void> {
+  const counted = await countRemoval(meta);
+  if (counted) await deleteSummariesOver(meta, turnIdOf(turn), removalsOf(counted));
+}
+
+/** Kept on the turn, so that a repeat spares the summaries that have been made since. */
+async function takeNumber(meta: MetaItem, turn: TurnItem): Promise<number | undefined> {
+  const counted = await countRemoval(meta);
   if (!counted) return undefined;
   const numbered = await updateIf<TurnItem>(SESSIONS_TABLE, turn, {
     update: "SET redaction = :number REMOVE blocking",

@@ -16,6 +16,7 @@ import { deleteItems } from "../shared/batches.js";
 import { noteEdit } from "../privacy/edits.js";
 import { keepIfVotedDown } from "../review/replaced.js";
 import { flagStop } from "../review/stops.js";
+import { discardSummariesOver } from "../privacy/summaries.js";
 import { updateIf } from "../shared/update.js";
 import { pack, unpackItem } from "../shared/gzip.js";
 import { Refusal } from "../shared/refusal.js";
@@ -77,7 +78,9 @@ async function withMarksOf(stored: TurnItem, sent: Sent): Promise<TurnItem> {
 
 async function finishRetry(meta: MetaItem, stored: TurnItem, sent: Sent): Promise<TurnItem> {
   if (!isRetryOf(unpackItem(stored), sent)) throw new Refusal(ANOTHER_TURN);
-  const turn = await withMarksOf(await withFilesSettled(stored, sent), sent);
+  const settled = await withFilesSettled(stored, sent);
+  const turn = await withMarksOf(settled, sent);
+  if (turn !== settled) await discardSummariesOver(meta, turn);
   if (turn !== stored) await noteEdit(meta, turn);
   if (turn.blocked) await flagStop(meta, turn);
   return unpackItem(turn);

@@ -43,3 +43,17 @@ test("neither has refused text or a call that was set aside, and both have a cal
     expect(text).not.toContain("UNSAID");
   }
 });
+
+test("a call leaves the summary when a retry sets it aside", async () => {
+  const sessionId = await newSession(memory.orchestrator);
+  const append = (turn) => memory.orchestrator.appendTurn({ sessionId, ...turn });
+  const toolCalls = [{ id: "a", name: "refund", arguments: '{"order":"UNRUN-1001"}' }];
+  const call = { responseId: "a:reply:1", role: "ASSISTANT", replyTo: "a", toolCalls };
+  await append({ responseId: "a", role: "USER", content: "Refund me.", takesFloor: true });
+  await append(call);
+  for (const responseId of "bcde") await append({ responseId, role: "USER", content: "No!", takesFloor: true });
+  expect((await repeated(sessionId, "refund"))[0]).toContain("UNRUN-1001");
+
+  await expect(append(call)).rejects.toMatchObject({ errorInfo: { reason: "SET_ASIDE" } });
+  expect((await repeated(sessionId, "refund")).join()).not.toContain("UNRUN");
+});
