@@ -106,6 +106,19 @@ describe("masking", () => {
     expect(textOf(stored)).not.toMatch(/1111|NDExMSAx/);
   });
 
+  test.each([
+    [
+      "an encrypted search result",
+      { type: "tool-result", toolCallId: "s", output: { type: "json", value: [{ encryptedContent: CARD }] } },
+    ],
+    ["Copilot's reasoning", { type: "text", text: "Hi", providerOptions: { copilot: { reasoningOpaque: CARD } } }],
+  ])("%s that happens to look like a card is never sent changed", async (_, part) => {
+    const content = [part, { type: "tool-call", toolCallId: "a", toolName: "stock", input: {} }];
+    const { held, stored } = await answered(fromModelMessages([{ role: "assistant", content } as never]));
+    expect(toModelPrompt({ turns: held }).messages[1]!.content).toEqual(content);
+    expect(textOf(stored)).not.toMatch(/4111|\[card/);
+  });
+
   test("a signature that was made on an unmasked result does not go back", async () => {
     const loop = (text: string) => [
       says(use("a")),

@@ -27,7 +27,7 @@ interface Message {
   readonly message?: Fields;
 }
 
-function readerOf({ format }: Message): Reader {
+export function readerOf({ format }: Message): Reader {
   return READERS[format] ?? unknownReader;
 }
 

@@ -2,10 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, type Json, type JsonObject } from "../../json.js";
-import { PAYLOAD_KEYS } from "../parts.js";
+import { type Kind, type Part, PAYLOAD_KEYS, type Reader } from "../parts.js";
+import { unknownReader } from "../providers/langchain/read.js";
 import type { TurnDraft } from "../types.js";
 import { compacted, decoded, encoded, isReference, mapFields } from "./json.js";
-import { hasReasoning, partsIn, withoutReasoning } from "./labels.js";
+import { hasReasoning, partsIn, readerOf, withoutReasoning } from "./labels.js";
 import { asNative, type Native } from "./native.js";
 
 /** Masks each string and number in a value. */
@@ -21,8 +22,8 @@ export interface MaskedNative {
 const STRUCTURE_KEY = /^(type|role|status|id|approvalId|call_?id|tool_?(call|use)_?id|toolName)$/i;
 /** Not an address or a number, which someone may have typed. */
 const WORD = /^[a-z][\w.:-]*$/i;
-/** Any provider may seal a part that no reader knows, so seals are known by their names. */
-const SEAL_KEY = /signature|encrypted|redacted|^(\$bytes|base64)$/i;
+/** A provider checks these against a signature, or decrypts them. */
+const SEALED_PARTS: readonly Kind[] = ["reasoning", "hosted", "cited"];
 /** Smaller numbers outside a tool's data are positions and counts, which must stay numbers. */
 const MIN_MASKED_NUMBER = 100_000;
 
@@ -43,30 +44,35 @@ async function masked(value: Json, mask: MaskJson, isPayload = false): Promise<J
   return Object.fromEntries(await Promise.all(entries)) as Json;
 }
 
-function hasSeal(fields: JsonObject): boolean {
-  return Object.entries(fields).some(
-    ([key, field]) =>
-      (SEAL_KEY.test(key) && Boolean(field)) ||
-      (typeof field === "string" && (key === "data" || field.startsWith("data:"))),
-  );
+/** The data of a file that was taken out of its message is a reference, which masking passes over. */
+function isSealed(part: Part): boolean {
+  return part.kind === "file" ? part.data !== undefined : SEALED_PARTS.includes(part.kind);
 }
 
-function holdsSeal(value: Json): boolean {
-  if (Array.isArray(value)) return value.some(holdsSeal);
-  if (!isRecord(value)) return false;
-  // The AI SDK puts a tool's files in a list under `value`.
-  const isOpaque = (key: string): boolean => PAYLOAD_KEYS.has(key) && value.type !== "content";
-  return hasSeal(value) || Object.entries(value).some(([key, field]) => !isOpaque(key) && holdsSeal(field));
-}
-
-/** `after`, with each signed block and file put back as it is in `before`. */
-function resealed(before: Json, after: Json): Json {
-  if (Array.isArray(before) && Array.isArray(after)) {
-    return before.map((part, at) => (holdsSeal(part) ? part : (after[at] ?? null)));
-  }
-  if (!isRecord(before) || !isRecord(after)) return after;
-  if (hasSeal(before)) return before;
-  return mapFields(after, (field, key) => resealed(before[key] ?? null, field));
+/** `after`, with all that must not change put back as it is in `before`. */
+function resealed(before: JsonObject, after: JsonObject, reader: Reader): JsonObject {
+  const parts = reader.partsIn(before).filter(isSealed);
+  const sealed = new Set<unknown>(parts.map(({ raw }) => raw));
+  const isSigned = (value: Json, path: string): boolean =>
+    isRecord(value) &&
+    Object.entries(value).some(
+      ([key, field]) =>
+        !PAYLOAD_KEYS.has(key) &&
+        (reader.kindOfField(key, path, value) === "signature" || isSigned(field, `${path}.${key}`)),
+    );
+  const merged = (was: Json, is: Json, path: string): Json => {
+    if (sealed.has(was) || (isRecord(was) && "$bytes" in was)) return was;
+    // A signature covers the whole part that it rides on.
+    if (Array.isArray(was) && Array.isArray(is))
+      return was.map((part, at) => (isSigned(part, path) ? part : merged(part, is[at] ?? null, path)));
+    if (!isRecord(was) || !isRecord(is)) return is;
+    return mapFields(is, (field, key) => {
+      if (PAYLOAD_KEYS.has(key)) return field;
+      if (reader.kindOfField(key, path, was)) return was[key] ?? null;
+      return merged(was[key] ?? null, field, path ? `${path}.${key}` : key);
+    });
+  };
+  return merged(before, after, "") as JsonObject;
 }
 
 async function maskOurs(
@@ -82,7 +88,7 @@ async function maskOurs(
   );
   if (!before || !after) return {};
 
-  const whole = resealed(before, after) as JsonObject;
+  const whole = resealed(before, after, readerOf(native));
   // A card number that spans two parts is found in the content, and in neither part.
   const content = maskedTurn.content ?? "";
   const leaks =
@@ -106,5 +112,6 @@ export async function maskNative(
   if (ours) return maskOurs(ours, turn, maskedTurn, mask);
   const before = JSON.parse(JSON.stringify(turn.native)) as Json;
   const after = await mask(before);
-  return isDeepStrictEqual(resealed(before, after), after) ? { kept: after } : {};
+  const whole = resealed({ native: before }, { native: after }, unknownReader);
+  return isDeepStrictEqual(whole.native, after) ? { kept: after } : {};
 }
