@@ -38,9 +38,19 @@ export function isText(mediaType: string): boolean {
   return mediaType.startsWith("text/") || ["application/json", "application/xml"].includes(mediaType);
 }
 
-/** Undefined unless it is UTF-8. */
+/** Excel's "Unicode text" is UTF-16 with a byte-order mark. Other encodings do not say what they are. */
+function encodingOf(file: Buffer): string | undefined {
+  if (isUtf8(file)) return "utf-8";
+  return { fffe: "utf-16le", feff: "utf-16be" }[file.toString("hex", 0, 2)];
+}
+
+/** Undefined unless it is Unicode, or Shift_JIS as a Japanese Excel saves a CSV file. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  return isUtf8(bytes) ? new TextDecoder().decode(bytes) : undefined;
+  const encoding = encodingOf(viewOf(bytes));
+  const text = new TextDecoder(encoding ?? "shift_jis").decode(bytes);
+  // Text in another encoding can be valid Shift_JIS, but has no full-width kana when it is read so.
+  const isJapanese = (): boolean => /[ぁ-ヺ]{2}/.test(text) && !text.includes("\uFFFD");
+  return encoding || isJapanese() ? text : undefined;
 }
 
 /** Each chunk is a length, a type, its data and a checksum. */

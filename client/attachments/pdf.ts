@@ -1,12 +1,12 @@
 // What would make a model's API refuse a PDF, and with it every prompt until the file has left the window.
-// A PDF library would add more than a megabyte to every bundle, and could not answer a synchronous prompt.
+// PDF.js cannot do this: it is asynchronous, unlike a prompt, adds 1.4 MB, and no longer loads on Node 20.
 
 import { inflateSync } from "node:zlib";
 import { viewOf } from "./contents.js";
 
 export interface PdfFacts {
   readonly isEncrypted: boolean;
-  /** A page that a later edit replaced counts twice. */
+  /** At least one. A page that a later edit replaced counts twice. */
   readonly pages: number;
   /** It names a font. A scan has only pictures. */
   readonly hasText: boolean;
@@ -47,7 +47,7 @@ export function pdfFactsOf(bytes: Uint8Array): PdfFacts {
     const text = file.toString("latin1") + unpacked(file);
     facts = {
       isEncrypted: ENCRYPTION.test(text),
-      pages: text.match(PAGE)?.length ?? 0,
+      pages: text.match(PAGE)?.length ?? 1,
       hasText: text.includes("/BaseFont") || text.includes("/Type3"),
     };
     known.set(bytes, facts);
