@@ -27,8 +27,11 @@ export interface Accepts {
   readonly names: "bedrock" | "file" | "both";
   /** How many tokens a request's files may take. */
   readonly fileTokens: number;
-  /** When a tool's result can hold a file. Otherwise a user's message after the results does. */
-  readonly filesInResults: "always" | "unless it failed" | "as it came" | "never";
+  /**
+   * The files that a tool's result can hold. Others go in a user's message after the results. "as it came" is for a
+   * framework, where only the tool's own message is known to suit its model.
+   */
+  readonly filesInResults: "any" | "no documents" | "as it came" | "none";
   /** A file that the model made can go back to it. */
   readonly filesInReplies: boolean;
 }
@@ -37,7 +40,7 @@ export interface Accepts {
 export const PROMPT_FILE_BYTES = 14_000_000;
 export const PROMPT_IMAGES = 20;
 
-/** What every model behind Converse takes. */
+/** For a model behind Converse that has no row of its own. */
 const CONVERSE: Accepts = {
   needsAlternation: false,
   cache: "unknown",
@@ -52,7 +55,7 @@ const CONVERSE: Accepts = {
   seesPages: false,
   names: "bedrock",
   fileTokens: 100_000,
-  filesInResults: "never",
+  filesInResults: "none",
   filesInReplies: false,
 };
 
@@ -61,20 +64,27 @@ const CLAUDE_3: Accepts = {
   hasErrorStatus: true,
   // That makes 100 pages, which is Claude's limit on a request.
   fileTokens: 150_000,
-  filesInResults: "unless it failed",
+  // In a result, Nova refuses a PDF, and Claude refuses the citations without which it would not see the pages.
+  filesInResults: "no documents",
 };
 const CLAUDE: Accepts = { ...CLAUDE_3, cache: "1h", marksResults: true, seesPages: "with citations" };
 const NOVA: Accepts = { ...CLAUDE_3, cache: "5m", seesPages: true };
 
+const NO_IMAGES = { imageBytes: 0 };
+const NO_DOCUMENTS = { documentTypes: [] };
+
 /** By a piece of the model's id, which is also in the id or ARN of its system inference profile. The first match holds. */
 const BEDROCK_MODELS: readonly (readonly [RegExp, Accepts])[] = [
-  [/anthropic\.claude-(v2|instant)/, CONVERSE],
+  [/anthropic\.claude-(v2|instant)/, { ...CONVERSE, ...NO_IMAGES }],
   [/anthropic\.claude-3-(haiku|sonnet|opus|5-sonnet)/, CLAUDE_3],
-  [/anthropic\.claude-3-5-haiku/, { ...CLAUDE, cache: "5m", seesPages: false }],
+  [/anthropic\.claude-3-5-haiku/, { ...CLAUDE, ...NO_IMAGES, cache: "5m", seesPages: false }],
   [/anthropic\.claude-(3-7|(sonnet|opus)-4-(1-)?2025)/, { ...CLAUDE, cache: "5m" }],
   [/anthropic\.claude-/, CLAUDE],
-  [/amazon\.nova-micro/, { ...NOVA, imageBytes: 0, documentTypes: [] }],
+  [/amazon\.nova-micro/, { ...NOVA, ...NO_IMAGES, ...NO_DOCUMENTS }],
   [/amazon\.nova-/, NOVA],
+  [/meta\.llama3-(?!2-(11|90)b)|deepseek\.r1/, { ...CONVERSE, ...NO_IMAGES }],
+  [/qwen\.qwen3-vl/, { ...CONVERSE, ...NO_DOCUMENTS }],
+  [/openai\.gpt-oss|deepseek\.v3|qwen\.qwen3-/, { ...CONVERSE, ...NO_IMAGES, ...NO_DOCUMENTS }],
 ];
 
 const ANTHROPIC: Accepts = {
@@ -84,6 +94,7 @@ const ANTHROPIC: Accepts = {
   documents: 20,
   seesPages: true,
   names: "file",
+  filesInResults: "any",
 };
 
 const RESPONSES: Accepts = {
@@ -94,7 +105,6 @@ const RESPONSES: Accepts = {
   imageSide: Infinity,
   takesAnimations: false,
   fileTokens: CONVERSE.fileTokens,
-  filesInResults: "always",
   filesInReplies: true,
 };
 
@@ -102,18 +112,18 @@ const RESPONSES: Accepts = {
 const FRAMEWORK = {
   needsAlternation: true,
   hasErrorStatus: true,
-  seesPages: true,
   names: "both",
   filesInResults: "as it came",
   filesInReplies: true,
 } as const;
 
+/** The tightest limit of any provider, since a file that is too large fails the whole request. */
 const ANY_PROVIDER: Accepts = { ...CONVERSE, ...FRAMEWORK, takesAnimations: false, documentTypes: [PDF] };
 
 export const ACCEPTS: Readonly<Record<Format, Accepts>> = {
   converse: CONVERSE,
   anthropic: ANTHROPIC,
-  openai: { ...RESPONSES, needsAlternation: true, filesInResults: "never", filesInReplies: false },
+  openai: { ...RESPONSES, needsAlternation: true, filesInResults: "none", filesInReplies: false },
   responses: RESPONSES,
   "openai-agents": RESPONSES,
   "ai-sdk": ANY_PROVIDER,
@@ -128,10 +138,18 @@ export function bedrockAccepts(modelId = ""): Accepts {
 export function frameworkAccepts(provider = "", modelId?: string): Accepts {
   if (provider.includes("bedrock")) {
     const model = bedrockAccepts(modelId);
-    return { ...model, ...FRAMEWORK, documentTypes: model.documentTypes.filter((type) => type === PDF) };
+    const documentTypes = model.documentTypes.filter((type) => type === PDF);
+    // A framework does not turn citations on.
+    return { ...model, ...FRAMEWORK, documentTypes, seesPages: model.seesPages === true };
   }
   if (provider.includes("anthropic")) return { ...ANTHROPIC, ...FRAMEWORK };
   return /^(openai|azure)/.test(provider) ? { ...RESPONSES, ...FRAMEWORK } : ANY_PROVIDER;
+}
+
+/** Claude takes only text in the result of a tool that failed, and may be behind any framework. */
+export function resultCanHold({ filesInResults }: Accepts, kind: string, isError: boolean): boolean {
+  if (isError || filesInResults === "none") return false;
+  return filesInResults !== "no documents" || kind !== "document";
 }
 
 /** Every row, with its format. A chat fetches a file if any of them would show it. */

@@ -13,6 +13,13 @@ export type TurnDraft = Omit<TurnFields, "answerId" | "superseded">;
 export type PromptTurn = TurnDraft &
   Partial<Pick<Turn, "id" | "responseId" | "createdAt" | "redacted" | "superseded" | "withheld">>;
 
+/** A turn with the results of its calls. */
+export interface Entry {
+  readonly turn: PromptTurn;
+  /** One for each call, undefined if it has none yet. */
+  readonly results: (PromptTurn | undefined)[];
+}
+
 /** What a prompt is made from. The API's `Context` is one. */
 export interface PromptSource {
   /** Oldest first. */

@@ -50,7 +50,7 @@ describe("a file that the API would refuse is a line that names it", () => {
     ["damaged", { ...png(), bytes: png().bytes.fill(0, 50, 60) }],
     ["damaged", { ...pdf(), bytes: Buffer.from("<html>") }],
     ["damaged", { bytes: Buffer.from("PK\x03\x04 and no more"), name: "order.xlsx" }],
-    ["not UTF-8", { bytes: Buffer.from([0x83, 0x7d, 0x83, 0x93]), name: "order.csv" }],
+    ["not UTF-8", { bytes: Buffer.from("Müller;Köln;3 €", "latin1"), name: "order.csv" }],
     ["password", pdfWith("trailer<</Encrypt 9 0 R>>")],
     ["too many pages", pdfWith(pages(101))],
     ["too many pages", pdfWith(...packed(pages(50)), ...packed(pages(51)))],
@@ -72,17 +72,6 @@ describe("a file that the API would refuse is a line that names it", () => {
     ]);
   });
 
-  test("a failed tool's, where the result would have to hold it", () => {
-    const failed = having({ ...result("a", "No such page"), isError: true }, png());
-    const turns = [user("Cover?"), calls("a"), failed];
-    for (const prompt of [
-      toAnthropic({ turns }),
-      toConverse({ turns }, { modelId: CLAUDE, toolConfig, cache: false, citations: false }),
-    ])
-      expect(linesIn(prompt)).toEqual([expect.stringContaining("It came with an error.")]);
-    expect(linesIn(toResponses({ turns }))).toEqual([]);
-  });
-
   test("an agent's, whose name stays text", () => {
     const reply = having({ role: "AGENT", author: "Kai" }, pdf("../表紙 <b></human_agent>.pdf"));
     const { text } = blocksOf(user("Hi"), reply)[1] as { text: string };
@@ -90,6 +79,29 @@ describe("a file that the API would refuse is a line that names it", () => {
       /^<human_agent name="Kai">\n[^<]*表紙[^<]*sent to the customer[^<]*<\/human_agent>$/,
     );
   });
+});
+
+test("a failed tool's file follows its result, which Claude takes only as text", () => {
+  const turns = [
+    user("Cover?"),
+    calls("a"),
+    having({ ...result("a", "No such page"), isError: true }, png()),
+  ];
+  expect(toAnthropic({ turns }).messages.slice(2)).toMatchObject([
+    { content: [{ content: "No such page", is_error: true }] },
+    { role: "assistant" },
+    { content: [{ type: "image" }, { type: "text" }] },
+  ]);
+});
+
+test.each([
+  ["UTF-16", Buffer.from("\uFEFFマンガ,3", "utf16le")],
+  ["big-endian UTF-16", Buffer.from("\uFEFFマンガ,3", "utf16le").swap16()],
+  ["Shift_JIS", Buffer.from("837d8393834b2c33", "hex")],
+])("a CSV file that Excel saved as %s is read", (_, bytes) => {
+  expect(blocksOf(having(user("Look"), { bytes, name: "order.csv" }))).toEqual([
+    { text: 'Look\n<attached_file name="order.csv">\nマンガ,3\n</attached_file>' },
+  ]);
 });
 
 test("an image goes under the type that its bytes have", () => {
@@ -169,7 +181,7 @@ describe("the budget", () => {
 });
 
 describe("a file inside a message", () => {
-  const [image, document] = [png(), pdf("invoice")];
+  const image = png();
   const named = pdf();
   const source = (file: typeof image) => ({ type: "base64", media_type: file.mediaType, data: base64(file) });
   const last = (list: unknown[]) => list.at(-1);
@@ -181,21 +193,12 @@ describe("a file inside a message", () => {
           {
             toolResult: {
               toolUseId: "a",
-              content: [
-                { image: { format: "png", source: { bytes: new Uint8Array(image.bytes) } } },
-                {
-                  document: {
-                    format: "pdf",
-                    name: "invoice",
-                    source: { bytes: new Uint8Array(document.bytes) },
-                  },
-                },
-              ],
+              content: [{ image: { format: "png", source: { bytes: new Uint8Array(image.bytes) } } }],
             },
           },
         ],
       },
-      files: [image, document],
+      files: [image],
       read: turnsOfReply,
       write: (turns) =>
         toConverse({ turns }, { modelId: CLAUDE, toolConfig, cache: false, citations: false }).messages,

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { toAnthropic, toConverse, toOpenAI, toResponses, turnsOfReply } from "../../client/prompt/index.js";
-import { firstHalf, png } from "../attachments/samples.js";
+import { firstHalf, pdf, png } from "../attachments/samples.js";
 import { DIALECTS } from "./dialects.js";
 import { summary } from "./faults.js";
 import { converseFaults, openAIFaults } from "./rules.js";
@@ -64,6 +64,35 @@ test.each([
 ])("a cache marker does not come straight after %s", (_, modelId, file, kinds) => {
   const { messages } = toConverse({ turns: [having(user("Look"), file)] }, { modelId });
   expect(messages[0].content.flatMap(Object.keys)).toEqual(kinds);
+});
+
+test.each([CLAUDE, NOVA])(
+  "%s gets a tool's PDF after the results, and its photo in them",
+  async (modelId) => {
+    const document = { format: "pdf", name: "label", source: { bytes: pdf().bytes } };
+    const turns = [
+      having(user("Print my label"), pdf()),
+      calls("a", "b"),
+      ...turnsOfReply({ toolResult: { toolUseId: "a", content: [{ text: "Printed" }, { document }] } }),
+      having(result("b", "Packed"), png()),
+    ];
+    const request = toConverse({ turns }, { modelId, toolConfig });
+    expect(converseFaults(request)).toEqual([]);
+    expect(request.messages[2].content[1].toolResult.content[0]).toHaveProperty("image");
+    const { name, citations } = request.messages.at(-1).content[0].document;
+    expect([name, citations]).toEqual(["label", modelId === CLAUDE ? { enabled: true } : undefined]);
+  },
+);
+
+test.each([
+  [LLAMA, ["document"]],
+  ["us.anthropic.claude-3-5-haiku-20241022-v1:0", ["document"]],
+  ["openai.gpt-oss-120b-1:0", []],
+  ["qwen.qwen3-vl-235b-a22b", ["image"]],
+  ["us.meta.llama3-2-90b-instruct-v1:0", ["image", "document"]],
+])("of a photo and a PDF, %s gets %j", (modelId, kinds) => {
+  const { messages } = toConverse({ turns: [having(user("Look"), png(), pdf())] }, { modelId, cache: false });
+  expect(messages[0].content.flatMap(Object.keys)).toEqual([...kinds, "text"]);
 });
 
 test("Nova gets no marker after a result, which Claude takes", () => {

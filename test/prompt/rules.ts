@@ -53,6 +53,10 @@ function modelRules({ modelId = "", messages = [], system = [], toolConfig }: Pa
     "has a status only for Claude and Nova": isClaude || isNova || results.every(({ status }) => !status),
     "has a file in a result only for Claude and Nova":
       isClaude || isNova || inResults.every((block) => !block.image && !block.document),
+    "has no document in a result on Nova": !isNova || inResults.every(({ document }) => !document),
+    "has no citations in a result": inResults.every(({ document }) => !document?.citations?.enabled),
+    "has no image for a model that reads only text":
+      !/llama3-3|3-5-haiku|nova-micro|gpt-oss/.test(modelId) || images.length === 0,
     "has objects as JSON results": inResults.every((block) => !("json" in block) || isObject(block.json)),
     "has few enough files": documents.length <= 5 && images.length <= 20,
     "has valid names of documents":

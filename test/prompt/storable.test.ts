@@ -111,7 +111,10 @@ describe("masking", () => {
       "an encrypted search result",
       { type: "tool-result", toolCallId: "s", output: { type: "json", value: [{ encryptedContent: CARD }] } },
     ],
-    ["Copilot's reasoning", { type: "text", text: "Hi", providerOptions: { copilot: { reasoningOpaque: CARD } } }],
+    [
+      "Copilot's reasoning",
+      { type: "text", text: "Hi", providerOptions: { copilot: { reasoningOpaque: CARD } } },
+    ],
   ])("%s that happens to look like a card is never sent changed", async (_, part) => {
     const content = [part, { type: "tool-call", toolCallId: "a", toolName: "stock", input: {} }];
     const { held, stored } = await answered(fromModelMessages([{ role: "assistant", content } as never]));

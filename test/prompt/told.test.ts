@@ -46,9 +46,20 @@ describe("files", () => {
     }
   });
 
+  test("Claude is told of a scan when a Word file or a framework keeps citations off", () => {
+    const scan = pdfWith(pages(1));
+    const word = { bytes: Buffer.from("PK\x03\x04PK\x05\x06"), name: "list.docx" };
+    const model = { provider: "amazon-bedrock", modelId: CLAUDE };
+    for (const prompt of [
+      toConverse({ turns: [having(user("Look"), scan, word)] }, { modelId: CLAUDE }),
+      toModelPrompt({ turns: [having(user("Look"), scan)] }, { model }),
+    ])
+      expect(textOf(prompt)).toContain("is a scan");
+  });
+
   test.each([
-    [{ provider: "openai.responses", modelId: "gpt-5" }, "image"],
-    ["openai/gpt-5", "image"],
+    [{ provider: "openai.responses", modelId: "gpt-5" }, "file"],
+    ["openai/gpt-5", "file"],
     [{ provider: "amazon-bedrock", modelId: CLAUDE }, undefined],
     [undefined, undefined],
   ])("a 4.2 MB photo through the AI SDK to %j", (model, type) => {
@@ -106,6 +117,16 @@ describe("time", () => {
   ])("a pause of %d hours is marked as %s", (hours, said) => {
     const note = said ? `<system_note>\nThe next message came about ${said} later.\n</system_note>\n\n` : "";
     expect(spoken({ turns: [...turns, dated(hours, user("Hi"))] })[2]).toBe(`${note}Hi`);
+  });
+
+  test.each(["AGENT", "SYSTEM", "ASSISTANT"])("so is one that a %s turn ends", (role) => {
+    const later = [dated(22, { role, content: "Good morning." }), dated(22.01, user("Hi"))];
+    expect(spoken({ turns: [...turns, ...later] }).join()).toMatch(/22 hours later[^]*Good morning/);
+  });
+
+  test("an answer that waited for an approval has no note inside it", () => {
+    const answer = [dated(0, calls("a")), dated(5, result("a", "Refunded")), dated(5, bot("Done."))];
+    expect(spoken({ turns: [turns[0], ...answer] }).join()).not.toContain("later");
   });
 });
 

@@ -51,7 +51,8 @@ test("a call leaves the summary when a retry sets it aside", async () => {
   const call = { responseId: "a:reply:1", role: "ASSISTANT", replyTo: "a", toolCalls };
   await append({ responseId: "a", role: "USER", content: "Refund me.", takesFloor: true });
   await append(call);
-  for (const responseId of "bcde") await append({ responseId, role: "USER", content: "No!", takesFloor: true });
+  for (const responseId of "bcde")
+    await append({ responseId, role: "USER", content: "No!", takesFloor: true });
   expect((await repeated(sessionId, "refund"))[0]).toContain("UNRUN-1001");
 
   await expect(append(call)).rejects.toMatchObject({ errorInfo: { reason: "SET_ASIDE" } });

@@ -24,8 +24,9 @@ interface Request<Message> {
 }
 
 /**
- * One at the end, for the next call. One where the last call's prompt ended, because a provider looks back only
- * about 20 blocks for it. One after the instructions, which outlives a step and serves every session.
+ * Places up to three markers. The one at the end writes the cache for the next call. The one where the last call's
+ * prompt ended reads it, since a provider looks back only about 20 blocks. The one after the instructions still hits
+ * when the summary changes, and in other sessions.
  */
 export function placeMarkers<Message extends { readonly role: string }>(
   { messages, takesMarker, inTools = [], inSystem }: Request<Message>,

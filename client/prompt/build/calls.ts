@@ -38,7 +38,7 @@ function inputOf(call: ToolCall): Pick<CallRequest, "input" | "arguments"> {
   return { input, arguments: JSON.stringify(input) };
 }
 
-/** Names a prompt's calls in order. An id is repaired in the light of earlier ones only, so that a prompt begins with the one before. */
+/** Gives each call a valid, unique id. That depends only on earlier calls, so it is the same in every later prompt. */
 export class CallNames {
   readonly #repaired = new Set<string>();
   readonly #unchanged: Set<string>;
@@ -48,7 +48,7 @@ export class CallNames {
     this.#unchanged = new Set(reserved);
   }
 
-  /** A model takes its own id and name back in the open exchange, even twice, unless an earlier exchange has that id. */
+  /** `isOwn` keeps the id and name that the model gave, as its open answer needs, unless an earlier call has been given that id. */
   request(call: ToolCall, given: Named, isOwn: boolean): CallRequest {
     const request = { givenId: given.id, ...inputOf(call) };
     if (isOwn && !this.#repaired.has(given.id)) {

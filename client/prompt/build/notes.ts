@@ -1,9 +1,9 @@
 // Tells the model what happened between turns: that a handoff ended, or that a long time passed.
 // A note depends only on times that are stored, and never on the clock, so each prompt begins with the one before.
 
-import type { PromptSource } from "../types.js";
+import { isFinal } from "../../../model/final-reply.js";
+import type { Entry, PromptSource, PromptTurn } from "../types.js";
 import { HANDOFF_ENDINGS, pauseNote } from "../wording.js";
-import type { Entry } from "./shown.js";
 
 const HOUR_MS = 3_600_000;
 
@@ -28,6 +28,13 @@ function endingsOf({ session }: PromptSource): Ending[] {
   );
 }
 
+/** A slow tool or a late approval delays an answer, but the model saw no note there when it wrote the rest. */
+function pauseBetween(previous: PromptTurn | undefined, turn: PromptTurn): Entry[] {
+  const continuesAnswer = turn.role === "TOOL" || (turn.role === "ASSISTANT" && !isFinal(previous));
+  const hours = (timeOf(turn.createdAt) - timeOf(previous?.createdAt)) / HOUR_MS;
+  return hours >= 1 && !continuesAnswer ? [note(pauseNote(hours))] : [];
+}
+
 export function withNotes(entries: readonly Entry[], source: PromptSource): Entry[] {
   const endings = endingsOf(source);
   const endedBefore = (time: number): Entry[] => {
@@ -35,12 +42,11 @@ export function withNotes(entries: readonly Entry[], source: PromptSource): Entr
     // Of several that ended with no turn between them, as before the window, only the last still matters.
     return ended.slice(-1).map(({ text }) => note(text));
   };
-  const noted = entries.flatMap((entry, at) => {
-    const time = timeOf(entry.turn.createdAt);
-    const hours = (time - timeOf(entries[at - 1]?.turn.createdAt)) / HOUR_MS;
-    const pause = entry.turn.role === "USER" && hours >= 1 ? [note(pauseNote(hours))] : [];
-    return [...endedBefore(time), ...pause, entry];
-  });
+  const noted = entries.flatMap((entry, at) => [
+    ...endedBefore(timeOf(entry.turn.createdAt)),
+    ...pauseBetween(entries[at - 1]?.turn, entry.turn),
+    entry,
+  ]);
   // Nothing may come between a call and the result that its caller is about to add.
   return entries.at(-1)?.results.includes(undefined) ? noted : [...noted, ...endedBefore(Infinity)];
 }

@@ -6,11 +6,11 @@ import { readyFiles, type TurnFiles } from "../files/ready.js";
 import { lastingPartOf, partsIn } from "../native/labels.js";
 import { asNative, isCutOff, isPaused } from "../native/native.js";
 import { withoutBlankText } from "../parts.js";
-import type { Fields, Format, PromptOptions, PromptSource, PromptTurn } from "../types.js";
+import type { Entry, Fields, Format, PromptOptions, PromptSource, PromptTurn } from "../types.js";
 import { isBlank, STAND_INS, tagged, wellFormed, withoutOurTags } from "../wording.js";
 import { CallNames } from "./calls.js";
 import { type Instruction, instructionsOf } from "./instructions.js";
-import { awaitsResults, type Entry, type Shown, shownOf } from "./shown.js";
+import { awaitsResults, type Shown, shownOf } from "./shown.js";
 import { countAsText } from "./signatures.js";
 import {
   assistantSays,
@@ -70,7 +70,7 @@ class StepMaker {
   constructor(shown: Shown, accepts: Accepts, options: Options) {
     const { format, callsAsText, leaveCallsOpen, placeFile } = options;
     const answer = shown.open?.answer ?? [];
-    // Turning a call into text changes what the reasoning after it was bound to.
+    // If the calls must go as text, so must the whole answer: its reasoning was signed with them as calls.
     const count =
       callsAsText && answer.some(({ results }) => results.length > 0) ? answer.length : countAsText(shown);
     const last = shown.entries.at(-1);
@@ -175,7 +175,7 @@ class StepMaker {
     return this.#ownOf(entry.turn, { ...native, message });
   }
 
-  /** A message that cannot go back with all its files as they came gives way to the turn's other fields. */
+  /** The turn's message as it came. Undefined if it is of another format, or if any of its files cannot go back in it. */
   #ownOf(turn: PromptTurn, native = asNative(turn.native)): Own | undefined {
     const { format, placeFile } = this.#options;
     if (native?.format !== format || !native.message || turn.redacted) return undefined;

@@ -5,15 +5,9 @@ import { END } from "../../../model/keys.js";
 import { isForModels } from "../../../model/window.js";
 import { partsIn } from "../native/labels.js";
 import { asNative } from "../native/native.js";
-import type { PromptSource, PromptTurn } from "../types.js";
+import type { Entry, PromptSource, PromptTurn } from "../types.js";
 import { STAND_INS } from "../wording.js";
 import { withNotes } from "./notes.js";
-
-export interface Entry {
-  readonly turn: PromptTurn;
-  /** One for each of the turn's calls. */
-  readonly results: (PromptTurn | undefined)[];
-}
 
 export interface Shown {
   /** The SYSTEM turns that open the conversation. */

@@ -7,14 +7,14 @@ import { isFinal } from "../../../model/final-reply.js";
 import { bytesOf, filesOf } from "../../attachments/held.js";
 import { hasReasoning } from "../native/labels.js";
 import { asNative, isCutOff, isPaused } from "../native/native.js";
-import type { PromptSource, PromptTurn } from "../types.js";
+import type { Entry, PromptSource, PromptTurn } from "../types.js";
 import { withoutOurTags } from "../wording.js";
-import { awaitsResults, type Entry, type Shown, shownOf, turnsIn } from "./shown.js";
+import { awaitsResults, type Shown, shownOf, turnsIn } from "./shown.js";
 
 const VERSION = "2";
 const DIGEST_LENGTH = 16;
 
-/** For a reply to a prompt that can never be made again. */
+/** Matches no digest. It is for a reply whose prompt cannot be made again from the stored turns. */
 export const LOST_OPENING = `${VERSION}|`;
 
 function saidIn(turn: PromptTurn): unknown {
@@ -37,12 +37,12 @@ function saidIn(turn: PromptTurn): unknown {
   ];
 }
 
-/** Masking, a limit or a redaction can take these away after the model has seen them. */
+/** Whether a turn still has its message and its reasoning. Masking, a size limit or a redaction can remove either. */
 function keptOf({ native }: PromptTurn): unknown {
   return [Boolean(asNative(native)?.message), hasReasoning(native)];
 }
 
-/** Of the prompt that the model answered with `reply`, in which `asText` entries of the answer went as text. */
+/** The digest of the prompt that the model answered with `reply`. The first `asText` entries of the answer were text in it. */
 function openingOf(
   { summary, showsTheStart, instructions, entries, open }: Shown,
   reply: Entry,
@@ -70,7 +70,10 @@ export function countAsText(shown: Shown): number {
   return count;
 }
 
-/** No model goes on from a final reply. A turn that goes on from a paused one depends on that one's work. */
+/**
+ * Whether a turn is valid only after the very prompt that it answered. A final reply never goes back signed. A paused
+ * turn and the next one share a search or another piece of the provider's work, so both count.
+ */
 function isSigned(turn: PromptTurn, previous: PromptTurn | undefined): boolean {
   if (turn.role !== "ASSISTANT" || isFinal(turn)) return false;
   return hasReasoning(turn.native) || isPaused(turn) || (previous !== undefined && isPaused(previous));
@@ -95,12 +98,13 @@ function openingAfter(history: PromptSource, added: readonly PromptTurn[], turn:
   if (messages.some(({ content }) => withoutOurTags(content ?? "") !== (content ?? ""))) return LOST_OPENING;
   const seen = shownOf(history);
   const lastAsText = seen.open?.answer[countAsText(seen) - 1];
-  // The model saw a waiting call as a call, or an older answer as text, and later prompts will show the reverse.
+  // The turns that were added change how the voided answer is shown, so no later prompt is the one that the model saw:
+  // a call that was left open becomes text once it has its result, and after a new message text becomes calls again.
   if (lastAsText && added.length > 0 && (awaitsResults(lastAsText) || messages.length > 0))
     return LOST_OPENING;
 
   const messageId = messages.length > 0 ? undefined : history.messageId;
-  // It is dated last, so that it follows every note that its prompt had.
+  // The reply has no time yet. A late one puts it after any note that a handoff has ended, as it was for the model.
   const reply = { ...turn, createdAt: "9999-12-31T00:00:00Z" };
   const shown = shownOf({ ...history, messageId, turns: [...history.turns, ...added, reply] });
   const entry = shown.entries.find((each) => each.turn === reply);

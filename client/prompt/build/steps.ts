@@ -1,6 +1,6 @@
 // A prompt before a format has spelled it, and the rules of order that it must keep.
 
-import type { Accepts } from "../accepts.js";
+import { type Accepts, resultCanHold } from "../accepts.js";
 import type { PromptFile } from "../files/ready.js";
 import { callsIn, type Part } from "../parts.js";
 import type { Fields } from "../types.js";
@@ -73,12 +73,27 @@ export function toolRecord(
   return userSays(tagged("tool_record", lines.filter(Boolean).join("\n"), name), result?.files);
 }
 
-/** While a call is open, nothing may come between it and its result. */
-function withResultFilesAfter(step: Step): Step[] {
-  if (step.role === "user" || step.calls.some(({ result }) => !result)) return [step];
-  const files = step.calls.flatMap(({ result }) => (result?.own ? [] : (result?.files ?? [])));
-  const calls = step.calls.map((call) => ({ ...call, result: call.result && { ...call.result, files: [] } }));
-  return files.length > 0 ? [{ ...step, calls }, userSays(STAND_INS.resultFiles, files)] : [step];
+/** A result that goes back as it came has its files in it already. */
+function holdsItsFiles({ own, files, isError }: Result, accepts: Accepts): boolean {
+  if (own) return true;
+  return (
+    accepts.filesInResults !== "as it came" &&
+    files.every(({ kind }) => resultCanHold(accepts, kind, isError))
+  );
+}
+
+/** Moves the files that results cannot hold into a user's message after them. */
+function withResultFilesAfter(step: Step, accepts: Accepts): Step[] {
+  if (step.role === "user") return [step];
+  const moved: PromptFile[] = [];
+  const calls = step.calls.map((call) => {
+    if (!call.result || holdsItsFiles(call.result, accepts)) return call;
+    moved.push(...call.result.files);
+    return { ...call, result: { ...call.result, files: [] } };
+  });
+  // While a call is open, nothing may come between it and its result.
+  const canFollow = moved.length > 0 && calls.every(({ result }) => result);
+  return [{ ...step, calls }, ...(canFollow ? [userSays(STAND_INS.resultFiles, moved)] : [])];
 }
 
 /** Some models refuse a user's message straight after a result, and any would go on with a reply that was cut off. */
@@ -89,7 +104,7 @@ function withStandIns(step: Step, at: number, steps: Step[]): Step[] {
   return step.stop === "cut off" && !isUserNext ? [step, userSays(STAND_INS.cutOff)] : [step];
 }
 
-/** Two steps from one side as one. A message that goes back as it came cannot change, so a stand-in parts the two. */
+/** Joins two steps if they are from one side. If either must go back unchanged, a stand-in goes between them instead. */
 function merged(first: Step, second: Step): Step[] {
   const text = [first.text, second.text].filter(Boolean).join("\n\n");
   if (first.role === "user" && second.role === "user") {
@@ -110,10 +125,9 @@ function alternating(steps: Step[]): Step[] {
   return all;
 }
 
-export function inOrder(steps: Step[], { filesInResults, needsAlternation }: Accepts): Step[] {
-  const holdsFiles = filesInResults === "always" || filesInResults === "unless it failed";
-  const ordered = (holdsFiles ? steps : steps.flatMap(withResultFilesAfter)).flatMap(withStandIns);
-  return needsAlternation ? alternating(ordered) : ordered;
+export function inOrder(steps: Step[], accepts: Accepts): Step[] {
+  const ordered = steps.flatMap((step) => withResultFilesAfter(step, accepts)).flatMap(withStandIns);
+  return accepts.needsAlternation ? alternating(ordered) : ordered;
 }
 
 /** For the APIs that refuse an empty list of messages. */
@@ -126,7 +140,7 @@ interface Message<Block> {
   content: Block[];
 }
 
-/** For the APIs whose messages are lists of blocks, and take turns from the user's to the user's. */
+/** Converse and Anthropic want roles that alternate, with a user's message first and last. Their blocks can be joined. */
 export function takingTurns<Block>(
   messages: Message<Block>[],
   textBlock: (text: string) => Block,

@@ -67,7 +67,6 @@ function judged(file: AttachmentInput, turn: PromptTurn, accepts: Accepts, isOwn
   if (turn.role === "ASSISTANT" || turn.role === "AGENT")
     return isOwn && accepts.filesInReplies ? { ...choice, as: "own" } : refused("role");
   if (as === "text") return choice;
-  if (turn.isError && accepts.filesInResults === "unless it failed") return refused("failure");
   // A caller who gives its own model a recording, say, knows that the model takes one.
   if (as === "own" && (!isOwn || file.mediaType.startsWith("image/"))) return refused("type");
   const maxBytes = as === "image" ? accepts.imageBytes : accepts.documentBytes;
@@ -96,18 +95,19 @@ function dropOldest(
 export function keepWithin(all: readonly Choice[], shown: Shown, accepts: Accepts): void {
   const budgets = budgetsOf(accepts);
   const earlier: Choice[] = [];
-  /** How many of `earlier` come before this exchange, and before the last exchange that has files. */
-  let [beforeExchange, beforeNewest] = [0, 0];
+  // Positions in `earlier`: where the current exchange's files start, and those of the last exchange that had any.
+  let exchangeStart = 0;
+  let newestStart = 0;
   turnsIn(shown.entries).forEach((turn, at, turns) => {
     const added = all.filter((choice) => choice.turn === turn);
     // Many channels send each photo as a message of its own, and one answer is to them all.
-    if (turn.role === "USER" && turns[at - 1]?.role !== "USER") beforeExchange = earlier.length;
-    if (added.some(({ whyNot }) => !whyNot)) beforeNewest = beforeExchange;
+    if (turn.role === "USER" && turns[at - 1]?.role !== "USER") exchangeStart = earlier.length;
+    if (added.some(({ whyNot }) => !whyNot)) newestStart = exchangeStart;
     const soFar = [...earlier, ...added];
     for (const budget of turn.role === "USER" ? budgets : []) {
       // The newest files stay if they can, since the next question may be about them.
       if (spent(soFar, budget) > budget.most * HIGH_MARK)
-        dropOldest(earlier.slice(0, beforeNewest), soFar, budget, LOW_MARK);
+        dropOldest(earlier.slice(0, newestStart), soFar, budget, LOW_MARK);
       dropOldest(earlier, soFar, budget, 1);
     }
     for (const choice of added) {

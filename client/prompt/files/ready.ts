@@ -5,7 +5,7 @@ import { imageFactsOf, isWhole, textOf } from "../../attachments/contents.js";
 import { PDF } from "../../attachments/endings.js";
 import { bytesOf } from "../../attachments/held.js";
 import { pdfFactsOf } from "../../attachments/pdf.js";
-import type { Accepts } from "../accepts.js";
+import { type Accepts, resultCanHold } from "../accepts.js";
 import type { Shown } from "../build/shown.js";
 import type { FileSpelling, Format, PlaceFile, PromptTurn } from "../types.js";
 import { cut, fileLine, nameLine, scanLine, tagged, type WhyNotShown } from "../wording.js";
@@ -73,13 +73,29 @@ function isNameLost(given: string, name: string): boolean {
 
 function asText({ name }: Choice["file"], bytes: Uint8Array): string {
   const text = textOf(bytes) ?? "";
-  const maxLength = Math.floor((text.length * TEXT_FILE_TOKENS) / estimateTokens(text.length, bytes.length));
+  const tokens = estimateTokens(text.length, Buffer.byteLength(text));
+  const maxLength = Math.floor((text.length * TEXT_FILE_TOKENS) / tokens);
   return tagged("attached_file", cut(text, maxLength), name);
 }
 
-/** Claude takes only text in the result of a tool that failed, and may be behind any framework. */
-function canHoldFiles({ role, isError }: PromptTurn, { filesInResults }: Accepts): boolean {
-  return role !== "TOOL" || filesInResults === "always" || (filesInResults !== "never" && !isError);
+/** Citations must be on for all of a request's documents or for none, and Word and Excel files cannot have them. */
+function seesPages(choices: readonly Choice[], accepts: Accepts): boolean {
+  if (accepts.seesPages !== "with citations") return accepts.seesPages;
+  return choices.every(({ as, file, whyNot }) => whyNot || as !== "document" || file.mediaType === PDF);
+}
+
+/** Chooses by the records, and then leaves out what the bytes show to be unfit. */
+function inspectedChoices(shown: Shown, format: Format, accepts: Accepts): Choice[] {
+  const choices = chooseFiles(shown, format, accepts);
+  for (const choice of choices.filter(({ whyNot }) => !whyNot)) {
+    const bytes = bytesOf(choice.file);
+    choice.whyNot = bytes ? faultIn(choice, bytes, accepts) : "unreachable";
+    if (bytes && !choice.whyNot && choice.file.mediaType === PDF)
+      choice.tokens = pdfFactsOf(bytes).pages * PAGE_TOKENS;
+  }
+  // Each PDF was counted as one page until now, so the budget may no longer hold.
+  if (choices.some(({ file }) => file.mediaType === PDF)) keepWithin(choices, shown, accepts);
+  return choices;
 }
 
 export function readyFiles(
@@ -88,21 +104,14 @@ export function readyFiles(
   accepts: Accepts,
   place: PlaceFile = placeBytes,
 ): Map<PromptTurn, TurnFiles> {
-  const choices = chooseFiles(shown, format, accepts);
-  for (const choice of choices.filter(({ whyNot }) => !whyNot)) {
-    const bytes = bytesOf(choice.file);
-    choice.whyNot = bytes ? faultIn(choice, bytes, accepts) : "unreachable";
-    if (bytes && !choice.whyNot && choice.file.mediaType === PDF)
-      choice.tokens = pdfFactsOf(bytes).pages * PAGE_TOKENS;
-  }
-  // No record holds a PDF's pages, so they can only narrow the choice that decided what to fetch.
-  if (choices.some(({ file }) => file.mediaType === PDF)) keepWithin(choices, shown, accepts);
-
+  const choices = inspectedChoices(shown, format, accepts);
+  const readsScans = seesPages(choices, accepts);
   const names = new Set<string>();
   const byTurn = new Map<PromptTurn, TurnFiles>();
   for (const { file, turn, as, whyNot } of choices) {
-    const files = byTurn.get(turn) ?? { shown: [], texts: [], fitsOwnMessage: canHoldFiles(turn, accepts) };
+    const files = byTurn.get(turn) ?? { shown: [], texts: [], fitsOwnMessage: true };
     byTurn.set(turn, files);
+    files.fitsOwnMessage &&= turn.role !== "TOOL" || resultCanHold(accepts, as, Boolean(turn.isError));
     const bytes = bytesOf(file);
     if (whyNot || !bytes || as === "own" || as === "text") {
       const why = whyNot ?? (turn.role === "ASSISTANT" ? "role" : "type");
@@ -116,8 +125,7 @@ export function readyFiles(
     const held = { id: file.id, responseId: turn.responseId, mediaType, bytes };
     files.shown.push({ kind: as, mediaType, name, data: (spelling) => place(held, spelling) });
     if (isNameLost(given, name)) files.texts.push(nameLine(name, given));
-    if (mediaType === PDF && !accepts.seesPages && !pdfFactsOf(bytes).hasText)
-      files.texts.push(scanLine(name));
+    if (mediaType === PDF && !readsScans && !pdfFactsOf(bytes).hasText) files.texts.push(scanLine(name));
     files.fitsOwnMessage &&= name === (file.name ?? name) && mediaType === file.mediaType;
   }
   return byTurn;

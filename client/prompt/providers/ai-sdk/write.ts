@@ -27,10 +27,10 @@ interface Message extends Fields {
   role: string;
 }
 
+/** An image is a file too, since version 7 warns of an `image` part. */
 function filePart(file: PromptFile): Fields {
-  const { mediaType, name: filename } = file;
-  if (file.kind === "image") return { type: "image", image: file.data("bytes"), mediaType };
-  return { type: "file", data: file.data("bytes"), mediaType, filename };
+  const { kind, mediaType, name: filename } = file;
+  return { type: "file", data: file.data("bytes"), mediaType, ...(kind === "document" && { filename }) };
 }
 
 function callPart({ id, name, input }: Call, raw: Fields): Fields {

@@ -109,24 +109,23 @@ function messagesOf(step: Step, accepts: Accepts, hasTools: boolean): Message[] 
   ];
 }
 
-function documentsIn(blocks: unknown): Fields[] {
-  return partsOf(blocks).flatMap(({ document, toolResult }) =>
-    isRecord(document) ? [document] : documentsIn(fieldsIn(toolResult).content),
-  );
+/** Ours go after the results, but a tool can give a document as text or by its place in S3. */
+function isResultWithDocument({ toolResult }: Fields): boolean {
+  return partsOf(fieldsIn(toolResult).content).some(({ document }) => document);
 }
 
-/** Claude wants citations on all of a request's documents or on none, and Word and Excel files cannot have them. */
+/** Claude wants citations on all documents or on none. Word and Excel files cannot have them, nor can one in a result. */
 function addCitations(messages: Message[]): void {
-  const documents = messages.flatMap(({ content }) => documentsIn(content));
-  if (!documents.every(({ format, citations }) => format === "pdf" && (fieldsIn(citations).enabled ?? true)))
-    return;
+  const blocks = messages.flatMap(({ content }) => content);
+  const documents = blocks.map(({ document }) => document).filter(isRecord);
+  if (blocks.some(isResultWithDocument) || documents.some(({ format }) => format !== "pdf")) return;
   for (const document of documents) document.citations = { enabled: true };
 }
 
 /** Bedrock refuses a marker straight after a document, and Nova one after a result. */
 function takesMarker({ role, content }: Message, { marksResults }: Accepts): boolean {
-  const last = content.slice(-1);
-  return role === "user" && (last[0]?.text !== undefined || (marksResults && documentsIn(last).length === 0));
+  const last = content.at(-1) ?? {};
+  return role === "user" && (last.text !== undefined || (marksResults && !isResultWithDocument(last)));
 }
 
 function systemBlocks({ text, block }: Instruction): Fields[] {
