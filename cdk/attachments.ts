@@ -37,9 +37,9 @@ export class Attachments extends Construct {
   ) {
     super(scope, id);
     const { account, region } = Stack.of(this);
-    const bucketName = bucketNameOf(props, account, props.homeRegion ?? region);
-    const homeRegion = bucketName && props.homeRegion;
+    const { homeRegion } = props;
     this.region = homeRegion ?? region;
+    const bucketName = bucketNameOf(props, account, this.region);
     this.bucket = homeRegion
       ? Bucket.fromBucketAttributes(this, "Bucket", { bucketName, region: homeRegion })
       : this.createBucket(bucketName);

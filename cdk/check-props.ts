@@ -51,6 +51,11 @@ function checkRegions(props: ConversationMemoryProps, own: string): void {
   const { homeRegion, replicaRegions = [], replicaKeyArns = {} } = props;
   const [prop, others] =
     homeRegion === undefined ? ["replicaRegions", replicaRegions] : ["homeRegion", [homeRegion]];
+  if (others.length > 0 && Token.isUnresolved(props.tableName)) {
+    throw new Error(
+      `${prop} needs a tableName that is known at synthesis, to name the bucket that all Regions share.`,
+    );
+  }
   for (const [index, region] of others.entries()) {
     if (!REGION.test(region)) throw new Error(`${prop} has "${region}", which is not a Region's name.`);
     if (region === own) throw new Error(`${prop} has ${region}, which is this stack's own Region.`);

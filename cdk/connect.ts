@@ -3,20 +3,22 @@
 import { Annotations, CfnOutput } from "aws-cdk-lib";
 import type { Function } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
-import { DEFAULT_DEADLINE_MS, ENVIRONMENT, type Location, outputName } from "../model/location.js";
+import { ENVIRONMENT, type Location, outputName } from "../model/location.js";
 
 const LAMBDA_DEFAULT_SECONDS = 3;
+/** The client may wait 20 seconds for another message's tool, and then needs 6 to save or queue a turn. */
+const LEAST_SAFE_SECONDS = 30;
 const FIELDS = Object.keys(ENVIRONMENT) as (keyof Location)[];
 
 export function connectFunction(lambda: Function, location: Location): void {
   for (const field of FIELDS) lambda.addEnvironment(ENVIRONMENT[field], location[field]);
   if (lambda.timeout?.isUnresolved()) return;
   const seconds = lambda.timeout?.toSeconds() ?? LAMBDA_DEFAULT_SECONDS;
-  if (seconds * 1000 >= DEFAULT_DEADLINE_MS) return;
+  if (seconds >= LEAST_SAFE_SECONDS) return;
   Annotations.of(lambda).addWarningV2(
     "manga-memory:timeout",
-    `This function's timeout is ${seconds} seconds, and the memory client's deadline is ${DEFAULT_DEADLINE_MS / 1000}. ` +
-      "In an outage it would end before a turn is queued. Raise its timeout, or lower the client's deadlineMs.",
+    `This function's timeout is ${seconds} seconds. It could end while the memory client waits for a running tool, ` +
+      `or before a turn is queued in an outage. Raise it to ${LEAST_SAFE_SECONDS}, or lower the client's waitMs and deadlineMs.`,
   );
 }
 

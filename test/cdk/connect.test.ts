@@ -19,6 +19,7 @@ function addFunction(stack: Stack, id: string, timeout?: Duration) {
 beforeAll(() => {
   const { app, stack, memory } = ownStack(() => ({ hostConsole: false }));
   memory.connect(addFunction(stack, "Hasty"));
+  memory.connect(addFunction(stack, "Brisk", Duration.seconds(29)));
   memory.connect(addFunction(stack, "Patient", Duration.seconds(30)));
   new CfnOutput(stack, "GraphqlUrl", { value: "https://catalogue.example/graphql" });
   shop = synthesize(app).Shop;
@@ -35,9 +36,12 @@ test("a connected function gets the orchestrator's rights and the memory's place
   expect(policies).not.toMatch(/fields\/eraseCustomer/);
 });
 
-test("only a function that would end before a turn is queued gets a warning", () => {
+test("only a function with under 30 seconds gets a warning", () => {
   const warnings = shop.artifact.messages.filter(({ entry }) => `${entry.data}`.includes("deadline"));
-  expect(warnings).toMatchObject([{ id: "/Shop/Hasty", level: "warning" }]);
+  expect(warnings.map(({ id, level }) => `${level} ${id}`).sort()).toEqual([
+    "warning /Shop/Brisk",
+    "warning /Shop/Hasty",
+  ]);
 });
 
 test("with those variables a client needs no outputs, and without them it says what to do", async () => {

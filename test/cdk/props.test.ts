@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Duration, Stack } from "aws-cdk-lib";
+import { Aws, Duration, Stack } from "aws-cdk-lib";
 import { UserPool } from "aws-cdk-lib/aws-cognito";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
@@ -27,6 +27,14 @@ test.each<[ConversationMemoryProps, string]>([
   ],
   [{ replicaRegions: ["eu-west-1"] }, "replicaRegions needs tableName"],
   [{ homeRegion: "eu-west-1" }, "homeRegion needs tableName"],
+  [
+    { ...replicated, tableName: Aws.STACK_NAME },
+    "replicaRegions needs a tableName that is known at synthesis",
+  ],
+  [
+    { tableName: Aws.STACK_NAME, homeRegion: "eu-west-1" },
+    "homeRegion needs a tableName that is known at synthesis",
+  ],
   [{ tableName, homeRegion: "us-east-1" }, "homeRegion has us-east-1, which is this stack's own"],
   [{ tableName, replicaRegions: ["Ireland"] }, 'replicaRegions has "Ireland"'],
   [{ tableName, replicaRegions: ["eu-west-1", "eu-west-1"] }, "replicaRegions has eu-west-1 twice"],
