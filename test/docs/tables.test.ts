@@ -2,7 +2,9 @@
 
 import { expect, test } from "vitest";
 import { CONFIG_KEYS } from "../../cdk/config.js";
+import { idleBill } from "../../cli/plan/idle.js";
 import { ERROR_TYPES, REASONS } from "../../model/errors.js";
+import * as metrics from "../../model/metrics.js";
 import { read } from "./pages.js";
 
 /** The cells of each row of the table whose first heading is `title`. */
@@ -74,13 +76,20 @@ test("the table of props has each of a clone's settings", () => {
   expect(settings.sort()).toEqual(CONFIG_KEYS.toSorted());
 });
 
+const METRICS = Object.entries(metrics).flatMap(([constant, name]) =>
+  typeof name === "string" && !/_(NAMESPACE|DIMENSION)$/.test(constant) ? [name] : [],
+);
+
 test.for([
-  ["Error type", ERROR_TYPES],
-  ["Reason", REASONS],
-] as const)("api: the table headed %s has each one", ([title, names]) => {
-  expect(
-    rowsOf("api", title)
-      .flatMap(([first]) => namesIn(first))
-      .sort(),
-  ).toEqual(names.toSorted());
+  ["api", "Error type", ERROR_TYPES],
+  ["api", "Reason", REASONS],
+  ["operations", "Metric", METRICS],
+] as const)("%s: the table headed %s has each one", ([page, title, names]) => {
+  const listed = rowsOf(page, title).flatMap(([first]) => namesIn(first));
+
+  expect(listed.sort()).toEqual(names.toSorted());
+});
+
+test("the idle bill is the plan's", () => {
+  expect(read("docs/deploy.md")).toContain(`about $${Math.round(idleBill().total)} a month`);
 });
