@@ -29,6 +29,24 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Takes an age such as `2h`, or a time with its zone. Gives the time in ISO 8601. */
+export function pastTime(text: string): string {
+  const [, count, unit = ""] = /^(\d{1,4})([smhd])$/.exec(text) ?? [];
+  const time = count ? Date.now() - Number(count) * (UNIT_MS[unit] ?? NaN) : timeWithZone(text);
+  if (time <= Date.now()) return new Date(time).toISOString();
+  throw new InvalidArgumentError(
+    "Give an age such as 90m, 2h or 3d, or a past time with its zone, such as 2025-01-31T09:00:00Z.",
+  );
+}
+
+/** NaN for anything else, such as 30 February, which `Date.parse` takes for a day in March. */
+function timeWithZone(text: string): number {
+  const day = /^(\d{4}-\d\d-\d\d)T[\d:.]+(Z|[+-]\d\d:\d\d)$/.exec(text)?.[1];
+  return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(text) : NaN;
+}
+
 /** An unset shell variable must not pass for a flag that was left out. */
 export function notEmpty(text: string): string {
   if (text === "") throw new InvalidArgumentError("It is empty.");

@@ -4,11 +4,12 @@ import { connect } from "../connect.js";
 import { explain } from "../explain.js";
 import { chatRecords } from "../files/chat-export.js";
 import type { ApiFlags } from "../flags.js";
-import { counted, jsonLine, print, shownId, warn } from "../terminal.js";
+import { counted, jsonLine, print, shownId, showProgress, warn } from "../terminal.js";
 import { writeWhole } from "../whole-file.js";
 import { SessionFiles } from "./export-files.js";
+import { itemsStartedIn, type Period } from "./export-period.js";
 
-export interface ExportFlags extends ApiFlags {
+export interface ExportFlags extends ApiFlags, Period {
   readonly customer?: string[];
   readonly session?: string[];
   readonly file?: string;
@@ -21,7 +22,7 @@ interface Tally {
 }
 
 /** Each session once, however many ways it was named. */
-async function* itemsOf(
+async function* namedItems(
   memory: MemoryClient,
   { customer, session }: ExportFlags,
 ): AsyncGenerator<SessionExport> {
@@ -42,6 +43,10 @@ async function* itemsOf(
       throw new Error(`session ${shownId(sessionId)}: ${explain(error)}`, { cause: error });
     }
   }
+}
+
+function itemsOf(memory: MemoryClient, flags: ExportFlags): AsyncGenerator<SessionExport> {
+  return flags.since ? itemsStartedIn(memory, flags) : namedItems(memory, flags);
 }
 
 /** Reads one item ahead, since a line says whether the next continues it. */
@@ -76,21 +81,38 @@ async function* chatLinesOf(memory: MemoryClient, flags: ExportFlags, tally: Tal
   }
 }
 
+function inWords({ sessions, turns }: Tally): string {
+  return `${counted(sessions, "session")} and ${counted(turns, "turn")}`;
+}
+
+async function* withProgress(lines: AsyncIterable<string>, tally: Tally): AsyncGenerator<string> {
+  try {
+    for await (const line of lines) {
+      // The line may go to the same terminal.
+      showProgress("");
+      yield line;
+      showProgress(inWords(tally));
+    }
+  } finally {
+    showProgress("");
+  }
+}
+
 async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
 }
 
 export async function run(flags: ExportFlags): Promise<void> {
-  if (!flags.customer && !flags.session)
-    throw new Error("Say what to export: --customer ID or --session ID.");
+  if (!flags.customer && !flags.session && !flags.since)
+    throw new Error("Say what to export: --customer ID, --session ID or --since 2h.");
   const tally = { sessions: 0, turns: 0 };
-  const lines = (flags.format === "chat" ? chatLinesOf : linesOf)(connect(flags), flags, tally);
+  const linesIn = flags.format === "chat" ? chatLinesOf : linesOf;
+  const lines = withProgress(linesIn(connect(flags), flags, tally), tally);
   if (flags.file === undefined) {
     for await (const line of lines) await print(line);
     return;
   }
 
   await writeWhole(flags.file, terminated(lines));
-  const words = `Wrote ${counted(tally.sessions, "session")} and ${counted(tally.turns, "turn")} to ${flags.file}.`;
-  await print(flags.json ? jsonLine(tally) : words);
+  await print(flags.json ? jsonLine(tally) : `Wrote ${inWords(tally)} to ${flags.file}.`);
 }

@@ -81,12 +81,14 @@ async function storeFiles(
 /** Gives a note if something was kept less than exactly. */
 export async function store(
   memory: MemoryClient,
-  { sessionId, customerId, tier, pageContext, state, turns, files, summary }: Conversation,
+  { sessionId, customerId, tier, pageContext, state, createdAt, turns, files, summary }: Conversation,
   onTurn: (stored: Stored) => void,
 ): Promise<string | undefined> {
   const session = await memory.startSession({ sessionId, customerId, tier, pageContext });
   const first = await firstTurnOf(memory, session);
-  const wanted = withoutLateInstructions(turns, first);
+  // The session that was exported still has its replaced answers, unless they have been removed since.
+  const isSource = session.createdAt === createdAt;
+  const wanted = withoutLateInstructions(turns, first).filter(({ replaced }) => !(replaced && isSource));
   checkFits(session, first, wanted);
   // Only into a session that is still empty: any other may have changed its state, or had it redacted.
   if (state && !session.state && session.turnCount === 0) await storeState(memory, sessionId, state);
@@ -95,7 +97,7 @@ export async function store(
   let throughTurnId: string | undefined;
   let hasAdded = false;
   let isSummaryTainted = false;
-  for (const { redacted, annotations, ...input } of wanted) {
+  for (const { redacted, replaced, annotations, ...input } of wanted) {
     await storeFiles(memory, sessionId, input, files);
     // The file records what happened, so the floor of a live session has no say in it.
     const stored = await memory.appendTurn({ ...input, sessionId, evenIfOvertaken: true, shown: true });

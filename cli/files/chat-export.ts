@@ -1,10 +1,11 @@
 // Writes sessions in OpenAI's chat format, for evaluation tools. chat-format.ts reads them back.
 
-import { isRecord } from "../../client/json.js";
 import type { Role, SessionExport, Turn } from "../../client/index.js";
+import { voteOf } from "../../model/annotations.js";
 import { labelOf } from "../../model/attachments.js";
 import { isForModels } from "../../model/window.js";
 import { CHAT_FORMAT, CHAT_VERSION } from "./chat-format.js";
+import { withReplacedAnswers } from "./replaced-answers.js";
 
 /** OpenAI has no role for a person who answers, so such a message is marked instead. */
 const ROLES: Record<Role, string> = {
@@ -21,12 +22,13 @@ export interface ChatRecord {
   readonly id: string;
   readonly customerId: string | undefined;
   readonly messages: object[];
+  /** Apart from `messages`, which stay a conversation that a model can be given. */
+  readonly replaced_answers: object[] | undefined;
 }
 
 function messageOf(turn: Turn): object[] {
   const { role, toolCalls, annotations, withheld } = turn;
   if (!isForModels(turn) || turn.approval || (withheld && !toolCalls?.length)) return [];
-  const vote = isRecord(annotations) ? annotations.vote : undefined;
   const calls = toolCalls?.map(({ id, ...called }) => ({ id, type: "function", function: called }));
   const message = {
     role: ROLES[role],
@@ -38,21 +40,47 @@ function messageOf(turn: Turn): object[] {
     human_agent: role === "AGENT" || null,
     files: withheld ? null : turn.attachments?.map(labelOf),
     redacted: turn.redacted || null,
-    vote: vote === "up" || vote === "down" ? vote : null,
+    vote: voteOf(annotations),
   };
   return [Object.fromEntries(Object.entries(message).filter(([key, value]) => key === "content" || value))];
 }
 
-/** One record for each session that has a message. A long session comes as several items in a row. */
-export async function* chatRecords(items: AsyncIterable<SessionExport>): AsyncGenerator<ChatRecord> {
-  let open: ChatRecord | undefined;
-  for await (const { session, turns } of items) {
-    if (open?.id !== session.sessionId) {
-      if (open?.messages.length) yield open;
-      const ids = { id: session.sessionId, customerId: session.customerId ?? undefined };
-      open = { format: CHAT_FORMAT, version: CHAT_VERSION, ...ids, messages: [] };
-    }
-    open.messages.push(...turns.flatMap(messageOf));
+/** An import stores a replaced answer as a superseded turn, so both kinds count. */
+function isReplacedAnswer({ role, superseded, blocked, withheld, annotations }: Turn): boolean {
+  return role === "ASSISTANT" && !!superseded && !blocked && !withheld && voteOf(annotations) === "down";
+}
+
+/** Nothing for an empty session. */
+function recordOf(parts: SessionExport[]): ChatRecord[] {
+  const messages: object[] = [];
+  const replaced: object[] = [];
+  const turns = withReplacedAnswers(
+    parts.flatMap((part) => part.turns),
+    parts.flatMap((part) => part.replacedAnswers),
+  );
+  for (const turn of turns) {
+    if (!isReplacedAnswer(turn)) messages.push(...messageOf(turn));
+    else
+      replaced.push({
+        position: messages.length,
+        role: "assistant",
+        content: turn.content ?? "",
+        vote: "down",
+      });
   }
-  if (open?.messages.length) yield open;
+  const session = parts[0]?.session;
+  if (!session || messages.length + replaced.length === 0) return [];
+  const ids = { id: session.sessionId, customerId: session.customerId ?? undefined };
+  const replaced_answers = replaced.length > 0 ? replaced : undefined;
+  return [{ format: CHAT_FORMAT, version: CHAT_VERSION, ...ids, messages, replaced_answers }];
+}
+
+/** A long session comes as several items in a row. */
+export async function* chatRecords(items: AsyncIterable<SessionExport>): AsyncGenerator<ChatRecord> {
+  const parts: SessionExport[] = [];
+  for await (const item of items) {
+    if (parts[0]?.session.sessionId !== item.session.sessionId) yield* recordOf(parts.splice(0));
+    parts.push(item);
+  }
+  yield* recordOf(parts);
 }

@@ -10,6 +10,8 @@ export interface Message extends TurnFields {
 
 export interface FileTurn extends Message {
   readonly responseId: string;
+  /** One of an export's `replacedAnswers`, which comes back as a superseded turn. */
+  readonly replaced?: boolean;
 }
 
 /** What every format is read into: a whole session. */
@@ -17,7 +19,8 @@ export interface Conversation extends Partial<SessionTexts> {
   readonly sessionId: string;
   readonly customerId?: string | null;
   readonly tier?: Tier;
-  /** When the API last wrote to the session, which only an export knows. */
+  /** When the API started the session and last wrote to it, which only an export knows. */
+  readonly createdAt?: string;
   readonly updatedAt?: string;
   readonly turns: FileTurn[];
   /** The bytes of the turns' attachments, by id. */

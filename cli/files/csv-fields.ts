@@ -65,6 +65,9 @@ export function fieldsOf({ cells }: Row, layout: CsvLayout): RowFields {
   if (cells.slice(layout.width).some((cell) => cell.trim() !== "")) {
     throw new BadRecord("The row has more cells than the header. Put quotes round text with a delimiter.");
   }
+  if (cells.length === 1) {
+    throw new BadRecord("The row has only one cell. Remove it, or put quotes round text with a line break.");
+  }
   const named = Object.fromEntries(
     Object.entries(layout.columns).map(([name, index]) => [name, cells[index]]),
   );

@@ -7,11 +7,14 @@ import { csvRows } from "./csv-rows.js";
 import { type SessionRow, Sessions } from "./rows.js";
 import type { Text } from "./text.js";
 
-/** A row with no id is refused, and counts against the session above it, which would have a hole. */
+/**
+ * A row with no id is refused, and counts against the session above it, which would have a hole.
+ * So does a lone cell, which is likely the rest of a text that lacks its quotes.
+ */
 async function* sessionRows(text: Text, layout: CsvLayout): AsyncGenerator<SessionRow> {
   let key = "";
   for await (const row of csvRows(text, layout)) {
-    key = row.cells[layout.columns.sessionId ?? -1]?.trim() || key;
+    if (row.cells.length > 1) key = row.cells[layout.columns.sessionId ?? -1]?.trim() || key;
     yield { line: row.line, key, read: () => fieldsOf(row, layout) };
   }
 }

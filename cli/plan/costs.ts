@@ -27,7 +27,7 @@ const STORED_HOURS = 96;
 
 export function costsOf(rates: Rates, hours: number): Costs {
   const seconds = hours * 3600;
-  const writes = rates.tableWrites + rates.indexWrites;
+  const writes = rates.tableWrites + rates.indexWrites + rates.listWrites;
   const writtenGb = (rates.storedBytes * seconds) / 1e9;
   const lambda = Object.entries(rates.callsByFunction).reduce(
     (sum, [name, calls]) => sum + calls * lambdaCallPrice(name as PlannedFunction),

@@ -94,6 +94,7 @@ export function ratesOf(traffic: Traffic): Rates {
     exchanges: turns / 2,
     tableWrites: total("tableWrites"),
     indexWrites: total("indexWrites"),
+    listWrites: total("listWrites"),
     reads: total("reads") + browsers.reads + SCHEDULE_RUNS * scheduleReads(traffic.sessions * handoffs),
     apiRequests,
     lambdaCalls: Object.values(callsByFunction).reduce((sum, each) => sum + each),

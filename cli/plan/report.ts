@@ -65,6 +65,7 @@ export function describePlan({
     item("Write units, table", perSecond.tableWrites),
     item("  of which, purges at most", perSecond.purgeWrites),
     item("Write units, customer index", perSecond.indexWrites),
+    item("Write units, sessions index", perSecond.listWrites),
     item("Read units", perSecond.reads),
     item("AppSync requests", perSecond.apiRequests),
     item("Lambda calls", perSecond.lambdaCalls),

@@ -5,20 +5,23 @@ import { cycleOf, mean, type Windowed } from "./window.js";
 
 export interface Units {
   readonly tableWrites: number;
+  /** To the customer index. */
   readonly indexWrites: number;
+  /** To the sessions index. */
+  readonly listWrites: number;
   readonly reads: number;
 }
 
 export interface Shape extends Windowed {
   readonly pageContextBytes: number;
-  /** Only a customer's session is in the index. */
+  /** Only a customer's session is in the customer index. */
   readonly signedIn: boolean;
 }
 
 export type Operation = "start" | "append" | "load" | "summary";
 
 /** Keys, attribute names and bookkeeping, with UUIDs for ids. */
-const OVERHEAD_BYTES = { meta: 420, turn: 200, summary: 330, responseId: 160 };
+const OVERHEAD_BYTES = { meta: 428, turn: 200, summary: 330, responseId: 160 };
 /** The high mark, and the counts of what lies outside the summary. */
 const STABLE_META_BYTES = 80;
 const PURGE_PAGE_ITEMS = 250;
@@ -50,23 +53,26 @@ export function unitsOf(shape: Shape): Record<Operation, Units> {
       ? { reads: readUnits((unsummarized - folded) * turn), writes: writeUnits(meta) }
       : { reads: 0, writes: 0 };
   return {
-    start: { tableWrites: writeUnits(meta), indexWrites: indexed, reads: 1 },
+    start: { tableWrites: writeUnits(meta), indexWrites: indexed, listWrites: 1, reads: 1 },
     // The response id, the turn and META. The index entry moves, which is a delete and a put.
     append: {
       tableWrites: 1 + writeUnits(turn) + writeUnits(meta),
       indexWrites: 2 * indexed,
+      listWrites: 0,
       reads: readUnits(meta),
     },
     // Consistent, as the load that follows an append is. An eventually consistent one costs half.
     load: {
       tableWrites: 0,
       indexWrites: 0,
+      listWrites: 0,
       reads: readUnits(meta + summary) + mean(loads.map((turns) => readUnits(turns * turn))),
     },
     // META and the summaries are each read before the write and after it.
     summary: {
       tableWrites: writeUnits(summary) + step.writes,
       indexWrites: 0,
+      listWrites: 0,
       reads:
         2 * readUnits(meta) + readUnits(summary) + readUnits(2 * summary) + summarizerTurnReads + step.reads,
     },
@@ -84,6 +90,7 @@ export function purgeUnits(shape: Shape, turns: number, summaries: number): Unit
   return {
     tableWrites: turns * (writeUnits(turn) + writeUnits(responseId)) + summaries * writeUnits(summary),
     indexWrites: 0,
+    listWrites: 0,
     // Its query is billed on whole items, and it reads META after each page.
     reads: readUnits(bytes) + pages,
   };

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { SESSIONS_INDEX } from "../../model/keys.js";
 import { resourcesOf } from "../support/template.js";
 
 const CHAT_PATH_ACTIONS = ["GetItem", "PutItem", "UpdateItem", "Query", "DeleteItem"].map(
@@ -31,6 +32,15 @@ test("the chat path has at most five DynamoDB actions, and nothing else", () => 
 test("the search can only query", () => {
   const { logicalId } = roles.find((role) => role.logicalId.includes("FunctionsRecallRole"));
   expect(actionsOf(logicalId).filter((action) => action.startsWith("dynamodb:"))).toEqual(["dynamodb:Query"]);
+});
+
+test("only the privacy function reaches the list of all sessions, and only to query it", () => {
+  const reaching = attachedPolicies.flatMap(({ Roles, PolicyDocument }) =>
+    PolicyDocument.Statement.filter(({ Resource }) =>
+      [`/index/${SESSIONS_INDEX}`, "/index/*"].some((name) => JSON.stringify(Resource).includes(name)),
+    ).map(({ Action }) => [Roles[0].Ref, Action]),
+  );
+  expect(reaching).toEqual([[expect.stringContaining("FunctionsPrivacyRole"), "dynamodb:Query"]]);
 });
 
 test.each(roles)("$logicalId cannot scan, by name, by wildcard or by a managed policy", (role) => {

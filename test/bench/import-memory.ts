@@ -7,15 +7,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runCli } from "../support/cli.js";
 import { listen } from "../support/listen.js";
+import { megabytes, MEMORY_METER } from "./memory.js";
 
 const CONVERSATIONS = 380;
 const MESSAGES = 4;
-
-/** Runs inside the command. Live heap is what a full collection leaves. */
-const METER = `
-  let liveHeap = 0;
-  setInterval(() => { gc(); liveHeap = Math.max(liveHeap, process.memoryUsage().heapUsed); }, 1000).unref();
-  process.on("exit", () => console.error(JSON.stringify({ liveHeap, rss: process.resourceUsage().maxRSS * 1024 })));`;
 
 const conversationsOf = (count: number) =>
   Array.from({ length: count }, (_, index) => ({
@@ -51,13 +46,13 @@ await writeFile(
   }),
 );
 
-const megabytes = (bytes: number) => Number((bytes / 1e6).toFixed(1));
-const env = { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(METER)}` };
 const rows = [];
 for (const format of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FORMATS)) {
   for (const count of [CONVERSATIONS, 10 * CONVERSATIONS]) {
     await writeFile(file, FORMATS[format](conversationsOf(count)));
-    const { code, stdout, stderr } = await runCli(["import", file, "--json", "--outputs", outputs], { env });
+    const { code, stdout, stderr } = await runCli(["import", file, "--json", "--outputs", outputs], {
+      env: MEMORY_METER,
+    });
     if (code !== 0) throw new Error(stderr);
     const { liveHeap, rss } = JSON.parse(stderr);
     rows.push({

@@ -19,12 +19,12 @@ test("provisioned capacity scales on the table and each index, and the erasure t
     [sessions, ...sessions.GlobalSecondaryIndexes].map(
       (part) => part.WriteProvisionedThroughputSettings.WriteCapacityAutoScalingSettings,
     ),
-  ).toMatchObject([scaling(300, 3000), scaling(200, 3000), scaling(15, 3000)]);
+  ).toMatchObject([scaling(300, 3000), scaling(200, 3000), scaling(15, 3000), scaling(15, 3000)]);
   expect(
     [replica, ...replica.GlobalSecondaryIndexes].map(
       (part) => part.ReadProvisionedThroughputSettings.ReadCapacityAutoScalingSettings,
     ),
-  ).toMatchObject([scaling(100, 2000), scaling(5, 2000), scaling(5, 2000)]);
+  ).toMatchObject([scaling(100, 2000), scaling(5, 2000), scaling(5, 2000), scaling(5, 2000)]);
 });
 
 test("warm throughput reaches the indexes, and is never below DynamoDB's own", () => {
@@ -36,6 +36,7 @@ test("warm throughput reaches the indexes, and is never below DynamoDB's own", (
   expect([sessions, ...sessions.GlobalSecondaryIndexes].map((part) => part.WarmThroughput)).toEqual([
     { ReadUnitsPerSecond: 16_000, WriteUnitsPerSecond: 12_000 },
     { ReadUnitsPerSecond: 12_000, WriteUnitsPerSecond: 8000 },
+    { ReadUnitsPerSecond: 12_000, WriteUnitsPerSecond: 4000 },
     { ReadUnitsPerSecond: 12_000, WriteUnitsPerSecond: 4000 },
   ]);
 });

@@ -231,6 +231,7 @@ describe("an export", () => {
       { id, responseId: `r${id}`, role: "USER", metadata: '"text"', createdAt: "2025-01-31T09:00:00Z" },
     ],
     summaries,
+    replacedAnswers: [],
   });
   const summaries = ["2", "1"].map((throughTurnId) => ({ text: `to ${throughTurnId}`, throughTurnId }));
   const file = exportFile([

@@ -7,7 +7,12 @@ import { chat, fileOf, jsonl, readPath } from "./support.js";
 const SECRET = "s3cret";
 const records = [chat("a", [SECRET, `"${SECRET}"\né`], "c"), chat("b", [SECRET])];
 const turn = { id: "1", responseId: "r", role: "USER", content: SECRET, createdAt: "2025-01-31T09:00:00Z" };
-const exported = { session: { sessionId: "a", tier: "GUEST" }, turns: [turn], summaries: [] };
+const exported = {
+  session: { sessionId: "a", tier: "GUEST" },
+  turns: [turn],
+  summaries: [],
+  replacedAnswers: [],
+};
 const samples = [
   jsonl(records),
   JSON.stringify(records, null, 1),

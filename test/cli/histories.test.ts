@@ -91,6 +91,8 @@ test.each([
   ["cut short", json(messages).slice(0, -9)],
   ["role is missing", json([{ content: "Hi" }, ...messages])],
   ["its own session_id", json(Array(20_000).fill(messages[0]))],
+  ["only one cell", "session_id,user_input,ai_response\na,Pluto?,In stock.\nShall I hold one?"],
+  ["only one cell", "session_id,role,content\na,user,Pluto?\nOr Akira?"],
   ["typed JSON", json({ Item: { SessionId: { S: "a" }, History: { L: [] } } })],
   ["Upgrade manga-memory", json({ format: "manga-memory-chat", version: 2, messages })],
 ])("says what is wrong, once, and imports no part: %s", async (cause, content) => {

@@ -45,7 +45,10 @@ describe("the units of each operation are the metered ones", () => {
     const summary = { reads: due.reads - ordinary.reads, writes: due.writes - ordinary.writes };
 
     const planned = Object.entries(unitsOf({ ...shape, window: "sliding" })).map(
-      ([name, { reads, tableWrites, indexWrites }]) => [name, { reads, writes: tableWrites + indexWrites }],
+      ([name, { reads, tableWrites, indexWrites, listWrites }]) => [
+        name,
+        { reads, writes: tableWrites + indexWrites + listWrites },
+      ],
     );
     expect({ start, append: ordinary, load, summary }).toEqual(Object.fromEntries(planned));
 

@@ -16,12 +16,13 @@ test("a plan worked by hand", async () => {
     tableWrites: 72.5 + 52,
     purgeWrites: 52,
     indexWrites: 40.5,
+    listWrites: 0.5,
     apiRequests: 20.5,
     callsByFunction: { Summaries: 4, Gzip: 0, Stream: 0.5, Handoffs: 1 / 60 },
   });
-  expect(monthlyDollars.onDemand.dynamodbWrites).toBeCloseTo(165 * 3600 * 0.625e-6, 6);
+  expect(monthlyDollars.onDemand.dynamodbWrites).toBeCloseTo(165.5 * 3600 * 0.625e-6, 6);
   expect(monthlyDollars.onDemand.appSync).toBeCloseTo(0.2952, 6);
-  expect(monthlyDollars.provisioned.dynamodbWrites).toBeCloseTo(236 * 0.00065, 6);
+  expect(monthlyDollars.provisioned.dynamodbWrites).toBeCloseTo(237 * 0.00065, 6);
   // Calls of 100 ms: 14,400 summaries at 1,769 MB, and 1,800 purges and 60 runs of the schedule at 512 MB.
   expect(monthlyDollars.onDemand.lambda).toBeCloseTo(0.03605 + 0.00161, 5);
   expect(monthlyDollars.onDemand.s3).toBeCloseTo(3600 * 5e-6, 6);
@@ -93,7 +94,7 @@ test("over GraphQL, each turn adds a request and a Lambda call, and nothing on t
   expect(graphql.dollarsAMillionExchanges).toEqual(dollars);
 });
 
-test("guests write nothing to the index", async () => {
+test("guests write nothing to the customer index", async () => {
   expect((await plan("--sessions", "600", "--guest-percent", "100")).perSecond.indexWrites).toBe(0);
 });
 

@@ -4,6 +4,7 @@ import { METRIC_NAMESPACE } from "../../model/metrics.js";
 import { converse, down, newIds, rig } from "../client/support.js";
 import { claimed } from "../handoffs/helpers.js";
 import { FAULT } from "../privacy/support.js";
+import { answered } from "../review/support.js";
 import { newSession, projectPath, useStack } from "../support/index.js";
 import { monitoringOf, type Watched } from "./watched.js";
 
@@ -47,6 +48,9 @@ test("a local run emits every custom metric that an alarm or dashboard reads, wi
 
   await stack.agent.releaseHandoff({ ...(await claimed(stack)), outcome: "RESOLVED" });
   await stack.runSchedules();
+
+  const { annotate } = await answered(stack);
+  for (const vote of ["up", "down"]) await annotate({ vote });
 
   const erased = await newSession(stack.orchestrator);
   await stack.privacy.eraseSession({ sessionId: erased });

@@ -28,7 +28,10 @@ describe.concurrent("an export", () => {
     const session = await orchestrator.session({ sessionId });
     const turns = await allTurns(orchestrator, sessionId);
 
-    const expected = { items: [{ session, turns, summaries: [newer, older], notes: [] }], nextToken: null };
+    const expected = {
+      items: [{ session, turns, summaries: [newer, older], notes: [], replacedAnswers: [] }],
+      nextToken: null,
+    };
     expect(await privacy.exportCustomer({ customerId })).toEqual(expected);
     expect(await memory.supervisor.exportSession({ sessionId })).toEqual(expected);
   });

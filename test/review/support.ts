@@ -1,5 +1,6 @@
 import { listKey } from "../../model/listing.js";
-import { appendAll, newSession, type TestStack } from "../support/index.js";
+import { appendAll, newSession } from "../support/sessions.js";
+import type { TestStack } from "../support/stack.js";
 
 export const REPLY = "m:reply:1";
 

@@ -1,5 +1,5 @@
 import { makeErasureId, recordKey } from "../../model/erasure.js";
-import { CUSTOMER_INDEX, HANDOFF_INDEX, metaKey, turnKey } from "../../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, metaKey, SESSIONS_INDEX, turnKey } from "../../model/keys.js";
 import { makeTurnId } from "../../model/turn-id.js";
 import type { Wire } from "../support/dynamodb/engine.js";
 import { check } from "./check/check.js";
@@ -43,7 +43,7 @@ function soundRun(length = 3) {
     queues,
     deadLetters: [] as string[],
     redis: [] as string[],
-    others: { erasures, [CUSTOMER_INDEX]: index, [HANDOFF_INDEX]: [] },
+    others: { erasures, [CUSTOMER_INDEX]: index, [HANDOFF_INDEX]: [], [SESSIONS_INDEX]: [] },
   };
   return { ledger, stored, kept, sent, watched, meta, turns, tombstone, items, erasures, index, queues };
 }

@@ -1,5 +1,5 @@
 import { recordKey } from "../../../model/erasure.js";
-import { CUSTOMER_INDEX, HANDOFF_INDEX, META, partitionKey } from "../../../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, META, partitionKey, SESSIONS_INDEX } from "../../../model/keys.js";
 import { LOBBY_KEY } from "../../../model/lobby.js";
 import type { Wire } from "../../support/dynamodb/engine.js";
 import { type Ledger, markOf, type SessionRecord, tagsIn } from "../ledger.js";
@@ -33,6 +33,7 @@ export function check(ledger: Ledger, stored: Stored): Finding[] {
     }),
     ...checkIndex(CUSTOMER_INDEX, "customer_id", stored),
     ...checkIndex(HANDOFF_INDEX, "handoff_queue", stored),
+    ...checkIndex(SESSIONS_INDEX, "listed", stored),
     ...checkQueues(stored),
   ];
 }
