@@ -12,6 +12,8 @@ export interface Accepts {
   readonly marksResults: boolean;
   /** A result has a field that says the tool failed. */
   readonly hasErrorStatus: boolean;
+  /** On Converse, Claude takes back only reasoning with a signature, and the others only reasoning with none. */
+  readonly signsReasoning?: boolean;
 
   readonly imageBytes: number;
   readonly imageSide: number;
@@ -40,7 +42,7 @@ export interface Accepts {
 export const PROMPT_FILE_BYTES = 14_000_000;
 export const PROMPT_IMAGES = 20;
 
-/** For a model behind Converse that has no row of its own. */
+/** For Converse when the model is not known. */
 const CONVERSE: Accepts = {
   needsAlternation: false,
   cache: "unknown",
@@ -59,8 +61,11 @@ const CONVERSE: Accepts = {
   filesInReplies: false,
 };
 
+const NOT_CLAUDE: Accepts = { ...CONVERSE, signsReasoning: false };
+
 const CLAUDE_3: Accepts = {
   ...CONVERSE,
+  signsReasoning: true,
   hasErrorStatus: true,
   // That makes 100 pages, which is Claude's limit on a request.
   fileTokens: 150_000,
@@ -68,7 +73,7 @@ const CLAUDE_3: Accepts = {
   filesInResults: "no documents",
 };
 const CLAUDE: Accepts = { ...CLAUDE_3, cache: "1h", marksResults: true, seesPages: "with citations" };
-const NOVA: Accepts = { ...CLAUDE_3, cache: "5m", seesPages: true };
+const NOVA: Accepts = { ...CLAUDE_3, signsReasoning: false, cache: "5m", seesPages: true };
 
 const NO_IMAGES = { imageBytes: 0 };
 const NO_DOCUMENTS = { documentTypes: [] };
@@ -82,9 +87,11 @@ const BEDROCK_MODELS: readonly (readonly [RegExp, Accepts])[] = [
   [/anthropic\.claude-/, CLAUDE],
   [/amazon\.nova-micro/, { ...NOVA, ...NO_IMAGES, ...NO_DOCUMENTS }],
   [/amazon\.nova-/, NOVA],
-  [/meta\.llama3-(?!2-(11|90)b)|deepseek\.r1/, { ...CONVERSE, ...NO_IMAGES }],
-  [/qwen\.qwen3-vl/, { ...CONVERSE, ...NO_DOCUMENTS }],
-  [/openai\.gpt-oss|deepseek\.v3|qwen\.qwen3-/, { ...CONVERSE, ...NO_IMAGES, ...NO_DOCUMENTS }],
+  [/meta\.llama3-(?!2-(11|90)b)|deepseek\.r1/, { ...NOT_CLAUDE, ...NO_IMAGES }],
+  [/qwen\.qwen3-vl/, { ...NOT_CLAUDE, ...NO_DOCUMENTS }],
+  [/openai\.gpt-oss|deepseek\.v3|qwen\.qwen3-/, { ...NOT_CLAUDE, ...NO_IMAGES, ...NO_DOCUMENTS }],
+  // Any other "vendor.model". An application inference profile's ARN has no dot.
+  [/\./, NOT_CLAUDE],
 ];
 
 const ANTHROPIC: Accepts = {

@@ -118,7 +118,23 @@ test.each([
   expect(messages[2].content[0]).toEqual({ toolResult: { toolUseId: "a", ...expected } });
 });
 
-test.each([[[1, 2]], ["two"], [2]])("%j as a result's json goes as text", async (json) => {
+test.each([
+  [CLAUDE, { signature: "c2ln" }, true],
+  [CLAUDE, {}, false],
+  [NOVA, { signature: "c2ln" }, false],
+  ["moonshotai.kimi-k2.5", { signature: "c2ln" }, false],
+  ["moonshotai.kimi-k2.5", {}, true],
+  ["arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1", { signature: "c2ln" }, true],
+])("in mid-answer, %s gets reasoning with %j: %s", async (modelId, signed, isSent) => {
+  const toolUse = { toolUseId: "a", name: "stock", input: {} };
+  const content = [{ reasoningContent: { reasoningText: { text: "Hm.", ...signed } } }, { toolUse }];
+  const source = await saved(user("Hi"), ...turnsOfReply({ role: "assistant", content }), result("a", "A"));
+  expect(toConverse(source, { modelId, toolConfig }).messages[1].content).toEqual(
+    isSent ? content : [{ toolUse }],
+  );
+});
+
+test.each([[[1, 2]], ["two"], [2], [{ d: { __type: "Shop.Order" } }]])("%j as a result's json goes as text", async (json) => {
   const source = await saved(
     user("Hi"),
     calls("a"),

@@ -83,9 +83,10 @@ function callBlock({ id, name, input }: Call, raw: Fields): Fields {
   return { ...raw, toolUse: { ...use, toolUseId: id, name, input: isRecord(use.input) ? use.input : input } };
 }
 
-/** Bedrock takes only an object as `json`. */
+/** Bedrock takes only an object as `json`, and none that has a `__type` key, as those of .NET services do. */
 function ownBlock(part: Part): Fields {
-  return part.kind === "json" && !isRecord(part.raw.json) ? { text: part.text } : part.raw;
+  if (part.kind !== "json") return part.raw;
+  return isRecord(part.raw.json) && !part.text.includes('"__type":') ? part.raw : { text: part.text };
 }
 
 function resultBlocks({ id, result }: Call, { hasErrorStatus }: Accepts): Fields[] {
@@ -99,10 +100,19 @@ function resultBlocks({ id, result }: Call, { hasErrorStatus }: Accepts): Fields
   return [{ ...own?.message, toolResult: { ...given, toolUseId: id, content, ...outcome } }];
 }
 
+/** A caller may fall back on another model in the middle of an answer. */
+function isOfAnotherModel({ raw }: Part, { signsReasoning }: Accepts): boolean {
+  const { reasoningText } = fieldsIn(raw.reasoningContent);
+  if (signsReasoning === undefined || !isRecord(reasoningText)) return false;
+  return Boolean(reasoningText.signature) !== signsReasoning;
+}
+
 function messagesOf(step: Step, accepts: Accepts, hasTools: boolean): Message[] {
   if (step.role === "user") return [{ role: "user", content: saidAs(step, textBlock, fileBlock) }];
   // Even the provider's own tools are refused in a request that has none.
-  const own = hasTools || !step.own?.parts.some(({ kind }) => kind === "hosted") ? step.own : undefined;
+  const isRefused = (part: Part): boolean =>
+    (part.kind === "hosted" && !hasTools) || isOfAnotherModel(part, accepts);
+  const own = step.own?.parts.some(isRefused) ? undefined : step.own;
   return [
     { ...own?.message, role: "assistant", content: replyAs({ ...step, own }, textBlock, callBlock) },
     { role: "user", content: step.calls.flatMap((call) => resultBlocks(call, accepts)) },
