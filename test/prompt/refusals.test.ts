@@ -134,16 +134,19 @@ test.each([
   );
 });
 
-test.each([[[1, 2]], ["two"], [2], [{ d: { __type: "Shop.Order" } }]])("%j as a result's json goes as text", async (json) => {
-  const source = await saved(
-    user("Hi"),
-    calls("a"),
-    ...turnsOfReply({ toolResult: { toolUseId: "a", content: [{ json }] } }),
-  );
-  expect(toConverse(source, { toolConfig }).messages[2].content).toEqual([
-    { toolResult: { toolUseId: "a", content: [{ text: JSON.stringify(json) }] } },
-  ]);
-});
+test.each([[[1, 2]], ["two"], [2], [{ d: { __type: "Shop.Order" } }]])(
+  "%j as a result's json goes as text",
+  async (json) => {
+    const source = await saved(
+      user("Hi"),
+      calls("a"),
+      ...turnsOfReply({ toolResult: { toolUseId: "a", content: [{ json }] } }),
+    );
+    expect(toConverse(source, { toolConfig }).messages[2].content).toEqual([
+      { toolResult: { toolUseId: "a", content: [{ text: JSON.stringify(json) }] } },
+    ]);
+  },
+);
 
 test.each([
   [

@@ -1,8 +1,20 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { toStatement } from "../../lambda/summaries/excerpts/statement.js";
 import { excerptBudget } from "../../model/summary.js";
 import { assistant, chatter, finalText, smallTalk, user } from "./excerpts-talk.js";
 import { rollingSummaries } from "./measure.js";
+
+test("a Japanese courtesy in kanji does not pass for a name", () => {
+  const weightOf = (text: string) => Math.max(...toStatement({ speaker: "Assistant", text }).terms.values());
+  for (const [kanji, kana] of [
+    ["ご案内致します。", "ご案内いたします。"],
+    ["ご確認下さい。", "ご確認ください。"],
+    ["ご利用出来ます。", "ご利用できます。"],
+  ])
+    expect(weightOf(kanji)).toBe(weightOf(kana));
+  expect(toStatement({ speaker: "User", text: "山下さんです。" }).terms.has("山下")).toBe(true);
+});
 
 describe("a correction", () => {
   const pairs = [

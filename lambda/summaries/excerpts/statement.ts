@@ -16,9 +16,12 @@ const STEM_LENGTH = 5;
 const SET_PHRASES =
   /(?:[今本]日?(?:の\S{1,4})?は)?(?:以上|大丈夫|結構)(?=です|でござ|。|$)|(?:お世話|参考|勉強)に(?=な[りっ])|色々/g;
 
+/** Auxiliary verbs in kanji. With the word before, one would pass for a long name, as 案内致 in "案内致します". */
+const AUXILIARIES = /致(?=し)|頂(?=[いきけく])|下(?=さい)|出来(?=[るまなれたて])|御座(?=い)|申し?上(?=げ)/g;
+
 export function toStatement(passage: Passage): Statement {
   const text = passage.text.replace(SET_PHRASES, "");
-  const terms = termsOf({ speaker: passage.speaker, text });
+  const terms = termsOf({ speaker: passage.speaker, text: text.replace(AUXILIARIES, "") });
   const stems = [...terms.keys()].map((term) => (/\d/.test(term) ? term : term.slice(0, STEM_LENGTH)));
   return { ...passage, terms, stems: new Set(stems), topics: topicsOf(text) };
 }
