@@ -29,6 +29,7 @@ export type {
   TurnEvent,
   TurnSearch,
   Updates,
+  Usage,
   Upload,
 } from "../model/api.js";
 export type { ErrorType, Reason } from "../model/errors.js";

@@ -69,6 +69,7 @@ const MASKERS_BY_KIND: Record<FieldKind, Masker | undefined> = {
   id: undefined,
   ids: undefined,
   flag: undefined,
+  usage: undefined,
 };
 
 /** By the name of an input's field. */

@@ -40,6 +40,7 @@ export function answerWithStrands(
     agent.addHook(ModelMessageEvent, async ({ message, stopReason }) => {
       const response = {
         output: { message: { content: message.toJSON().content } },
+        usage: message.metadata?.usage,
         // As Converse spells it, so that an exchange that a guardrail stopped is known.
         stopReason: stopReason.replace(/[A-Z]/g, "_$&").toLowerCase(),
       };

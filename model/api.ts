@@ -216,6 +216,17 @@ export type Download = {
   readonly expiresAt: Scalars["AWSDateTime"]["output"];
 };
 
+/** What one call to a model used. The counts mean the same for every provider. */
+export type Usage = {
+  readonly model: Maybe<Scalars["String"]["output"]>;
+  /** The whole prompt, including what was read from the cache or written to it. */
+  readonly inputTokens: Scalars["Int"]["output"];
+  /** Including reasoning. */
+  readonly outputTokens: Scalars["Int"]["output"];
+  readonly cacheReadTokens: Scalars["Int"]["output"];
+  readonly cacheWriteTokens: Scalars["Int"]["output"];
+};
+
 export type Turn = {
   /** Sorts in conversation order. */
   readonly id: Scalars["ID"]["output"];
@@ -254,6 +265,10 @@ export type Turn = {
   readonly blocked: Maybe<Scalars["Boolean"]["output"]>;
   /** A call that was overtaken, or a call or result of an answer that lost to another. No context or summary holds it. */
   readonly superseded: Maybe<Scalars["Boolean"]["output"]>;
+  /** Of the call to a model that wrote it. Never part of a prompt. */
+  readonly usage: Maybe<Usage>;
+  /** The trace that was active when a bot's turn was saved. */
+  readonly traceId: Maybe<Scalars["ID"]["output"]>;
   /** From `annotateTurn`. Never part of a prompt. */
   readonly annotations: Maybe<Scalars["AWSJSON"]["output"]>;
   readonly redacted: Maybe<Scalars["Boolean"]["output"]>;
@@ -535,6 +550,15 @@ export type AttachmentInput = {
   readonly notKept?: InputMaybe<NotKept>;
 };
 
+/** As `Usage`. A count that is left out is 0. */
+export type UsageInput = {
+  readonly model?: InputMaybe<Scalars["String"]["input"]>;
+  readonly inputTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  readonly outputTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  readonly cacheReadTokens?: InputMaybe<Scalars["Int"]["input"]>;
+  readonly cacheWriteTokens?: InputMaybe<Scalars["Int"]["input"]>;
+};
+
 export type FileInput = {
   /** The SHA-256 of its bytes, in lower-case hex. */
   readonly id: Scalars["ID"]["input"];
@@ -595,6 +619,9 @@ export type AppendTurnInput = {
   readonly partial?: InputMaybe<Scalars["Boolean"]["input"]>;
   readonly blocked?: InputMaybe<Scalars["Boolean"]["input"]>;
   readonly superseded?: InputMaybe<Scalars["Boolean"]["input"]>;
+  /** A turn that differs from the stored one only in this or in `traceId` is a duplicate. */
+  readonly usage?: InputMaybe<UsageInput>;
+  readonly traceId?: InputMaybe<Scalars["ID"]["input"]>;
   /** Replaces the session's. */
   readonly pageContext?: InputMaybe<Scalars["AWSJSON"]["input"]>;
   /** Only for late and imported turns. */
@@ -713,6 +740,8 @@ export type SaveReplyInput = {
   readonly failed?: InputMaybe<Scalars["Boolean"]["input"]>;
   /** With `failed`, the provider's HTTP status. After a 400 or a 413, later prompts only name this one's new files. */
   readonly failedStatus?: InputMaybe<Scalars["Int"]["input"]>;
+  /** Of the caller's active trace. By default, that of this request in X-Ray. */
+  readonly traceId?: InputMaybe<Scalars["ID"]["input"]>;
   /** Replaces the exchange's options. */
   readonly options?: InputMaybe<Scalars["String"]["input"]>;
 };
@@ -939,7 +968,7 @@ export type Mutation = {
    * the object removes them all. The key `vote`, as "up" or "down", is a vote.
    */
   readonly annotateTurn: Maybe<TurnEvent>;
-  /** Replaces each of these lists that is given, on a stored turn. */
+  /** Replaces each of these that is given, on a stored turn. */
   readonly markTurn: Maybe<TurnEvent>;
   /** Keeps turns that a guardrail stopped out of later contexts and summaries. People still see them. */
   readonly blockTurns: Maybe<Session>;
@@ -1032,6 +1061,7 @@ export type MutationMarkTurnArgs = {
   responseId: Scalars["ID"]["input"];
   pausedCalls?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
   refusedFiles?: InputMaybe<ReadonlyArray<Scalars["ID"]["input"]>>;
+  usage?: InputMaybe<UsageInput>;
 };
 
 export type MutationBlockTurnsArgs = {

@@ -2,6 +2,7 @@
 
 import type { FlagReason, HandoffOutcome, HandoffStatus, Role, Tier, ToolCall } from "./api.js";
 import type { StoredAttachment } from "./attachments.js";
+import type { StoredUsage } from "./usage.js";
 
 export const ITEM_VERSION = 1;
 
@@ -229,6 +230,8 @@ export interface TurnLabels {
   readonly partial_reply?: boolean;
   readonly blocked?: boolean;
   readonly superseded?: boolean;
+  readonly model_usage?: StoredUsage;
+  readonly trace_id?: string;
 }
 
 /** Stands in for a turn's body, or for a summary's text. */

@@ -37,6 +37,13 @@ export const SESSION_AGES = [
 ] as const;
 /** A chat got a cached or empty context, whether the load failed or the circuit breaker skipped it. */
 export const MEMORY_LOAD_FAILURE = "memory_load_failure";
+/** From the usage of each reply that a chat saves. The cache's hit rate is its reads over the input. */
+export const TOKEN_METRICS = {
+  inputTokens: "model_input_tokens",
+  outputTokens: "model_output_tokens",
+  cacheReadTokens: "cache_read_tokens",
+  cacheWriteTokens: "cache_write_tokens",
+} as const;
 /** Turns that a client put on the write-behind queue. */
 export const SAVES_QUEUED = "saves_queued";
 /** Turns that neither the API nor the queue took. Their caller got an error. */

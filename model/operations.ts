@@ -9,7 +9,8 @@ const Session = `{ sessionId customerId tier status pageContext state turnCount 
 const Summary = `{ text throughTurnId turnCount createdAt }`;
 const Attachment = `{ id mediaType name size notKept }`;
 const ToolCall = `{ id name arguments }`;
-const Turn = `{ id responseId role content attachments ${Attachment} toolCalls ${ToolCall} toolCallId isError author metadata native opening replyTo answerId pausedCalls approval refusedFiles withheld partial blocked superseded annotations redacted createdAt }`;
+const Usage = `{ model inputTokens outputTokens cacheReadTokens cacheWriteTokens }`;
+const Turn = `{ id responseId role content attachments ${Attachment} toolCalls ${ToolCall} toolCallId isError author metadata native opening replyTo answerId pausedCalls approval refusedFiles withheld partial blocked superseded usage ${Usage} traceId annotations redacted createdAt }`;
 const Context = `{ session ${Session} summary ${Summary} turns ${Turn} strayResults ${Turn} omittedTurns estimatedTokens }`;
 const TurnPage = `{ items ${Turn} nextToken }`;
 const TurnSearch = `{ items ${Turn} matchIds complete }`;
@@ -58,6 +59,7 @@ export const OPERATIONS = {
     types: [
       "Context",
       "Turn",
+      "Usage",
       "ToolCall",
       "Attachment",
       "Summary",
@@ -81,13 +83,13 @@ export const OPERATIONS = {
       nextToken: "String",
     },
     selection: TurnPage,
-    types: ["TurnPage", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnPage", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   searchTurns: {
     kind: "query",
     args: { sessionId: "ID!", query: "String!", maxTokens: "Int", customerId: "ID", asGuest: "Boolean" },
     selection: TurnSearch,
-    types: ["TurnSearch", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnSearch", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   attachmentUrls: {
     kind: "query",
@@ -99,7 +101,7 @@ export const OPERATIONS = {
     kind: "query",
     args: { sessionId: "ID!", responseId: "ID!" },
     selection: Turn,
-    types: ["Turn", "ToolCall", "Attachment"],
+    types: ["Turn", "Usage", "ToolCall", "Attachment"],
   },
   summary: {
     kind: "query",
@@ -123,7 +125,7 @@ export const OPERATIONS = {
     kind: "query",
     args: { sessionId: "ID!" },
     selection: Turn,
-    types: ["Turn", "ToolCall", "Attachment"],
+    types: ["Turn", "Usage", "ToolCall", "Attachment"],
   },
   customerSessions: {
     kind: "query",
@@ -138,6 +140,7 @@ export const OPERATIONS = {
     types: [
       "Context",
       "Turn",
+      "Usage",
       "ToolCall",
       "Attachment",
       "Summary",
@@ -177,6 +180,7 @@ export const OPERATIONS = {
       "Note",
       "Summary",
       "Turn",
+      "Usage",
       "ToolCall",
       "Attachment",
       "Session",
@@ -195,6 +199,7 @@ export const OPERATIONS = {
       "Note",
       "Summary",
       "Turn",
+      "Usage",
       "ToolCall",
       "Attachment",
       "Session",
@@ -234,7 +239,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { input: "AppendTurnInput!" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   storeAttachments: {
     kind: "mutation",
@@ -256,6 +261,7 @@ export const OPERATIONS = {
     types: [
       "Context",
       "Turn",
+      "Usage",
       "ToolCall",
       "Attachment",
       "Summary",
@@ -269,13 +275,19 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!", responseId: "ID!", annotations: "AWSJSON" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   markTurn: {
     kind: "mutation",
-    args: { sessionId: "ID!", responseId: "ID!", pausedCalls: "[ID!]", refusedFiles: "[ID!]" },
+    args: {
+      sessionId: "ID!",
+      responseId: "ID!",
+      pausedCalls: "[ID!]",
+      refusedFiles: "[ID!]",
+      usage: "UsageInput",
+    },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   blockTurns: {
     kind: "mutation",
@@ -287,7 +299,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!", fromTurnId: "ID", fromResponseId: "ID" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   putSummary: {
     kind: "mutation",
@@ -313,7 +325,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { input: "ReplyInput!" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   releaseHandoff: {
     kind: "mutation",
@@ -358,7 +370,7 @@ export const OPERATIONS = {
     kind: "mutation",
     args: { sessionId: "ID!", turnId: "ID!" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   redactSession: {
     kind: "mutation",
@@ -372,7 +384,7 @@ export const OPERATIONS = {
     kind: "subscription",
     args: { sessionId: "ID!" },
     selection: TurnEvent,
-    types: ["TurnEvent", "Turn", "ToolCall", "Attachment"],
+    types: ["TurnEvent", "Turn", "Usage", "ToolCall", "Attachment"],
   },
   onChange: { kind: "subscription", args: { sessionId: "ID!" }, selection: Change, types: ["Change"] },
   onNote: { kind: "subscription", args: { sessionId: "ID!" }, selection: Note, types: ["Note"] },

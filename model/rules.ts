@@ -1,7 +1,7 @@
 // The rules for a caller's input. The resolvers enforce them. So do the client, since in an outage nothing
 // else would refuse a turn before it is queued, and the importer, so that no record is left half written.
 
-import type { AttachmentInput, FileInput, Role } from "./api.js";
+import type { AttachmentInput, FileInput, Role, UsageInput } from "./api.js";
 import {
   fileLimitInWords,
   isFileId,
@@ -189,6 +189,19 @@ function attachmentRules(files: AttachmentInput[]): Rule[] {
   return rules;
 }
 
+export function usageRules(usage: Optional<UsageInput>): Rule[] {
+  if (!isGiven(usage)) return [];
+  const names = typeof usage === "object" ? Object.keys(usage) : [""];
+  const counts = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"];
+  const unknown = names.filter((name) => name !== "model" && counts.indexOf(name) < 0);
+  return [
+    rule("usage", `may hold only model, ${counts.join(", ")}`, unknown.length === 0),
+    idRule("usage.model", usage.model),
+  ].concat(
+    counts.map((name) => rangeRule(`usage.${name}`, usage[name as "inputTokens"], 0, MAX_GRAPHQL_INT)),
+  );
+}
+
 /** `nativeBytes` is the size of `native` as JSON, which APPSYNC_JS and Node measure in different ways. */
 export function turnRules(turn: TurnFields & { readonly responseId: string }, nativeBytes: number): Rule[] {
   const calls = [...(turn.toolCalls ?? [])];
@@ -205,6 +218,7 @@ export function turnRules(turn: TurnFields & { readonly responseId: string }, na
     .map((field) => idRule(field.name, turn[field.name] as Optional<string>));
   return [idRule("responseId", turn.responseId), sizeRule("native", nativeBytes, MAX_NATIVE_BYTES, "bytes")]
     .concat(ids)
+    .concat(usageRules(turn.usage))
     .concat(idListRules("pausedCalls", turn.pausedCalls))
     .concat(idListRules("refusedFiles", turn.refusedFiles))
     .concat([rule("approval", "needs the role TOOL and a toolCallId", !turn.approval || isAboutCall)])

@@ -1,9 +1,10 @@
 // What a turn says, field by field. Storing, measuring, gzip, redaction, masking and import all follow
 // this table, and a field added to the schema does not compile until it has a row.
 
-import type { AppendTurnInput, AttachmentInput, ToolCall, Turn } from "./api.js";
+import type { AppendTurnInput, AttachmentInput, ToolCall, Turn, UsageInput } from "./api.js";
 import { toAttachment, toStoredAttachment } from "./attachments.js";
 import type { TurnBody, TurnLabels } from "./items.js";
+import { type StoredUsage, toStoredUsage, toUsage } from "./usage.js";
 import { fromJson, givenOnly, isGiven, toJson } from "./values.js";
 
 /** The part of an `AppendTurnInput` that says where and when the turn belongs. */
@@ -33,7 +34,7 @@ interface BodyField {
 
 /** Holds nothing that anyone wrote, and outlives a redaction. */
 interface LabelField {
-  readonly kind: "role" | "id" | "ids" | "flag";
+  readonly kind: "role" | "id" | "ids" | "flag" | "usage";
   readonly attribute: keyof TurnLabels;
 }
 
@@ -61,6 +62,8 @@ export const TURN_FIELDS = {
   partial: { kind: "flag", attribute: "partial_reply" },
   blocked: { kind: "flag", attribute: "blocked" },
   superseded: { kind: "flag", attribute: "superseded" },
+  usage: { kind: "usage", attribute: "model_usage" },
+  traceId: { kind: "id", attribute: "trace_id" },
 } satisfies Record<keyof TurnFields, TurnField>;
 
 const IS_BODY: Record<FieldKind, boolean> = {
@@ -73,6 +76,7 @@ const IS_BODY: Record<FieldKind, boolean> = {
   id: false,
   ids: false,
   flag: false,
+  usage: false,
 };
 
 export type NamedField = TurnField & { readonly name: keyof TurnFields };
@@ -92,6 +96,7 @@ export function bodyAttributes(): string[] {
 }
 
 function toAttribute(field: TurnField, value: unknown): unknown {
+  if (field.kind === "usage") return toStoredUsage(value as UsageInput);
   if (field.kind !== "files") return isJson(field) ? toJson(value) : value;
   const files = [...(value as AttachmentInput[])];
   return files.length > 0 ? files.map((file) => toStoredAttachment(file)) : undefined;
@@ -99,6 +104,7 @@ function toAttribute(field: TurnField, value: unknown): unknown {
 
 function fromAttribute(field: TurnField, value: unknown): unknown {
   if (!isGiven(value)) return null;
+  if (field.kind === "usage") return toUsage(value as StoredUsage);
   if (field.kind === "files") return [...(value as AttachmentInput[])].map((file) => toAttachment(file));
   return isJson(field) ? fromJson(value as string) : value;
 }

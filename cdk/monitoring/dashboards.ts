@@ -24,6 +24,11 @@ export function latencyDashboard(metrics: MemoryMetrics): DashboardProps {
   const calls = ["Query", "GetItem", "PutItem", "UpdateItem"].map((Operation) =>
     metrics.table("SuccessfulRequestLatency", "Average", { Operation }).with({ label: Operation }),
   );
+  const tokens = names.TOKEN_METRICS;
+  const hitRate = math("Input tokens read from the cache", "100 * cached / prompts", {
+    cached: metrics.custom(tokens.cacheReadTokens),
+    prompts: metrics.custom(tokens.inputTokens),
+  });
   return {
     widgets: [
       PERCENTILES.map((statistic) =>
@@ -33,6 +38,14 @@ export function latencyDashboard(metrics: MemoryMetrics): DashboardProps {
         graph("Context load (ms)", percentilesOf(names.MEMORY_LOAD_LATENCY)),
         graph("API requests (ms)", requests),
         graph("DynamoDB calls, mean (ms)", calls),
+      ],
+      [
+        graph("Prompt cache hit rate (%)", [hitRate], 12),
+        graph(
+          "Model tokens",
+          Object.values(tokens).map((name) => metrics.custom(name)),
+          12,
+        ),
       ],
       [
         graph("Wait for an agent (s)", [

@@ -43,6 +43,15 @@ const SCHEMAS = {
   id: TEXT,
   ids: z.array(z.string()).nullish(),
   flag: z.boolean().nullish(),
+  usage: z
+    .object({
+      model: TEXT,
+      inputTokens: z.int(),
+      outputTokens: z.int(),
+      cacheReadTokens: z.int(),
+      cacheWriteTokens: z.int(),
+    })
+    .nullish(),
 } satisfies Record<FieldKind, z.ZodType>;
 
 const TURN_SHAPE = Object.fromEntries(turnFields().map(({ name, kind }) => [name, SCHEMAS[kind]])) as {

@@ -82,7 +82,7 @@ export class Transport {
     name: string,
     sessionId: string | undefined,
     itemType: string,
-    work: () => Promise<Result>,
+    work: (traceId?: string) => Promise<Result>,
   ): Promise<Result> {
     return traced(this.tracer, name, { session_id: sessionId, item_type: itemType }, work);
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import PQueue from "p-queue";
-import type { Attachment } from "../../model/api.js";
+import type { Attachment, UsageInput } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
 import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
@@ -62,6 +62,8 @@ export class Exchange implements Loaded {
   readonly #link: Link;
   readonly #changes = new PQueue({ concurrency: 1 });
   #state: ExchangeState;
+  /** The model that the latest prompt was for. Converse's response does not name it. */
+  #model?: string;
 
   constructor(link: Link, state: ExchangeState) {
     this.#link = link;
@@ -122,6 +124,7 @@ export class Exchange implements Loaded {
   toConverse<Tools extends ConverseToolConfig = never, Id extends string | undefined = undefined>(
     options?: ConverseOptions<Tools, Id>,
   ): ConverseRequest<NoInfer<Tools>, NoInfer<Id>> {
+    this.#model = options?.modelId;
     return toConverse(this.context, options);
   }
 
@@ -165,6 +168,19 @@ export class Exchange implements Loaded {
         const pausedCalls = [...new Set([...(turn.pausedCalls ?? []), ...ids])];
         if (ids.length > 0) this.#state = await mark(this.#link, this.#state, turn, { pausedCalls });
       }
+    });
+  }
+
+  /**
+   * For the latest of the model's turns, if that had to be saved before its usage was known. It never throws.
+   * @internal
+   */
+  noteUsage(usage: UsageInput): Promise<void> {
+    return this.#changes.add(async () => {
+      this.#link.metrics.usage(usage);
+      const turn = this.answer.findLast(({ role }) => role === "ASSISTANT");
+      // A figure is not worth a customer's answer.
+      if (turn) this.#state = await mark(this.#link, this.#state, turn, { usage }).catch(() => this.#state);
     });
   }
 
@@ -229,9 +245,12 @@ export class Exchange implements Loaded {
     });
   }
 
-  async #save(reply: Reply, { metadata, partial, ...options }: SaveOptions): Promise<Saved> {
+  async #save(
+    reply: Reply,
+    { metadata, partial, model = this.#model, ...options }: SaveOptions,
+  ): Promise<Saved> {
     const { memo, lastSaved, shownText } = this.#state;
-    const reading = { redact: this.#link.redact, metadata, partial };
+    const reading = { redact: this.#link.redact, metadata, partial, model };
     const prepared = await prepareReply(reply, contextForSave(this.#state), memo, reading);
     if (prepared.turns.length === 0 && lastSaved) {
       if (!isGiven(metadata) || isDeepStrictEqual(metadata, lastSaved.metadata)) return lastSaved.saved;

@@ -25,6 +25,8 @@ export interface Services extends Patience {
 export interface Link extends Services {
   readonly session: SessionStart;
   readonly window: Window;
+  /** Of the trace that the step belongs to. */
+  readonly traceId?: string;
 }
 
 type Owned = Pick<AppendTurnInput, "sessionId" | "customerId" | "asGuest">;
@@ -42,9 +44,9 @@ export function step<Result>(
   work: (link: Link) => Promise<Result>,
 ): Promise<Result> {
   const { sessionId } = link.session;
-  return link.transport.traced(name, sessionId, name === "start" ? "META" : "TURN", async () => {
+  return link.transport.traced(name, sessionId, name === "start" ? "META" : "TURN", async (active) => {
     try {
-      return await work({ ...link, signal });
+      return await work({ ...link, signal, traceId: link.traceId ?? active });
     } catch (error) {
       if (isSessionGone(error)) await link.cache.forgetSession(sessionId);
       throw error;

@@ -1,9 +1,11 @@
+import type { UsageInput } from "../../model/api.js";
 import {
   MEMORY_LOAD_LATENCY,
   METRIC_NAMESPACE,
   SESSION_AGE_DIMENSION,
   SESSION_AGES,
   TABLE_DIMENSION,
+  TOKEN_METRICS,
 } from "../../model/metrics.js";
 
 /** One value in CloudWatch's embedded metric format. */
@@ -22,13 +24,13 @@ export class Metrics {
   ) {}
 
   count(name: string, properties: MetricRecord = {}): void {
-    this.emit({ Name: name, Unit: "Count" }, [], { ...properties, [name]: 1 });
+    this.emit([{ Name: name, Unit: "Count" }], [], { ...properties, [name]: 1 });
   }
 
   loadLatency(milliseconds: number, sessionCreatedAt: string): void {
     const ageSeconds = (Date.now() - Date.parse(sessionCreatedAt)) / 1000;
     this.emit(
-      { Name: MEMORY_LOAD_LATENCY, Unit: "Milliseconds" },
+      [{ Name: MEMORY_LOAD_LATENCY, Unit: "Milliseconds" }],
       [[TABLE_DIMENSION, SESSION_AGE_DIMENSION]],
       {
         [SESSION_AGE_DIMENSION]: SESSION_AGES.find(({ underSeconds }) => ageSeconds < underSeconds)?.label,
@@ -37,10 +39,21 @@ export class Metrics {
     );
   }
 
-  private emit(metric: object, moreDimensions: string[][], values: MetricRecord): void {
+  usage(usage: UsageInput): void {
+    const counts = Object.entries(TOKEN_METRICS).map(
+      ([field, name]) => [name, usage[field as keyof typeof TOKEN_METRICS] ?? 0] as const,
+    );
+    this.emit(
+      counts.map(([Name]) => ({ Name, Unit: "Count" })),
+      [],
+      Object.fromEntries(counts),
+    );
+  }
+
+  private emit(metrics: object[], moreDimensions: string[][], values: MetricRecord): void {
     if (!this.sink) return;
     const Dimensions = [[TABLE_DIMENSION], ...moreDimensions];
-    const CloudWatchMetrics = [{ Namespace: METRIC_NAMESPACE, Dimensions, Metrics: [metric] }];
+    const CloudWatchMetrics = [{ Namespace: METRIC_NAMESPACE, Dimensions, Metrics: metrics }];
     try {
       this.sink({
         _aws: { Timestamp: Date.now(), CloudWatchMetrics },

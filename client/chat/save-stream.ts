@@ -27,21 +27,28 @@ export async function* savingStream<Event>(
   save: Save,
 ): AsyncGenerator<Event, void> {
   const message = new StreamedMessage();
+  let saving: Promise<unknown> | undefined;
   const saveWhatCame = async (): Promise<void> => {
-    if (message.hasStopped) return;
+    if (saving) return;
     const turns = turnsOfReply(message.toOutput());
-    if (turns.some(({ content, toolCalls }) => content || toolCalls)) await save(turns, { partial: true });
+    if (message.hasStopped) saving = save(turns, { shown: true });
+    else if (turns.some(({ content, toolCalls }) => content || toolCalls))
+      saving = save(turns, { partial: true });
+    await saving;
   };
 
+  // The caller hears of the end only after the save, so that the results which it then saves come after their calls.
+  const held: Event[] = [];
   let hasFailed = false;
   try {
     for await (const event of eventsOf(given)) {
-      const hadStopped = message.hasStopped;
       message.add(checked(event));
-      // Before the caller hears of the end, so that the results which it then saves come after their calls.
-      if (message.hasStopped && !hadStopped) await save(turnsOfReply(message.toOutput()), { shown: true });
-      yield event;
+      held.push(event);
+      if (message.isComplete) await saveWhatCame();
+      if (message.isComplete || !message.hasStopped) yield* held.splice(0);
     }
+    await saveWhatCame();
+    yield* held;
   } catch (error) {
     hasFailed = true;
     throw error;

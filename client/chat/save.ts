@@ -30,7 +30,7 @@ interface Written {
   readonly error?: Error;
 }
 
-type Marks = Pick<MutationMarkTurnArgs, "pausedCalls" | "refusedFiles">;
+type Marks = Pick<MutationMarkTurnArgs, "pausedCalls" | "refusedFiles" | "usage">;
 
 async function remember(link: Link, state: ExchangeState, saved: readonly SavedTurn[]): Promise<void> {
   const { messageId, turns, ...context } = state.context;

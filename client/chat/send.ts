@@ -23,11 +23,15 @@ export interface Sent {
 export async function send(
   link: Link,
   job: Job,
-  parcel: Omit<Parcel, "session">,
+  given: Omit<Parcel, "session">,
   isDown: boolean,
 ): Promise<Sent> {
   const { session, cache, queue, metrics } = link;
-  const { earlier, turns } = parcel;
+  const { traceId } = link;
+  const turns = given.turns.map((turn) =>
+    traceId && turn.role === "ASSISTANT" ? { traceId, ...turn } : turn,
+  );
+  const { earlier } = given;
   let done: Delivery = { stored: [], left: earlier.length > 0 ? turns.map(asQueued) : turns };
 
   async function attempt(
@@ -48,7 +52,7 @@ export async function send(
       done = { ...done, refusal: new MemoryError(ANOTHER_ANSWER), left: setAside(done.left) };
     if (done.left.length === 0) return;
     try {
-      await queue.send({ ...parcel, session, turns: done.left.map(asQueued) }, deadline);
+      await queue.send({ ...given, session, turns: done.left.map(asQueued) }, deadline);
       done.left.forEach(() => metrics.count(SAVES_QUEUED));
     } catch (queueError) {
       await attempt(deadline, true, earlier).catch(() => Promise.reject(queueError as Error));
@@ -71,5 +75,6 @@ export async function send(
   const saved = turns
     .slice(0, error ? stored.length : undefined)
     .map((turn, at) => asSaved(at < stored.length ? turn : asQueued(turn), Date.now(), stored[at]?.turn));
+  for (const { usage } of saved) if (usage) metrics.usage(usage);
   return { saved, status: stored[turns.length - 1]?.status, error };
 }

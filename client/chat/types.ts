@@ -46,6 +46,11 @@ export interface SaveOptions extends CallOptions {
   readonly shown?: boolean;
   /** The reply was cut off. It counts as shown, and the message still needs its answer. */
   readonly partial?: boolean;
+  /**
+   * For the reply's `usage`, if the response names no model, as Converse's does not.
+   * @default the `modelId` of the latest `toConverse`
+   */
+  readonly model?: string;
 }
 
 export interface Answer {

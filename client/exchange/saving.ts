@@ -67,9 +67,14 @@ export function lastIds({ message, placesTaken }: ExchangeState, count: number):
   return Array.from({ length: count }, (_, at) => replyId(message.responseId, placesTaken - count + at + 1));
 }
 
+/** What a draft says. Its usage and trace can differ from one attempt to the next. */
+function wordsOf({ usage, traceId, ...draft }: Partial<TurnDraft> = {}): string {
+  return JSON.stringify(draft);
+}
+
 /** Notes the drafts that a save dealt with before it threw, and where it began if it can be made again. */
 export function interrupted(state: ExchangeState, drafts: TurnDraft[], from?: number): ExchangeState {
-  return { ...state, interrupted: { from, drafts: drafts.map((draft) => JSON.stringify(draft)) } };
+  return { ...state, interrupted: { from, drafts: drafts.map(wordsOf) } };
 }
 
 /** After an interrupted save, the same drafts take the same places again or are left out. Others go after them. */
@@ -77,7 +82,7 @@ export function resumed(
   { interrupted: last, ...state }: ExchangeState,
   drafts: TurnDraft[],
 ): [ExchangeState, TurnDraft[]] {
-  if (!last?.drafts.every((json, at) => json === JSON.stringify(drafts[at]))) return [state, drafts];
+  if (!last?.drafts.every((json, at) => json === wordsOf(drafts[at]))) return [state, drafts];
   if (last.from === undefined) return [state, drafts.slice(last.drafts.length)];
   return [{ ...state, placesTaken: last.from }, drafts];
 }
@@ -106,8 +111,10 @@ export function closing(calls: readonly OpenCall[]): TurnDraft[] {
 export function despiteOvertaking(stored: SavedTurn[], refused: TurnDraft[], shown: boolean): TurnDraft[] {
   const kept = refused.flatMap((draft): TurnDraft[] => {
     if (isResult(draft)) return [draft];
-    const { role, content, metadata } = draft;
-    return shown && role === "ASSISTANT" && content ? [{ role, content, metadata, partial: true }] : [];
+    const { role, content, metadata, usage } = draft;
+    return shown && role === "ASSISTANT" && content
+      ? [{ role, content, metadata, usage, partial: true }]
+      : [];
   });
   const hasNoResult = ({ id }: OpenCall): boolean => !kept.some(({ toolCallId }) => toolCallId === id);
   return [...closing(openCallsIn(stored).filter(hasNoResult)), ...kept];

@@ -49,10 +49,10 @@ function withoutBookkeeping(message: BaseMessage): BaseMessage {
     return new ToolMessage(fields);
   }
   if (!AIMessage.isInstance(message)) return message;
-  const { id, name, content, tool_calls, invalid_tool_calls, additional_kwargs } = message;
+  const { id, name, content, tool_calls, invalid_tool_calls, additional_kwargs, usage_metadata } = message;
   const { memory, ...response_metadata } = message.response_metadata;
   const fields = { id, content, tool_calls, invalid_tool_calls, additional_kwargs, response_metadata };
-  return new AIMessage({ ...fields, name: name === DEFAULT_NAME ? undefined : name });
+  return new AIMessage({ ...fields, usage_metadata, name: name === DEFAULT_NAME ? undefined : name });
 }
 
 function lengthOf({ answer }: Exchange): number {
@@ -67,6 +67,8 @@ export class AgentRun {
   #isSilent: boolean;
   #withAgent: boolean;
   #saving?: Promise<void>;
+  /** The model that the latest prompt was for. Some replies do not name it. */
+  #model?: string;
 
   private constructor(exchange: Exchange, answer: BaseMessage[]) {
     this.exchange = exchange;
@@ -100,6 +102,7 @@ export class AgentRun {
     given: BaseMessage[],
     model: ModelName,
   ): { systemMessage: SystemMessage; messages: BaseMessage[] } {
+    this.#model = model.modelId;
     const notes = given.filter(({ type }) => type === "system").map(({ text }) => text);
     const { system, messages } = toLangChain(this.exchange.context, { system: notes, model });
     return {
@@ -160,7 +163,8 @@ export class AgentRun {
     if (!this.#isSilent && answer.length >= this.#saved) {
       const turns = [...answer.slice(this.#saved).map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
       this.#saved = answer.length;
-      if (turns.length > 0) this.#saving = this.attempt(this.exchange.save(turns, { shown }));
+      if (turns.length > 0)
+        this.#saving = this.attempt(this.exchange.save(turns, { shown, model: this.#model }));
     }
     // It may be another hook's: LangChain runs two at once after a structured response that it asked for again.
     await this.#saving;

@@ -19,13 +19,14 @@ import {
 import { isResult } from "../exchange/answer.js";
 import { type Exchange, isMemoryError } from "../index.js";
 import { parseObject } from "../json.js";
-import { type Fields, Repeats, STAND_INS } from "../prompt/index.js";
-import { isInputItem, turnsOfAgentItems } from "../prompt/providers/agents/read.js";
+import { type Fields, type ModelCall, Repeats, STAND_INS, usagesOf } from "../prompt/index.js";
+import { isInputItem, modelCallOf, turnsOfAgentItems } from "../prompt/providers/agents/read.js";
 import { agentItemsOf } from "../prompt/providers/agents/write.js";
 import { storedId, withPaused } from "./shared.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- As the SDK names any agent.
 type AnyAgent = Agent<any, any>;
+type AnyResult = Pick<RunResult<unknown, AnyAgent>, "rawResponses" | "lastAgent">;
 
 /** The history for a run, and where its items go. The runner adds items only when it stops, so use `runAgent` if there are tools. */
 export class ExchangeSession implements Session {
@@ -38,6 +39,8 @@ export class ExchangeSession implements Session {
   readonly unasked = new Map<unknown, string>();
   /** @internal */
   shown = false;
+  /** What the runner has added during `during`, from the first item of a model's on. */
+  #held?: AgentInputItem[];
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
@@ -54,6 +57,30 @@ export class ExchangeSession implements Session {
 
   /** The exchange holds the customer's message already, so other input is sent to the model but not stored. */
   async addItems(items: AgentInputItem[]): Promise<void> {
+    const isOfModel = turnsOfAgentItems(items).some(({ role }) => role === "ASSISTANT");
+    if (this.#held && (isOfModel || this.#held.length > 0)) this.#held.push(...items);
+    else await this.#save(items, []);
+  }
+
+  /**
+   * The runner adds a model's items as it stops, and without their usage. So they wait for its result, which has that.
+   * @internal
+   */
+  async during<Result extends AnyResult>(run: () => Promise<Result>): Promise<Result> {
+    const held: AgentInputItem[] = (this.#held = []);
+    let modelCalls: ModelCall[] = [];
+    try {
+      const result = await run();
+      const { rawResponses: all, lastAgent } = result;
+      modelCalls = all.map((each) => modelCallOf(each, each === all.at(-1) && lastAgent?.model));
+      return result;
+    } finally {
+      this.#held = undefined;
+      await this.#save(held, modelCalls);
+    }
+  }
+
+  async #save(items: AgentInputItem[], modelCalls: ModelCall[]): Promise<void> {
     const answer: Fields[] = this.#repeats.without(items).filter((item) => !isInputItem(item));
     const all = turnsOfAgentItems(answer);
     const calls = all.flatMap(({ toolCalls }) => toolCalls ?? []).map(({ id }) => id);
@@ -63,9 +90,10 @@ export class ExchangeSession implements Session {
     const paused = calls.filter(
       (id) => !this.unasked.has(id) && !all.some(({ toolCallId }) => toolCallId === id),
     );
+    const usages = usagesOf(turns, modelCalls);
     if (turns.length > 0)
       await this.#exchange.save(
-        turns.map((turn) => withPaused(turn, paused)),
+        turns.map((turn, at) => withPaused({ ...turn, usage: usages[at] }, paused)),
         { shown: this.shown },
       );
     this.#repeats.remember(answer);
@@ -190,9 +218,11 @@ export async function runAgent<Context = undefined>(
     from = await RunState.fromStringWithContext<Context, AnyAgent>(recorded, input.toString(), given);
   }
   for (;;) {
-    const result = await runOn(from).catch((error: unknown) => {
-      throw error instanceof ToolCallError && isMemoryError(error.error) ? error.error : error;
-    });
+    const result = await session
+      .during(() => runOn(from))
+      .catch((error: unknown) => {
+        throw error instanceof ToolCallError && isMemoryError(error.error) ? error.error : error;
+      });
     const unasked = result.interruptions.filter(isUnasked);
     for (const item of unasked) result.state.approve(item);
     from = result.state;

@@ -34,5 +34,6 @@ export { Repeats } from "./read/repeats.js";
 export { type Reply, turnsOfReply } from "./read/reply.js";
 export { EMPTY_MEMO, type PreparedReply, prepareReply, type ReplyMemo, withHeld } from "./read/saving.js";
 export { storable } from "./read/storable.js";
+export { type ModelCall, type UsageRead, usagesOf, withUsage } from "./read/usage.js";
 export type { Fields, Format, PromptOptions, PromptSource, PromptTurn, TurnDraft } from "./types.js";
 export { fileLine, STAND_INS, tagged } from "./wording.js";

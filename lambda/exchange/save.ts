@@ -5,7 +5,9 @@ import type { SaveOptions } from "../../client/chat/types.js";
 import { isLost } from "../../client/errors.js";
 import { Breaker } from "../../client/outage/breaker.js";
 import type { Reply } from "../../client/prompt/index.js";
+import { enforce } from "../../client/rules.js";
 import type { Saved, SavedReply, SaveReplyInput } from "../../model/api.js";
+import { idRule } from "../../model/rules.js";
 import { givenOnly } from "../../model/values.js";
 import { traced } from "../shared/tracing.js";
 import { SAVED } from "./begin.js";
@@ -47,15 +49,18 @@ async function save(exchange: Exchange, reply: unknown, options: SaveOptions): P
 }
 
 async function goOn(given: Open, input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
-  const { reply, files = [], options, failed, failedStatus, metadata, shown, partial } = givenOnly(input);
+  const { reply, files = [], options, failed, failedStatus, traceId, ...marks } = givenOnly(input);
+  const { metadata, shown, partial } = marks;
   const request = options === undefined ? given.request : readRequest(given.request.format, options);
-  const link = await linkOf(given, signal);
+  enforce(idRule("traceId", traceId));
+  const link = { ...(await linkOf(given, signal)), traceId };
+  const model = given.request.options.modelId as string | undefined;
   const exchange = revived(link, given);
 
   const saved =
     reply === undefined
       ? null
-      : await save(exchange, readReply(reply, files), { metadata, shown, partial, signal });
+      : await save(exchange, readReply(reply, files), { metadata, shown, partial, model, signal });
   if (failed) await exchange.fail({ status: failedStatus });
 
   const open = { ...given, request, state: exchange.state };

@@ -4,6 +4,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomBytes } from "node:crypto";
 import { createSocket } from "node:dgram";
+import { invocation } from "../../client/api/x-ray.js";
 import type { Subject } from "../../model/erasure.js";
 import { kindOf } from "./telemetry.js";
 
@@ -22,10 +23,6 @@ interface Parent {
   readonly sessionId?: string;
 }
 
-interface LambdaGlobals {
-  readonly awslambda?: { readonly InvokeStore?: { getXRayTraceId(): string | undefined } };
-}
-
 const HEADER = '{"format":"json","version":1}\n';
 
 const enclosing = new AsyncLocalStorage<Parent>();
@@ -35,15 +32,6 @@ const socket = receiver?.port
       .on("error", () => undefined)
       .unref()
   : undefined;
-
-/** Lambda's own segment, if this invocation is sampled. */
-function invocation(): Parent | undefined {
-  const header =
-    (globalThis as LambdaGlobals).awslambda?.InvokeStore?.getXRayTraceId() ?? process.env._X_AMZN_TRACE_ID;
-  const fields = new URLSearchParams(header?.replaceAll(";", "&"));
-  const [traceId, id] = [fields.get("Root"), fields.get("Parent")];
-  return traceId && id && fields.get("Sampled") === "1" ? { traceId, id } : undefined;
-}
 
 /** Awaited, since Lambda freezes once the handler returns. A lost span fails nothing. */
 function send(subsegment: object): Promise<unknown> {
@@ -68,7 +56,7 @@ export async function traced<Result>(
   tags: SpanTags,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
-  const parent = socket && (enclosing.getStore() ?? invocation());
+  const parent: Parent | undefined = socket && (enclosing.getStore() ?? invocation());
   if (!parent) return work();
 
   const { traceId } = parent;

@@ -21,12 +21,14 @@ function comparable(turn: Sent): object {
   return {
     ...fieldsOf(turn),
     ...MARKS,
+    usage: null,
+    traceId: null,
     attachments: turn.attachments?.map((file) => ({ ...file, notKept: null })),
     answerId: runOf(turn),
   };
 }
 
-/** Apart from the order of JSON keys, from which files were kept, and from what has been done to the stored turn since. */
+/** Apart from the order of JSON keys, from which files were kept, from its usage and trace, and from what has been done to the stored turn since. */
 export function isRetryOf(stored: TurnItem, sent: Sent): boolean {
   if (stored.redacted) return stored.role === sent.role && runOf(stored) === runOf(sent);
   const unknown = {

@@ -22,10 +22,9 @@ def answer_with_strands(
         # A call is added before its tool runs, and an error from here stops the tool.
         def save(event: MessageAddedEvent) -> None:
             message = {"role": event.message["role"], "content": event.message["content"]}
-            is_reply = message["role"] == "assistant"
-            exchange.save(
-                {"output": {"message": message}, "stopReason": stop_reason} if is_reply else message
-            )
+            usage = event.message.get("metadata", {}).get("usage")
+            response = {"output": {"message": message}, "stopReason": stop_reason, "usage": usage}
+            exchange.save(response if message["role"] == "assistant" else message)
 
         # Strands' messages have the shape of Converse's.
         agent = Agent(

@@ -105,7 +105,7 @@ class MockModel:
         return {
             "output": {"message": {"role": "assistant", "content": [call if call_id else {"text": REPLY}]}},
             "stopReason": "tool_use" if call_id else "end_turn",
-            "usage": {"inputTokens": 1, "outputTokens": 1, "totalTokens": 2},
+            "usage": {"inputTokens": 10, "outputTokens": 5, "totalTokens": 105, "cacheReadInputTokens": 90},
             "metrics": {"latencyMs": 1},
         }
 
@@ -119,7 +119,7 @@ class MockModel:
             "model": "mock",
             "content": [thinking, call] if call_id else [{"type": "text", "text": REPLY}],
             "stop_reason": "tool_use" if call_id else "end_turn",
-            "usage": {"input_tokens": 1, "output_tokens": 1},
+            "usage": {"input_tokens": 10, "output_tokens": 5, "cache_read_input_tokens": 90},
         }
 
     def completions(self, call_id):
@@ -127,7 +127,9 @@ class MockModel:
         call = {"content": None, "tool_calls": [{"id": call_id, "type": "function", "function": function}]}
         message = {"role": "assistant", **(call if call_id else {"content": REPLY})}
         choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if call_id else "stop"}
-        return {"id": f"c_{uuid4().hex}", "object": "chat.completion", "model": "mock", "choices": [choice]}
+        usage = {"prompt_tokens": 100, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 90}}
+        labels = {"id": f"c_{uuid4().hex}", "object": "chat.completion", "model": "mock"}
+        return {**labels, "choices": [choice], "usage": usage}
 
     def responses(self, call_id):
         call = {

@@ -85,6 +85,20 @@ def test_stores_a_call_before_its_tool_runs_and_remembers_the_exchange(shop, exa
 
 
 @each_example
+def test_each_reply_keeps_its_usage_and_the_trace(shop, example, monkeypatch):
+    trace_id = "1-5759e988-bd862e3fe1be46a994272793"
+    monkeypatch.setenv("_X_AMZN_TRACE_ID", f"Root={trace_id};Parent=53995c3f42cd8ad8;Sampled=1")
+    getattr(shop, example)("m1", "Akira?")
+
+    query = """query ($id: ID!) { turns(sessionId: $id, role: ASSISTANT, consistent: true) {
+      items { traceId usage { model inputTokens outputTokens cacheReadTokens } } } }"""
+    replies = shop.local.client.graphql(query, {"id": shop.chat.session_id})["turns"]["items"]
+    model = MODEL_ID if example in ("boto3", "strands") else "mock"
+    usage = {"model": model, "inputTokens": 100, "outputTokens": 5, "cacheReadTokens": 90}
+    assert replies == [{"traceId": trace_id, "usage": usage}] * 2
+
+
+@each_example
 def test_runs_no_tool_once_a_person_has_taken_over(shop, example):
     shop.model.while_thinking = lambda: claim(shop.local, shop.chat)
 

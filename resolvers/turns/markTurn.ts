@@ -1,6 +1,7 @@
 import type { MutationMarkTurnArgs, TurnEvent } from "../../model/api.js";
 import { noSuchTurn } from "../../model/errors.js";
-import { idListRules, rule } from "../../model/rules.js";
+import { idListRules, rule, usageRules } from "../../model/rules.js";
+import { toStoredUsage } from "../../model/usage.js";
 import { isGiven } from "../../model/values.js";
 import type { WithMeta } from "../sessions/stash.js";
 import { type Closing, type Done, give, type Opening } from "../shared/context.js";
@@ -11,15 +12,21 @@ import type { Amending, Unpacked } from "./stash.js";
 
 export function request(ctx: Opening<MutationMarkTurnArgs, Amending>): Done {
   const args = ctx.args;
-  const hasMark = isGiven(args.pausedCalls) || isGiven(args.refusedFiles);
-  enforce([rule("pausedCalls or refusedFiles", "must be given", hasMark)]);
+  const hasMark = isGiven(args.pausedCalls) || isGiven(args.refusedFiles) || isGiven(args.usage);
+  enforce(
+    [rule("pausedCalls, refusedFiles or usage", "must be given", hasMark)].concat(usageRules(args.usage)),
+  );
   enforce(
     idListRules("pausedCalls", args.pausedCalls).concat(idListRules("refusedFiles", args.refusedFiles)),
   );
   return give(ctx, {
     sessionId: checkId("sessionId", args.sessionId),
     soughtResponseId: checkId("responseId", args.responseId),
-    set: { paused_calls: args.pausedCalls ?? undefined, refused_files: args.refusedFiles ?? undefined },
+    set: {
+      paused_calls: args.pausedCalls ?? undefined,
+      refused_files: args.refusedFiles ?? undefined,
+      model_usage: args.usage ? toStoredUsage(args.usage) : undefined,
+    },
   });
 }
 

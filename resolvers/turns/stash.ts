@@ -15,7 +15,7 @@ export interface Found {
 
 /** A change to the attributes of a stored turn that are outside its body. */
 export interface Amending extends Lookup {
-  readonly set: Pick<TurnItem, "paused_calls" | "refused_files">;
+  readonly set: Pick<TurnItem, "paused_calls" | "refused_files" | "model_usage">;
 }
 
 /** A turn as its caller sent it. It seeks the turn that it follows, if any. Times are epoch milliseconds. */

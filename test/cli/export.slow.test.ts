@@ -38,6 +38,8 @@ async function richSession(customerId = uniqueId()) {
       role: "ASSISTANT",
       toolCalls: [{ id: "t", name: "pay", arguments: "{}" }],
       metadata: '{"metadata":"1"}',
+      usage: { model: "m", inputTokens: 4, outputTokens: 3, cacheReadTokens: 2, cacheWriteTokens: 1 },
+      traceId: "trace",
     },
     { role: "TOOL", toolCallId: "t", isError: true, author: "pay", content: "" },
   ]);

@@ -15,7 +15,7 @@ import { answerWithAgent } from "../../examples/openai-agents.js";
 import { answerWithStrands } from "../../examples/strands.js";
 import { startBedrock } from "../support/bedrock.js";
 import { uniqueId } from "../support/index.js";
-import { calls, says, streamingModel } from "./use-chat.js";
+import { calls, finishes, says, streamingModel } from "./use-chat.js";
 
 agents.setTracingDisabled(true);
 process.env.LANGSMITH_TRACING = process.env.LANGCHAIN_TRACING_V2 = "false";
@@ -30,6 +30,9 @@ type Message = Record<"sessionId" | "customerId" | "messageId" | "text", string>
 /** Gives the reply to post. */
 type Bot = (memory: MemoryClient, script: Script, message: Message) => Promise<string | undefined>;
 
+/** What each call reports, in its framework's way: 100 tokens in, of which 80 are read from the cache and 15 written. */
+const outputOf = (next: string | string[]) => (typeof next === "string" ? 7 : 3);
+
 const schema = z.object({});
 const description = "A tool";
 const opened = async (memory: MemoryClient, { sessionId, customerId, messageId, text }: Message) =>
@@ -39,7 +42,12 @@ export const BOTS: Record<string, Bot> = {
   async "the AI SDK"(memory, { think, tools }, message) {
     const model = streamingModel(async (prompt) => {
       const next = await think(JSON.stringify(prompt));
-      return typeof next === "string" ? says(next) : next.map((name) => calls(uniqueId(), name));
+      const parts = typeof next === "string" ? says(next) : next.map((name) => calls(uniqueId(), name));
+      const usage = {
+        inputTokens: { total: 100, cacheRead: 80, cacheWrite: 15 },
+        outputTokens: { total: outputOf(next) },
+      };
+      return [...parts, { ...finishes(typeof next === "string" ? "stop" : "tool-calls"), usage }];
     });
     const set = Object.entries(tools).map(([name, execute]) => [
       name,
@@ -53,13 +61,18 @@ export const BOTS: Record<string, Bot> = {
       _llmType() {
         return "scripted";
       }
+      model = "mock";
       bindTools = () => this;
       async _generate(prompt) {
         const next = await think(JSON.stringify(prompt));
         const tool_calls =
           typeof next === "string" ? [] : next.map((name) => ({ id: uniqueId(), name, args: {} }));
         const content = typeof next === "string" ? next : "";
-        return { generations: [{ text: content, message: new AIMessage({ content, tool_calls }) }] };
+        const input_token_details = { cache_read: 80, cache_creation: 15 };
+        const usage_metadata = { input_tokens: 100, output_tokens: outputOf(next), input_token_details };
+        return {
+          generations: [{ text: content, message: new AIMessage({ content, tool_calls, usage_metadata }) }],
+        };
       }
     }
     const list = Object.entries(tools).map(([name, run]) =>
@@ -82,7 +95,9 @@ export const BOTS: Record<string, Bot> = {
               },
             ]
           : next.map((name) => ({ type: "function_call", callId: uniqueId(), name, arguments: "{}" }));
-      return { usage: new agents.Usage(), output };
+      const inputTokensDetails = { cached_tokens: 80, cache_write_tokens: 15 };
+      const usage = new agents.Usage({ inputTokens: 100, outputTokens: outputOf(next), inputTokensDetails });
+      return { usage, output, providerData: { model: "mock" } };
     }
     const list = Object.entries(tools).map(([name, execute]) =>
       agents.tool({ name, description, parameters: schema, execute }),
@@ -99,7 +114,13 @@ export const BOTS: Record<string, Bot> = {
         typeof next === "string"
           ? [[{ text: next }], "end_turn"]
           : [next.map((name) => ({ toolUse: { toolUseId: uniqueId(), name, input: {} } })), "tool_use"];
-      const usage = { inputTokens: 1, outputTokens: 1, totalTokens: 2 };
+      const cache = { cacheReadInputTokens: 80, cacheWriteInputTokens: 15 };
+      const usage = {
+        inputTokens: 5,
+        outputTokens: outputOf(next),
+        totalTokens: 100 + outputOf(next),
+        ...cache,
+      };
       response.end(
         JSON.stringify({
           output: { message: { role: "assistant", content } },

@@ -86,13 +86,19 @@ test("every event is passed on, and reasoning, citations, text and calls go back
     ...['{"vol', 'ume":3}'].map((input) => delta(4, { toolUse: { input } })),
     callStart(5, "b"),
     stop("tool_use"),
-    { metadata: { metrics: { latencyMs: 1 } } },
+    { metadata: { usage: { inputTokens: 5, outputTokens: 7, totalTokens: 102, cacheReadInputTokens: 90 } } },
   ];
   const { bedrock, chat, exchange, answer } = await begin(events);
   const { stream } = await bedrock.send(new ConverseStreamCommand({ modelId: "m" }));
   const passed = await drain(exchange.saveStream(stream, { metadata: { model: "m" } }));
   expect(passed.flatMap(Object.keys)).toEqual(events.flatMap(Object.keys));
-  expect(await answer()).toMatchObject([{ content: "Listed. Checking.", metadata: '{"model":"m"}' }]);
+  expect(await answer()).toMatchObject([
+    {
+      content: "Listed. Checking.",
+      metadata: '{"model":"m"}',
+      usage: { inputTokens: 95, outputTokens: 7, cacheReadTokens: 90 },
+    },
+  ]);
 
   const resumed = await chat.begin({ messageId: "m", text: "Hi" });
   expect(resumed.toConverse({ toolConfig }).messages[1].content).toEqual([

@@ -53,6 +53,7 @@ const SAMPLES = {
   id: "label",
   ids: ["label"],
   flag: true,
+  usage: { model: "m", inputTokens: 4, outputTokens: 3, cacheReadTokens: 2, cacheWriteTokens: 1 },
 };
 const everyField = Object.fromEntries(turnFields().map(({ name, kind }) => [name, SAMPLES[kind]]));
 

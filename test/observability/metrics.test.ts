@@ -46,6 +46,9 @@ test("a local run emits every custom metric that an alarm or dashboard reads, wi
   }
   await stack.stack.sweepExpired();
 
+  const reply = { role: "ASSISTANT", content: "Hello", usage: { inputTokens: 9 } };
+  await (await memory.open()).answer({ messageId: "m", text: "Hi" }, () => reply);
+
   await stack.agent.releaseHandoff({ ...(await claimed(stack)), outcome: "RESOLVED" });
   await stack.runSchedules();
 

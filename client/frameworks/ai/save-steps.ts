@@ -5,8 +5,8 @@ import { setImmediate as afterPendingParts } from "node:timers/promises";
 import type { TextStreamPart, ToolSet } from "ai";
 import PQueue from "p-queue";
 import { type Exchange, isLost, type TurnDraft } from "../../index.js";
-import { blockedIf, STAND_INS } from "../../prompt/index.js";
-import { turnsOfModelMessage } from "../../prompt/providers/ai-sdk/read.js";
+import { blockedIf, STAND_INS, type UsageRead, withUsage } from "../../prompt/index.js";
+import { stepUsage, turnsOfModelMessage } from "../../prompt/providers/ai-sdk/read.js";
 import { withPaused } from "../shared.js";
 import {
   type CallPart,
@@ -123,7 +123,7 @@ class StepWriter {
     if (part.type === "error") await this.#exchange.fail(part.error);
 
     if (part.type === "finish-step") {
-      await this.#saveUnsaved(part.finishReason);
+      await this.#saveUnsaved(part.finishReason, stepUsage(part));
       this.#calls = [];
     } else if (isOurCall(part) || areCallsHeld) this.#events.emit("call");
     else if (isOurResult(part)) await this.#saveUnsaved();
@@ -139,14 +139,17 @@ class StepWriter {
   }
 
   /** With no `finishReason`, the step goes on and its calls are about to run. */
-  async #saveUnsaved(finishReason?: string): Promise<void> {
+  async #saveUnsaved(finishReason?: string, usage?: UsageRead): Promise<void> {
     const parts = this.#unsaved.splice(0);
     const results = await Promise.all(parts.filter(isOurResult).map((part) => this.#resultTurns(part)));
-    const turns = [...(await this.#replyTurns(parts, finishReason)), ...results.flat()];
+    const reply = await this.#replyTurns(parts, finishReason);
+    const turns = [...withUsage(reply, usage), ...results.flat()];
     // From a list that grows, `save` knows that the model saw the earlier turns as they came, unmasked.
     if (turns.length > 0) await this.#exchange.save([...this.#answer, ...turns], { shown: this.#isShown });
     this.#answer.push(...turns);
     this.#passOn();
+    // The SDK tells a step's usage only after its tools have run, and by then its calls are stored.
+    if (usage && reply.length === 0 && this.#calls.length > 0) await this.#exchange.noteUsage(usage);
   }
 
   async #replyTurns(parts: StreamPart[], finishReason: string | undefined): Promise<TurnDraft[]> {

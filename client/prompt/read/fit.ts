@@ -17,7 +17,7 @@ function storableId(id: string): string {
   return `call_${createHash("sha256").update(id, "utf16le").digest("hex").slice(0, 32)}`;
 }
 
-function storableName(name: string): string {
+export function storableName(name: string): string {
   return name.slice(0, MAX_ID_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, "_");
 }
 

@@ -26,7 +26,8 @@ export interface SavedItem {
 const tokens = new WeakMap<object, string>();
 
 export function savedItemOf(item: unknown): SavedItem {
-  const json = jsonText(item);
+  // In a list that grows, a framework gives the usage of the latest step alone.
+  const json = jsonText(isRecord(item) && item.role === "ASSISTANT" ? { ...item, usage: undefined } : item);
   const identity = { digest: createHash("sha256").update(json).digest("hex"), hasId: ID_FIELD.test(json) };
   if (!isRecord(item)) return identity;
   const origin = (item as { [ORIGIN]?: object })[ORIGIN] ?? item;

@@ -2,25 +2,33 @@
 
 import { MAX_TOOL_CALLS } from "../../../model/limits.js";
 import { isRecord } from "../../json.js";
-import { partsOf, withoutBlankText } from "../parts.js";
+import { fieldsIn, partsOf, withoutBlankText } from "../parts.js";
 import { isModelMessage, turnsOfModelMessage } from "../providers/ai-sdk/read.js";
 import {
   anthropicReader,
+  anthropicUsage,
   isAnthropic,
   turnOfAnthropicResult,
   turnsOfAnthropicReply,
 } from "../providers/anthropic/read.js";
-import { converseReader, turnOfConverseReply, turnOfConverseResult } from "../providers/converse/read.js";
-import { turnOfOpenAIReply, turnOfOpenAIResult } from "../providers/openai/read.js";
+import {
+  converseReader,
+  converseUsage,
+  turnOfConverseReply,
+  turnOfConverseResult,
+} from "../providers/converse/read.js";
+import { openAIUsage, turnOfOpenAIReply, turnOfOpenAIResult } from "../providers/openai/read.js";
 import {
   formatOf,
   isResponsesItem,
   type ResponsesReplyItem,
+  responsesUsage,
   turnsOfItems,
   turnsOfResponse,
 } from "../providers/responses/read.js";
 import type { Fields, TurnDraft } from "../types.js";
 import { blockedIf, noteOf, refuse, textDraft } from "./drafts.js";
+import { withUsage } from "./usage.js";
 
 type OneReply =
   | string
@@ -97,8 +105,10 @@ function turnsOfMessage(given: Fields): TurnDraft[] {
   const message = withPlainBlocks(given);
   switch (message.role) {
     case "assistant":
-      if (isAnthropic(message)) return turnsOfAnthropicReply(message);
-      return [isConverse(message) ? turnOfConverseReply(message) : turnOfOpenAIReply(message)];
+      if (isAnthropic(message)) return withUsage(turnsOfAnthropicReply(message), anthropicUsage(message));
+      if (!isConverse(message)) return [turnOfOpenAIReply(message)];
+      // Strands puts the usage on the message.
+      return withUsage([turnOfConverseReply(message)], converseUsage(fieldsIn(given.metadata)));
     case "user":
       return userTurns(message);
     case "tool":
@@ -134,12 +144,17 @@ function turnsOfOne(reply: unknown): TurnDraft[] {
     refuse("For a result of the AI SDK, save fromModelMessages(result.response.messages, result).");
   const result = turnOfResultBlock(fields);
   if (result) return [result];
-  if (Array.isArray(fields.output)) return turnsOfResponse(fields);
-  if (isRecord(fields.output))
-    return turnsOfOutput(fields.output.message, fields.stopReason, turnOfConverseReply);
+  if (Array.isArray(fields.output)) return withUsage(turnsOfResponse(fields), responsesUsage(fields));
+  if (isRecord(fields.output)) {
+    const turns = turnsOfOutput(fields.output.message, fields.stopReason, turnOfConverseReply);
+    return withUsage(turns, converseUsage(fields));
+  }
   if (!fields.choices) return turnsOfMessage(fields);
   const choice = fieldsOf(partsOf(fields.choices)[0]);
-  return turnsOfOutput(choice.message, choice.finish_reason, turnOfOpenAIReply);
+  return withUsage(
+    turnsOfOutput(choice.message, choice.finish_reason, turnOfOpenAIReply),
+    openAIUsage(fields),
+  );
 }
 
 function turnsOfLooseItems(items: Fields[]): TurnDraft[] {
@@ -162,9 +177,9 @@ function turnsOfList(replies: readonly unknown[]): TurnDraft[] {
 
 /** More calls than a turn holds become several turns, which cannot go back as one message. */
 function withFewerCalls(turn: TurnDraft): TurnDraft[] {
-  const { toolCalls, native, content, attachments, ...rest } = turn;
+  const { toolCalls, native, content, attachments, usage, ...rest } = turn;
   if (!toolCalls || toolCalls.length <= MAX_TOOL_CALLS) return [turn];
-  const first = { ...rest, content, attachments, toolCalls: toolCalls.slice(0, MAX_TOOL_CALLS) };
+  const first = { ...rest, content, attachments, usage, toolCalls: toolCalls.slice(0, MAX_TOOL_CALLS) };
   return [first, ...withFewerCalls({ ...rest, toolCalls: toolCalls.slice(MAX_TOOL_CALLS) })];
 }
 

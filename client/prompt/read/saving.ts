@@ -11,6 +11,7 @@ import { withStorableIds } from "./fit.js";
 import { type SavedItem, savedItemOf, withoutRepeats } from "./repeats.js";
 import { type Reply, turnsOfReply } from "./reply.js";
 import { storable } from "./storable.js";
+import { withModel } from "./usage.js";
 
 /** What an exchange remembers from one save to the next. It is plain JSON, and may hold unmasked text. */
 export interface ReplyMemo {
@@ -51,11 +52,19 @@ export function withHeld<Source extends PromptSource>(stored: Source, { held }: 
   return { ...stored, turns };
 }
 
+interface Reading {
+  readonly redact?: Redact;
+  readonly metadata?: unknown;
+  readonly partial?: boolean;
+  /** The model that was asked, for a response that names none. */
+  readonly model?: string;
+}
+
 export async function prepareReply(
   reply: Reply,
   stored: PromptSource,
   memo: ReplyMemo,
-  { redact, metadata, partial }: { redact?: Redact; metadata?: unknown; partial?: boolean } = {},
+  { redact, metadata, partial, model }: Reading = {},
 ): Promise<PreparedReply> {
   const given = [reply].flat();
   const fresh = withoutRepeats(given, memo.saved);
@@ -64,7 +73,11 @@ export async function prepareReply(
 
   const ofLast = givenOnly({ metadata, partial: partial ? true : undefined });
   const read = turnsOfReply(fresh).map((draft, at, all) =>
-    fieldsIn(at === all.length - 1 ? { ...draft, ...ofLast } : draft),
+    fieldsIn({
+      ...draft,
+      usage: draft.usage && withModel(draft.usage, model),
+      ...(at === all.length - 1 && ofLast),
+    }),
   );
   read.forEach(checkJson);
   // Whoever keeps a growing list has shown the model its turns as they were, before any was masked or cut.

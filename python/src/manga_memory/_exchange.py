@@ -8,6 +8,7 @@ from typing import Any
 from ._errors import HandedOff, MangaMemoryError, is_lost, loss_in, provider_status_in
 from ._files import File, describe, prompt_with_files, reply_with_files, upload
 from ._operations import call
+from ._tracing import active_trace_id
 from ._transport import Json, Transport, to_json
 
 
@@ -87,7 +88,8 @@ class BaseExchange:
         `shown` says that the customer has seen the text, and `partial` that it was cut off.
         After an error for which `is_lost` is true, send and run nothing more.
         """
-        self._send(**reply_with_files(reply), metadata=metadata, shown=shown, partial=partial)
+        labels = {"metadata": metadata, "shown": shown, "partial": partial, "traceId": active_trace_id()}
+        self._send(**reply_with_files(reply), **labels)
 
     def _set_options(self, **options: Any) -> None:
         """Replaces all of the prompt's options, such as `system` and `model_id`, and makes it afresh."""

@@ -56,6 +56,8 @@ export function request(ctx: Ctx): PutItem {
         "annotations",
         "paused_calls",
         "refused_files",
+        "model_usage",
+        "trace_id",
       ],
     },
   };

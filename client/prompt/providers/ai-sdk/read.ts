@@ -16,6 +16,7 @@ import {
 } from "../../parts.js";
 import { blockedIf, noteOf, replyDraft, resultDraft, textDraft, textIn, turnOf } from "../../read/drafts.js";
 import { madeFrom } from "../../read/repeats.js";
+import { type ModelCall, usageOf, type UsageRead, usagesOf } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 import { STAND_INS } from "../../wording.js";
 
@@ -149,7 +150,23 @@ export function turnsOfModelMessage(message: Fields): TurnDraft[] {
   return turnsOf(message).map((turn) => madeFrom(message, turn));
 }
 
-/** With the result's `finishReason`, an exchange that a content filter stopped is kept out of later prompts. */
+/** Of a step, or of the part that ends one in a stream. */
+export function stepUsage(step: object): UsageRead {
+  const { usage, response } = step as Fields;
+  const { inputTokens: input, outputTokens: output, inputTokenDetails } = fieldsIn(usage);
+  const { cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = fieldsIn(inputTokenDetails);
+  return usageOf({ model: fieldsIn(response).modelId, input, output, cacheRead, cacheWrite });
+}
+
+/** A step has no `steps`, and is the only one. */
+function modelCallsIn(result: Fields): ModelCall[] {
+  return (Array.isArray(result.steps) ? partsOf(result.steps) : [result]).map((step) => ({
+    callIds: Array.isArray(step.toolCalls) ? partsOf(step.toolCalls).map(({ toolCallId }) => toolCallId) : [],
+    usage: stepUsage(step),
+  }));
+}
+
+/** With the result, each reply keeps its usage, and an exchange that a content filter stopped is kept out of later prompts. */
 export function fromModelMessages(
   given: readonly ModelMessage[],
   result?: {
@@ -165,6 +182,9 @@ export function fromModelMessages(
   // The SDK gives no message for an empty reply, which still answers the customer.
   const [empty] = blockedIf([result?.finishReason], [textDraft("")]) as [TurnDraft];
   const last = turns.at(-1);
-  if (!last || (empty.blocked && last.role !== "ASSISTANT")) return [...turns, madeFrom(messages, empty)];
-  return empty.blocked ? turns.with(-1, madeFrom(messages, { ...last, blocked: true })) : turns;
+  if (!last || (empty.blocked && last.role !== "ASSISTANT")) turns.push(madeFrom(messages, empty));
+  else if (empty.blocked) turns[turns.length - 1] = madeFrom(messages, { ...last, blocked: true });
+  const usages = usagesOf(turns, modelCallsIn(result ?? {}));
+  // In place, since a copy would no longer count as the message that it was read from.
+  return turns.map((turn, at) => Object.assign(turn, usages[at] && { usage: usages[at] }));
 }

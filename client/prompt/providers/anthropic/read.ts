@@ -2,6 +2,7 @@
 
 import { callOf, fieldsIn, filePart, type Part, partsOf, type Reader, textPart } from "../../parts.js";
 import { blockedIf, paused, replyDraft, requireString, resultDraft, turnOf } from "../../read/drafts.js";
+import { usageOf, type UsageRead } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 
 const format = "anthropic";
@@ -75,4 +76,16 @@ export function turnOfAnthropicResult(block: Fields): TurnDraft {
   const parts = anthropicReader.partsIn(message);
   const draft = resultDraft(requireString("tool_use_id", id), parts, isError === true);
   return turnOf(draft, { format, message, parts, extra });
+}
+
+export function anthropicUsage({ model, usage }: Fields): UsageRead {
+  const counts = fieldsIn(usage);
+  return usageOf({
+    model,
+    input: counts.input_tokens,
+    output: counts.output_tokens,
+    cacheRead: counts.cache_read_input_tokens,
+    cacheWrite: counts.cache_creation_input_tokens,
+    isCacheApart: true,
+  });
 }

@@ -13,6 +13,7 @@ import {
   textPart,
 } from "../../parts.js";
 import { replyDraft, requireString, resultDraft, turnOf } from "../../read/drafts.js";
+import { countOf, usageOf, type UsageRead } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 
 const format = "converse";
@@ -70,4 +71,19 @@ export function turnOfConverseResult(message: Fields): TurnDraft {
   const parts = converseReader.partsIn(message);
   const draft = resultDraft(requireString("toolResult.toolUseId", toolUseId), parts, status === "error");
   return turnOf(draft, { format, message, parts, extra: { ...extra, more } });
+}
+
+/** A response names its model only if a prompt router chose it. */
+export function converseUsage({ usage, trace }: Fields): UsageRead {
+  const { inputTokens, outputTokens, totalTokens, cacheReadInputTokens, cacheWriteInputTokens } =
+    fieldsIn(usage);
+  return usageOf({
+    model: fieldsIn(fieldsIn(trace).promptRouter).invokedModelId,
+    // Bedrock leaves the cached tokens out of `inputTokens`, and Strands may not. The total has them either way.
+    input: totalTokens ? countOf(totalTokens) - countOf(outputTokens) : inputTokens,
+    output: outputTokens,
+    cacheRead: cacheReadInputTokens,
+    cacheWrite: cacheWriteInputTokens,
+    isCacheApart: !totalTokens,
+  });
 }

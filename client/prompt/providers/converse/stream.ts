@@ -38,12 +38,19 @@ export class StreamedMessage {
   readonly #blocks = new Map<unknown, Fields>();
   readonly #ended = new Set<unknown>();
   #stop?: Fields;
+  #metadata?: Fields;
 
   get hasStopped(): boolean {
     return this.#stop !== undefined;
   }
 
-  add({ contentBlockStart, contentBlockDelta, contentBlockStop, messageStop }: Fields): void {
+  /** The usage comes in an event of its own, after the stop. */
+  get isComplete(): boolean {
+    return this.hasStopped && this.#metadata !== undefined;
+  }
+
+  add({ contentBlockStart, contentBlockDelta, contentBlockStop, messageStop, metadata }: Fields): void {
+    if (isRecord(metadata)) this.#metadata = metadata;
     if (isRecord(messageStop)) this.#stop = messageStop;
     if (isRecord(contentBlockStop)) this.#ended.add(contentBlockStop.contentBlockIndex);
     const event = contentBlockStart ?? contentBlockDelta;
@@ -59,6 +66,7 @@ export class StreamedMessage {
       .filter(([at, block]) => this.hasStopped || this.#ended.has(at) || "text" in block)
       .filter(([, block]) => Object.keys(block).length > 0)
       .map(([, block]) => wholeBlock(block));
-    return { output: { message: { role: "assistant", content } }, stopReason: this.#stop?.stopReason };
+    const output = { message: { role: "assistant", content } };
+    return { ...this.#metadata, output, stopReason: this.#stop?.stopReason };
   }
 }

@@ -16,6 +16,7 @@ import {
   textPart,
 } from "../../parts.js";
 import { blockedIf, noteOf, refuse, replyDraft, resultDraft, textIn, turnOf } from "../../read/drafts.js";
+import { usageOf, type UsageRead, withUsage } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 import { anthropicPart } from "../anthropic/read.js";
 import { converseFile } from "../converse/read.js";
@@ -132,6 +133,17 @@ function stopReasonsOf({ response_metadata, additional_kwargs }: AIMessage): unk
     .flatMap(([key, value]: [string, unknown]) => (STOP_REASON.test(key) ? [value] : []));
 }
 
+function replyUsage({ usage_metadata, response_metadata, additional_kwargs }: AIMessage): UsageRead {
+  const {
+    input_tokens: input,
+    output_tokens: output,
+    input_token_details: details,
+  } = fieldsIn(usage_metadata);
+  const { cache_read: cacheRead, cache_creation: cacheWrite } = fieldsIn(details);
+  const { model_name: name, model } = { ...additional_kwargs, ...response_metadata } as Fields;
+  return usageOf({ model: name ?? model, input, output, cacheRead, cacheWrite });
+}
+
 function isReply(message: BaseMessage): message is AIMessage {
   return message.type === "ai";
 }
@@ -146,7 +158,8 @@ export function turnsOfMessage(given: BaseMessage): TurnDraft[] {
   const turnWith = (draft: TurnDraft, extra: Fields): TurnDraft[] => [
     turnOf(draft, { format, message: { content, ...extra }, parts, extra }),
   ];
-  if (isReply(given)) return blockedIf(stopReasonsOf(given), [replyTurn(given)]);
+  if (isReply(given))
+    return blockedIf(stopReasonsOf(given), withUsage([replyTurn(given)], replyUsage(given)));
   if (isResult(given)) {
     const draft = resultDraft(callOf(given.tool_call_id, name, "").id, parts, given.status === "error", name);
     return turnWith(draft, {

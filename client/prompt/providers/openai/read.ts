@@ -14,6 +14,7 @@ import {
   withoutBlankText,
 } from "../../parts.js";
 import { refuse, replyDraft, requireString, resultDraft, turnOf } from "../../read/drafts.js";
+import { usageOf, type UsageRead } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 
 const format = "openai";
@@ -117,4 +118,17 @@ export function turnOfOpenAIResult(given: Fields): TurnDraft {
   if (isToolValue(content)) return resultDraft(id, [jsonPart({}, content)], false, extra.name);
   const parts = openAIReader.partsIn(message);
   return turnOf(resultDraft(id, parts, false, extra.name), { format, message, parts, extra });
+}
+
+/** The second name for each of the cache's counts is DeepSeek's, and LiteLLM's. */
+export function openAIUsage({ model, usage }: Fields): UsageRead {
+  const counts = fieldsIn(usage);
+  const details = fieldsIn(counts.prompt_tokens_details);
+  return usageOf({
+    model,
+    input: counts.prompt_tokens,
+    output: counts.completion_tokens,
+    cacheRead: details.cached_tokens ?? counts.prompt_cache_hit_tokens,
+    cacheWrite: details.cache_write_tokens ?? counts.cache_creation_input_tokens,
+  });
 }

@@ -21,6 +21,7 @@ import {
   textDraft,
   turnOf,
 } from "../../read/drafts.js";
+import { usageOf, type UsageRead } from "../../read/usage.js";
 import type { Fields, TurnDraft } from "../../types.js";
 import { STAND_INS } from "../../wording.js";
 
@@ -195,4 +196,10 @@ export function turnsOfResponse({
   // A reply that stopped at its token limit is final, as in the other formats. One that failed or is still running is not.
   if (status === "completed" || status === "incomplete") return turns;
   return turns.map((turn) => (turn === turns.at(-1) ? { ...turn, partial: true } : turn));
+}
+
+export function responsesUsage({ model, usage }: Fields): UsageRead {
+  const { input_tokens: input, output_tokens: output, input_tokens_details: details } = fieldsIn(usage);
+  const { cached_tokens: cacheRead, cache_write_tokens: cacheWrite } = fieldsIn(details);
+  return usageOf({ model, input, output, cacheRead, cacheWrite });
 }
