@@ -1,4 +1,4 @@
-import type { ErrorType, Failure, Reason } from "../model/errors.js";
+import { type ErrorType, type Failure, type Reason, unavailable } from "../model/errors.js";
 import { isRecord } from "./json.js";
 
 export const ANOTHER_ANSWER: Failure = {
@@ -67,4 +67,13 @@ export function kindOf(error: unknown): string {
   if (!(error instanceof Error)) return "UnknownError";
   if (error.cause instanceof Error) return kindOf(error.cause);
   return "code" in error && typeof error.code === "string" ? error.code : error.name;
+}
+
+/** The outage that a socket's error stands for. */
+export function unreachable(error: unknown): MemoryError {
+  const kind = kindOf(error);
+  return new MemoryError({
+    ...unavailable(kind),
+    reason: kind === "ECONNREFUSED" ? "CONNECTION_REFUSED" : undefined,
+  });
 }

@@ -6,7 +6,7 @@ import { ExponentialBackoff, type IBackoff } from "cockatiel";
 import type { TurnEvent } from "../../model/api.js";
 import type { FieldName } from "../../model/documents.js";
 import { unavailable } from "../../model/errors.js";
-import { isMemoryError, kindOf, MemoryError } from "../errors.js";
+import { isMemoryError, MemoryError, unreachable } from "../errors.js";
 import { withoutDoubledJson } from "./doubled-json.js";
 import { signedHeaders } from "./signer.js";
 import type { Transport } from "./transport.js";
@@ -100,7 +100,7 @@ export async function* listen(
     throw new MemoryError(unavailable("the connection closed"));
   } catch (error) {
     signal?.throwIfAborted();
-    throw isMemoryError(error) ? error : new MemoryError(unavailable(kindOf(error)));
+    throw isMemoryError(error) ? error : unreachable(error);
   } finally {
     signal?.removeEventListener("abort", hangUp);
     hangUp();

@@ -1,10 +1,9 @@
 import { ExponentialBackoff, handleWhen, retry, type RetryPolicy } from "cockatiel";
 import type { ResultOf } from "../../model/documents.js";
-import { unavailable } from "../../model/errors.js";
 import { GRANTS } from "../../model/grants.js";
 import type { IamField } from "../../model/operations.js";
 import { within } from "../deadline.js";
-import { isMemoryError, kindOf, MemoryError } from "../errors.js";
+import { isMemoryError, unreachable } from "../errors.js";
 import type { MemoryClientOptions } from "../options.js";
 import { type Caller, type Outputs, readOutputs } from "../outputs.js";
 import { wholeNumber } from "../whole-number.js";
@@ -91,18 +90,12 @@ export class Transport {
   async send(calls: FieldCalls, signal: AbortSignal): Promise<unknown[]> {
     const body = encode(calls);
     const caller = GRANTS[calls[0].field].includes("orchestrator") ? "orchestrator" : "privacy";
-    const headers = await this.sign(body, caller);
-    const { status, text } = await post(this.outputs.graphqlUrl, headers, body, signal).catch(
-      (error: unknown) => {
-        signal.throwIfAborted();
-        throw new MemoryError(unavailable(kindOf(error)));
-      },
-    );
-    return resultsOf(calls, status, decode(text) as Payload | undefined);
-  }
-
-  private sign(body: string, caller: Caller): Promise<Record<string, string>> {
     const { graphqlUrl, region } = this.outputs;
-    return signedHeaders(graphqlUrl, body, region, this.credentials[caller]);
+    const headers = await signedHeaders(graphqlUrl, body, region, this.credentials[caller]);
+    const { status, text } = await post(graphqlUrl, headers, body, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw unreachable(error);
+    });
+    return resultsOf(calls, status, decode(text) as Payload | undefined);
   }
 }

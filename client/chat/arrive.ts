@@ -1,37 +1,45 @@
-// Gets a customer's message into its session, or into the queue, and a turn that belongs to no exchange likewise.
+// Gets a customer's message into its session, or in an outage into the queue. Turns outside an exchange go the same way.
 
 import type { AppendTurnInput } from "../../model/api.js";
 import { filesOf } from "../attachments/held.js";
 import { asQueued } from "../exchange/answer.js";
 import { asSaved, viewOf } from "../exchange/pending.js";
-import type { NamedTurn, SavedTurn } from "../exchange/types.js";
+import type { NamedTurn, OutgoingTurn, SavedTurn } from "../exchange/types.js";
 import { EMPTY_CONTEXT, timeAfter } from "../exchange/window.js";
 import { Job } from "../outage/job.js";
 import { asUploading, hasFilesToStore, storeFiles } from "./files.js";
 import { type Link, startSession } from "./link.js";
-import { fetchContext, type Fetched, type Load, orFallback, reload } from "./load.js";
+import { type Fetched, type Load, orFallback, reload } from "./load.js";
 import { send } from "./send.js";
 
 export interface Arrival extends Pick<Fetched, "appended" | "missing"> {
   readonly message: SavedTurn;
-  /** If it went to the queue. It then lacks the floor, even if a failed attempt or an earlier delivery stored it. */
+  /** Set if it went to the queue. It then has no floor, even if a failed attempt or an earlier delivery stored it. */
   readonly queued?: SavedTurn;
   readonly begunAt: string;
-  /** It knows of the message. */
+  /** It includes the message. */
   readonly load: Load;
 }
 
-/** A session learns that its window is stable from a turn. */
+/** A turn carries this to tell its session that the window is stable. */
 function stableWindowOf({ window: { window, ...highMark } }: Link): AppendTurnInput["stableWindow"] {
   return window === "STABLE" ? highMark : undefined;
 }
 
-export async function arrive(link: Link, draft: NamedTurn, takesFloor: boolean): Promise<Arrival> {
-  const job = new Job(link);
-  const begunAt = new Date(job.startedAt).toISOString();
-  // It goes in ahead of its files, so that a message that comes during their upload waits for them.
-  const turn = { ...asUploading(draft), createdAt: begunAt, takesFloor, stableWindow: stableWindowOf(link) };
-  const { appended, missing, ...fetched } = await fetchContext(link, job, turn);
+/** The message goes in ahead of its files, so that one that comes during their upload waits for them. */
+export function firstAttempt(link: Link, job: Job, draft: NamedTurn, takesFloor: boolean): OutgoingTurn {
+  const createdAt = new Date(job.startedAt).toISOString();
+  return { ...asUploading(draft), createdAt, takesFloor, stableWindow: stableWindowOf(link) };
+}
+
+/** Does what the first attempt left: uploads the message's files, or queues it if the API did not take it. */
+export async function finishArrival(
+  link: Link,
+  job: Job,
+  turn: OutgoingTurn,
+  { appended, missing, ...fetched }: Fetched,
+): Promise<Arrival> {
+  const begunAt = turn.createdAt;
   let load = await orFallback(link, fetched);
   let message = asSaved(turn, Date.now(), appended?.turn);
   let queued: SavedTurn | undefined;
@@ -59,7 +67,7 @@ export async function arrive(link: Link, draft: NamedTurn, takesFloor: boolean):
   return { appended, missing, message, queued, begunAt, load };
 }
 
-/** Such turns record what has been said already, so nothing refuses them. */
+/** Stores turns that answer no message, such as a greeting. They have been said already, so no rule refuses them. */
 export async function record(link: Link, drafts: readonly NamedTurn[]): Promise<void> {
   const job = new Job(link, drafts.length);
   const timeOf = (at: number): string => new Date(job.startedAt + at).toISOString();

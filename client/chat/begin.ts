@@ -5,24 +5,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Turn, TurnPage } from "../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { lowestLike } from "../../model/turn-id.js";
+import type { TurnResult } from "../api/wire.js";
 import { withBytesFrom } from "../attachments/held.js";
 import { isMemoryError } from "../errors.js";
 import { answerIn, countPlacesTaken, finalReplyIn } from "../exchange/answer.js";
-import { msToWait, needsAnswer, type Situation } from "../exchange/floor.js";
+import { mayHideWork, msToWait, needsAnswer, type Situation } from "../exchange/floor.js";
 import { EXPIRED, isExpiryUntold, STARTING_FRESH } from "../exchange/notice.js";
 import { asChatTurn, pendingIn, viewOf } from "../exchange/pending.js";
 import { type ExchangeState, STATE_VERSION } from "../exchange/state.js";
-import type { NamedTurn, SavedTurn } from "../exchange/types.js";
+import type { ChatContext, ChatTurn, NamedTurn, SavedTurn } from "../exchange/types.js";
 import { allTurnsOf, withExchange, withTurns } from "../exchange/window.js";
 import { Job } from "../outage/job.js";
 import { EMPTY_MEMO } from "../prompt/index.js";
-import { type Arrival, arrive } from "./arrive.js";
+import { type Arrival, finishArrival, firstAttempt } from "./arrive.js";
 import { withFilesToShow } from "./files.js";
 import type { Link } from "./link.js";
-import { type Load, reload, windowOf } from "./load.js";
+import { fetchContext, type Load, reload, windowOf } from "./load.js";
 
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 1000;
+/** How far back to look for work under way, when the window is smaller. */
+const RECENT_TURNS = 20;
 
 /** All that is known of the conversation, whether or not the window shows it. */
 interface Survey extends Situation {
@@ -48,12 +51,23 @@ async function turnsFrom(link: Link, { id: from }: Turn): Promise<Turn[] | undef
   return turns;
 }
 
-/** It takes a further request only for a message that comes again after it has left the window. */
+/** The turns outside the window that `begin` must know of. Usually none, at no cost. Undefined in an outage. */
+async function beyondWindow(
+  link: Link,
+  { turn, duplicate }: TurnResult,
+  context: ChatContext,
+): Promise<readonly ChatTurn[] | undefined> {
+  if (duplicate && !context.turns.some(({ id }) => id === turn.id)) return turnsFrom(link, turn);
+  if (context.turns.length >= RECENT_TURNS || !mayHideWork(context)) return [];
+  const { sessionId, customerId } = link.session;
+  const args = { sessionId, customerId, maxTurns: RECENT_TURNS, consistent: true };
+  return (await new Job(link).ask("context", args))?.turns;
+}
+
 async function survey(link: Link, { message, appended }: Arrival, load: Load): Promise<Survey> {
-  const { session, turns } = load.context;
+  const { session } = load.context;
   const isFresh = load.source === "api" && appended !== undefined;
-  const isCut = isFresh && appended.duplicate && !turns.some(({ id }) => id === message.id);
-  const rest = isCut ? await turnsFrom(link, appended.turn) : [];
+  const rest = isFresh ? await beyondWindow(link, appended, load.context) : [];
   const known = { ...load, context: withTurns(load.context, rest ?? []) };
   return {
     load,
@@ -82,7 +96,9 @@ async function awaitWork(link: Link, arrival: Arrival, waitMs: number): Promise<
 }
 
 export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): Promise<ExchangeState> {
-  const arrival = await arrive(link, draft, takesFloor);
+  const job = new Job(link);
+  const turn = firstAttempt(link, job, draft, takesFloor);
+  const arrival = await finishArrival(link, job, turn, await fetchContext(link, job, turn));
   const found = await awaitWork(link, arrival, takesFloor ? link.waitMs : 0);
 
   const { message, queued, missing } = arrival;

@@ -21,7 +21,7 @@ export interface Fetched {
   readonly appended?: TurnResult;
   readonly context?: ChatContext;
   readonly loadedAt: number;
-  /** The session was not there. For a message, it has been started since. */
+  /** Set if the session was missing or had expired. With a message, a new one has been started. */
   readonly missing?: MemoryError;
 }
 
@@ -56,7 +56,7 @@ export async function appendAndLoad(
   };
 }
 
-/** A context that was loaded before the message went in cannot say who has the floor. */
+/** An earlier attempt's context was loaded before the message went in, so its floor is out of date. */
 function loadedBefore({ status }: TurnResult, context: ChatContext | undefined): ChatContext | undefined {
   return context?.session ? { ...context, session: { ...context.session, status, floor: null } } : undefined;
 }
@@ -89,7 +89,7 @@ export async function fetchContext(link: Link, job: Job, message?: OutgoingTurn)
 
   await link.breaker.attempt(() =>
     job.retry(attempt).catch((error: unknown) => {
-      // The breaker counts failed loads alone.
+      // If only the append failed, the message goes to the queue, and the breaker does not count it.
       if (!fetched.context) throw error;
       ignoreOutage(error);
     }),
@@ -127,7 +127,7 @@ export function windowOf(load: Load, window: Window): ChatContext {
     : fitted(viewOf(load), window);
 }
 
-/** A conversation that began in an outage has no session until its replay. Any other that has none is over. */
+/** A conversation that began in an outage has no session until its replay, so its queued turns are still shown. */
 async function withoutSession({ cache, session }: Link, loadedAt: number): Promise<Load> {
   const cached = await cache.peek(session);
   if (cached?.context.session) await cache.forgetSession(session.sessionId);

@@ -25,7 +25,7 @@ export function replyId(messageId: string, place: number): string {
   return `${replyPrefix(messageId)}${place}`;
 }
 
-/** For two turns of one answer. */
+/** Orders two turns of one answer. Their ids differ only in the number at the end. */
 export function byPlace({ responseId: a }: ChatTurn, { responseId: b }: ChatTurn): number {
   return a.length - b.length || Number(a > b) - Number(a < b);
 }
@@ -60,13 +60,13 @@ export function isToolWork(turn: TurnDraft): boolean {
   return turn.role === "TOOL" || hasCalls(turn);
 }
 
-/** A turn that goes to the queue has been shown, and its calls will run, so nothing may refuse it later. */
+/** The caller of a queued save goes on to show the text and run the calls, so the replay must not refuse the turn. */
 export function asQueued<Turn extends OutgoingTurn>({ takesFloor, ...turn }: Turn): Turn {
   const onRecord = turn.role !== "USER" && { shown: true, evenIfOvertaken: true, evenIfHandedOff: true };
   return { ...turn, ...onRecord } as Turn;
 }
 
-/** What is kept, for people, of an answer that lost to another: what it did and showed, under ids of its own. */
+/** Of an answer that lost its place, people must still see the calls, results and shown text. These get new ids. */
 export function setAside(lost: readonly OutgoingTurn[]): OutgoingTurn[] {
   return lost
     .filter((turn) => hasCalls(turn) || isResult(turn) || (turn.shown && turn.role === "ASSISTANT"))

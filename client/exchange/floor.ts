@@ -6,7 +6,7 @@ import { isFinal } from "../../model/final-reply.js";
 import type { Optional } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
 import { answerIn, finalReplyIn } from "./answer.js";
-import type { ChatTurn } from "./types.js";
+import type { ChatContext, ChatTurn } from "./types.js";
 
 export interface Situation {
   readonly turns: readonly ChatTurn[];
@@ -23,7 +23,7 @@ export function needsAnswer({ turns, floor, withAgent, isRepeat }: Situation, me
   if (finalReplyIn(answerIn(turns, messageId))) return false;
   const laterMessages = later.filter(({ role }) => role === "USER").map(({ responseId }) => responseId);
   if (!floor) return laterMessages.length === 0;
-  // A message that came in an outage was answered without taking the floor.
+  // A later message that was answered in an outage never took the floor, so this one may still hold it.
   const isCovered = isRepeat && laterMessages.some((id) => answerIn(turns, id).some(isFinal));
   return floor === messageId && !isCovered;
 }
@@ -54,7 +54,13 @@ export function openCallsIn(turns: readonly ChatTurn[]): OpenCall[] {
   return open;
 }
 
-/** When each thing began that a prompt would be wrong without: a tool's run, or another message's upload. */
+/** A window that leaves turns out, and holds no reply, may have left out a call that is still running. */
+export function mayHideWork({ summary, omittedTurns, turns }: ChatContext): boolean {
+  const isCut = summary !== null || omittedTurns > 0;
+  return isCut && !turns.some((turn) => turn.role === "AGENT" || isFinal(turn));
+}
+
+/** The start times of the tools that are running, and of other messages' uploads. */
 export function workUnderWay(turns: readonly ChatTurn[], messageId: string): number[] {
   const running = openCallsIn(turns).filter(({ state }) => state === "running");
   const uploading = turns.filter(

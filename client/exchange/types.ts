@@ -1,5 +1,5 @@
 import type { AppendTurnInput, QueryContextArgs, Session, Summary, Tier, Turn } from "../../model/api.js";
-import type { TurnDraft } from "../prompt/index.js";
+import type { TurnDraft } from "../prompt/types.js";
 
 /** A stored turn, or a queued one, which has no `id` yet. */
 export type ChatTurn = TurnDraft &
@@ -37,7 +37,7 @@ export interface SessionStart {
 /** A turn that its caller has named, such as a customer's message. */
 export type NamedTurn = TurnDraft & Pick<AppendTurnInput, "responseId" | "pageContext">;
 
-/** A masked turn, with all that an append says about it but whose session it is. */
+/** A masked turn, ready for `appendTurn` once its session and owner are added. */
 export interface OutgoingTurn extends Omit<AppendTurnInput, "sessionId" | "customerId" | "asGuest"> {
   /** Noted before its first attempt, so that it keeps its place however late it lands. */
   readonly createdAt: string;

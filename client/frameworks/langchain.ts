@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { BaseListChatMessageHistory } from "@langchain/core/chat_history";
 import { type BaseMessage, SystemMessage } from "@langchain/core/messages";
 import { HANDED_OFF, unavailable } from "../../model/errors.js";
+import { unansweredIn } from "../exchange/unanswered.js";
 import {
   type Chat,
   type ChatContext,
@@ -98,8 +99,9 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
     const chat = await this.#open();
     for (const [first, ...answer] of exchangesOf(turns)) {
       if (first.role !== "USER") {
-        if (first.blocked) await this.#blockUnanswered(chat);
-        await chat.append([first]);
+        // Left in the history, the messages that a filter stopped would stop the next reply too.
+        const blocking = first.blocked && { blocks: unansweredIn((await chat.load()).context) };
+        await chat.append([{ ...first, ...blocking }]);
       } else {
         const exchange = await chat.beginWith(withinLimit(first), { takesFloor: false });
         const unsaved = exchange.previousReply === undefined ? answer.slice(exchange.answer.length) : [];
@@ -114,14 +116,6 @@ export class MemoryChatHistory extends BaseListChatMessageHistory {
     const { context, degraded } = await (await this.#open()).load();
     if (degraded) throw new MemoryError(unavailable("the session could not be read"));
     if (context.session) await this.#memory.clearSession({ sessionId: this.#input.sessionId });
-  }
-
-  /** Left in the history, the messages that a filter stopped would stop the next reply too. */
-  async #blockUnanswered(chat: Chat): Promise<void> {
-    const { turns } = (await chat.load()).context;
-    const unanswered = turns.slice(turns.findLastIndex(({ role }) => role !== "USER") + 1);
-    const responseIds = unanswered.map(({ responseId }) => responseId);
-    if (responseIds.length > 0) await this.#memory.blockTurns({ sessionId: chat.sessionId, responseIds });
   }
 
   async #load(): Promise<ChatContext> {

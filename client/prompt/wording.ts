@@ -10,6 +10,7 @@ export const STAND_INS = {
   blankResult: "(The tool gave no output.)",
   missingResult:
     "(The outcome of this call is unknown: it may have taken effect. Do not simply repeat it. Check first, or tell the customer.)",
+  notRun: "(This call was not run.)",
   earlierTurns: "(Earlier messages are not shown.)",
   start: "(The conversation begins.)",
   noMessage: "(No new message.)",

@@ -5,7 +5,7 @@ import { png } from "../attachments/samples.js";
 import { declared, put } from "../attachments/support.js";
 import { mentions } from "../privacy/support.js";
 import { allTurns, useStack } from "../support/index.js";
-import { begin, call, claim, holdQueue, result, transcript } from "./answers.js";
+import { begin, call, claim, holdQueue, promptOf, result, transcript } from "./answers.js";
 import { converse, deadLetters, down, drained, newIds, rig, textsOf } from "./support.js";
 
 const stack = useStack({ proxy: true, environment: { CUSTOMER_CHAT: "off" } });
@@ -32,6 +32,17 @@ async function started(options = {}) {
 }
 
 describe("a burst", () => {
+  test("waits for a call that a small window has left out", async () => {
+    const { memory, another, ids } = await started();
+    const refunding = await begin(memory, ids, "Refund A-1");
+    await refunding.save(call("a"));
+    await memory.appendTurn({ ...ids, responseId: "please", role: "USER", content: "please" });
+    const thanks = begin(another(), { ...ids, maxTurns: 2 }, "thanks");
+    await isStored(ids, "thanks");
+    await refunding.save(result("a"));
+    expect(promptOf(await thanks)).toContain("result a");
+  });
+
   test("during a tool's run gives one refund, and one reply that covers every message", async () => {
     const { another, ids, recordsOf } = await started();
     const tool = gate();
@@ -256,6 +267,23 @@ describe("after an outage", () => {
     await replayed();
     expect(await transcript(stack, ids)).toEqual(["q1", "a1", "q2", "a2"]);
   });
+
+  test.each(["a live session", "a session that has yet to start"])(
+    "a message of %s that another process gets again still comes before its queued reply",
+    async (which) => {
+      const { memory, another, api, sqs } = await rig(stack);
+      const ids = newIds();
+      if (which === "a live session") await memory.startSession(ids);
+      const deliver = holdQueue(sqs);
+      api.fault = down;
+      await converse(memory, ids, 1);
+      api.fault = undefined;
+      await (await another().open(ids)).begin({ messageId: "m1", text: "q1" });
+      await deliver();
+      await drained(stack);
+      expect(await transcript(stack, ids)).toEqual(["q1", "a1"]);
+    },
+  );
 
   test("a conversation that began in it is in the next prompt before its replay", async () => {
     const { memory, api, sqs } = await rig(stack);

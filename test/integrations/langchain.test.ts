@@ -15,7 +15,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { withMemory } from "./langchain-chain.js";
 import { all, down, drained, rig } from "../client/support.js";
 import { claimed } from "../handoffs/helpers.js";
-import { uniqueId, useStack } from "../support/index.js";
+import { allTurns, uniqueId, useStack } from "../support/index.js";
 import { clientOf, transcript } from "./support.js";
 
 const stack = useStack();
@@ -161,6 +161,20 @@ test("a message with an id is stored once, with its first answer, whichever proc
     await chain.invoke([new HumanMessage({ id: "m1", content: "Hi" })], config);
   }
   expect(await stored()).toEqual(["USER Hi", "ASSISTANT First"]);
+});
+
+test("a filtered reply that is added alone blocks the new message, and not one that a person handled", async () => {
+  const { sessionId, history } = session();
+  await history().addUserMessage("Handled");
+  await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
+  const { id: handoffId } = await stack.agent.claimHandoff({ sessionId });
+  await stack.agent.releaseHandoff({ sessionId, handoffId, outcome: "RETURN_TO_BOT" });
+  await history().addUserMessage("Forbidden");
+  await history().addMessage(
+    new AIMessage({ content: "No.", response_metadata: { finish_reason: "content_filter" } }),
+  );
+  const blocked = (await allTurns(stack.orchestrator, sessionId)).filter((turn) => turn.blocked);
+  expect(blocked.map(({ content }) => content)).toEqual(["Forbidden", "No."]);
 });
 
 test("a call that never got its result stops blocking the conversation", async () => {

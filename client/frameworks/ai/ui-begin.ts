@@ -6,16 +6,10 @@ import { HANDED_OFF } from "../../../model/errors.js";
 import { checkFiles } from "../../attachments/files.js";
 import { bytesOf, filesOf, unstored, withBytes } from "../../attachments/held.js";
 import { checkTurn } from "../../checks.js";
+import { isSessionGone } from "../../errors.js";
 import { replyId } from "../../exchange/answer.js";
 import type { NamedTurn } from "../../exchange/types.js";
-import {
-  type Chat,
-  type Exchange,
-  isMemoryError,
-  type MemoryClient,
-  MemoryError,
-  type Turn,
-} from "../../index.js";
+import { type Chat, type Exchange, type MemoryClient, MemoryError, type Turn } from "../../index.js";
 import { type Fields, inlineFileIn, inputText } from "../../prompt/index.js";
 import type { UIMetadata } from "./ui-messages.js";
 import { defined, HIDDEN_ERROR, partsOfAnswer, type UIOptions } from "./ui-parts.js";
@@ -75,11 +69,12 @@ function answerOf(exchange: Exchange, callsModel: boolean, options: UIOptions): 
 
 function storedTurn(memory: MemoryClient, { sessionId }: Chat, responseId: string): Promise<Turn | null> {
   return memory.turn({ sessionId, responseId }).catch((error: unknown) => {
-    if (isMemoryError(error, "SessionNotFound", "SessionExpired")) return null;
+    if (isSessionGone(error)) return null;
     throw error;
   });
 }
 
+/** A stored message as a redelivery of it. */
 function again({ responseId, role, content, metadata, native, attachments }: Turn): NamedTurn {
   return {
     responseId,
@@ -147,7 +142,7 @@ async function beginMessage(memory: MemoryClient, chat: Chat, request: UIRequest
   // Before the rewind, which cannot be undone.
   checkTurn(message);
   await chat.rewind(request.id).catch((error: unknown) => {
-    if (!isMemoryError(error, "SessionNotFound", "SessionExpired")) throw error;
+    if (!isSessionGone(error)) throw error;
   });
   return chat.beginWith(message);
 }
