@@ -14,8 +14,13 @@ const SPEAKERS: Role[] = ["USER", "ASSISTANT", "AGENT"];
 
 /**
  * Whether the customer may see a turn's text and files. They may not see a system turn, a tool's result, an answer
- * that lost to another, or text that was stored only for the record, after the bot had been told to stop.
+ * that lost to another, or text that is kept only for the record, since a filter stopped it or the bot had been told to stop.
  */
 export function isForCustomer(turn: Labelled): boolean {
   return SPEAKERS.indexOf(turn.role) >= 0 && !turn.superseded && !turn.withheld;
+}
+
+/** A final reply's text, to send to the customer. It is empty if a filter stopped the reply. */
+export function textToSend(reply: Labelled & { readonly content?: Optional<string> }): string {
+  return isForCustomer(reply) && reply.content ? reply.content : "";
 }

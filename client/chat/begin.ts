@@ -3,9 +3,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Turn, TurnPage } from "../../model/api.js";
+import { textToSend } from "../../model/customer-view.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { lowestLike } from "../../model/turn-id.js";
 import type { TurnResult } from "../api/wire.js";
+import { isGiven } from "../../model/values.js";
 import { withBytesFrom } from "../attachments/held.js";
 import { isMemoryError } from "../errors.js";
 import { answerIn, countPlacesTaken, finalReplyIn } from "../exchange/answer.js";
@@ -106,6 +108,7 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
   const { source } = load;
   const { responseId: messageId } = message;
   const answer = answerIn(turns, messageId);
+  const final = finalReplyIn(answer);
   // The model sees the message's files even if they could not be kept.
   const window = withExchange(windowOf(load, link.window), withBytesFrom(asChatTurn(message), draft), answer);
   const hasExpired = isMemoryError(missing, "SessionExpired") || isExpiryUntold(window);
@@ -126,7 +129,7 @@ export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): 
     notice: hasExpired ? EXPIRED : source === "empty" ? STARTING_FRESH : undefined,
     startedSession: missing !== undefined || hasExpired,
     needsAnswer: needsAnswer(found, messageId),
-    previousReply: finalReplyIn(answer)?.content ?? undefined,
+    previousReply: final && isGiven(final.content) ? textToSend(final) : undefined,
     context: await withFilesToShow(link, window, source !== "api"),
     pending: queued ? [queued, ...others] : others,
     placesTaken: countPlacesTaken(turns, messageId),

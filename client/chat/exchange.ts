@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import PQueue from "p-queue";
 import type { Attachment, UsageInput } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
+import { textToSend } from "../../model/customer-view.js";
 import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
 import { ANOTHER_ANSWER, isBadRequest, isLost, lossIn, MemoryError } from "../errors.js";
@@ -85,10 +86,10 @@ export class Exchange implements Loaded {
     return withHeld(this.#state.context, this.#state.memo);
   }
 
-  /** The final reply, once this exchange has saved one. */
+  /** The final reply, once this exchange has saved one. It is empty if a content filter stopped it. */
   get reply(): string | undefined {
     const final = finalReplyIn(this.answer);
-    return final?.answerId === this.#state.answerId ? (final.content ?? "") : undefined;
+    return final?.answerId === this.#state.answerId ? textToSend(final) : undefined;
   }
 
   /** The files of the message and of its answer so far that are not stored. Only this exchange's prompts show them. */

@@ -34,6 +34,7 @@ test("under the deployed policy, the bot's Markdown is formatted and loads nothi
 
   await expect.poll(memory.supervisor.agents).toMatchObject([{ agentName: "Agent 1", available: true }]);
   await button("Sign out").click();
+  await button("Requeue and sign out").click();
   await expect.poll(memory.supervisor.agents).toMatchObject([{ available: false }]);
 });
 

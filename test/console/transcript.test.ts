@@ -42,6 +42,7 @@ test("markup and javascript: links stay text, wherever they are", async () => {
 
   expect(await agent.messages()).toEqual([text, text]);
   expect(await agent.rows("Mine").textContent()).toContain(text);
-  for (const shown of [text, link, sessionId]) expect(await agent.details.textContent()).toContain(shown);
+  for (const shown of [text, link, sessionId.replaceAll(" ", "␣")])
+    expect(await agent.details.textContent()).toContain(shown);
   expect(await agent.page.locator("img[src=x], [onerror], main a, a[href^=javascript]").count()).toBe(0);
 });

@@ -110,10 +110,24 @@ test.for([
 });
 
 test("a blocked reply streams and reloads as blocked", async () => {
-  const { browser, load } = await shop([...says("I can't."), finishes("content-filter")]);
+  const { browser, load } = await shop([
+    ...says("I can't."),
+    finishes("content-filter", "guardrail_intervened"),
+  ]);
   await browser.sendMessage({ text: "Rude" });
   expect(browser.lastMessage!.metadata).toEqual({ blocked: true });
   expect(await load()).toEqual(shown(browser));
+});
+
+test("a reply that a filter cut off reloads as blocked, without its text", async () => {
+  const { browser, load } = await shop([...says("First, mix"), finishes("content-filter", "refusal")]);
+  await browser.sendMessage({ text: "Rude" });
+  const { id } = browser.lastMessage!;
+  expect((await load())[1]).toMatchObject({
+    id,
+    metadata: { blocked: true },
+    parts: [{ type: "step-start" }],
+  });
 });
 
 test("a page load, a vote and a refused edit start no session", async () => {

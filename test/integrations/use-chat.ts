@@ -47,9 +47,9 @@ export const calls = (toolCallId: string, toolName: string, input = {}) => ({
   toolName,
   input: JSON.stringify(input),
 });
-export const finishes = (unified: string) => ({
+export const finishes = (unified: string, raw?: string) => ({
   type: "finish",
-  finishReason: { unified },
+  finishReason: { unified, raw },
   usage: { inputTokens: {}, outputTokens: {} },
 });
 export const untilAborted = (signal: AbortSignal) =>

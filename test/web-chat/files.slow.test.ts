@@ -105,6 +105,23 @@ test("what is past a limit is refused in a customer's words, and nothing that th
   expect(await box.inputValue()).toHaveLength(8001);
 });
 
+test("the browser asks before a reload takes an unsent file, and the page then names what was lost", async () => {
+  const { page, box, shows } = await chatting();
+  const dialogs: string[] = [];
+  page.on("dialog", (dialog) => (dialogs.push(dialog.type()), dialog.accept()));
+  await page.route("**/upload", (route) => route.abort());
+  const file = { name: "order.csv", mimeType: "text/csv", buffer: Buffer.from("id\n1\n") };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await box.press("Enter");
+  await shows("Not sent.");
+  for (let reloads = 0; reloads < 2; reloads++) {
+    await page.reload();
+    await shows("order.csv");
+    await shows("This message can’t be sent.");
+  }
+  expect(dialogs).toEqual(["beforeunload"]);
+});
+
 test("a file that the bot gave up on halfway can be tried again after a reload", async () => {
   const { page, button, box, shows, has } = await chatting();
   shop.respond = (_, { write }) => (write("Let me see"), Promise.reject(new Error("Throttled")));

@@ -151,6 +151,20 @@ test("over HTTPS the cookie is secure, even from a page that hides its origin", 
   expect(response.headers.get("set-cookie")).toMatch(/^__Host-.*Secure/);
 });
 
+test.for([
+  ["content_filtered", []],
+  ["guardrail_intervened", ["Stopped"]],
+] as const)("of a reply that ends in %s, a customer gets %j", async ([stopReason, expected]) => {
+  const message = { role: "assistant", content: [{ text: "Stopped" }] };
+  const [guest, id] = [await started({ respond: () => ({ stopReason, output: { message } }) }), randomUUID()];
+  const { sessionId } = guest;
+  const replies = [await guest.say("Rude", id), await guest.say("Rude", id)].map(({ reply }) => reply);
+  expect(replies).toEqual([expected.join(), expected.join()]);
+  const { turns } = await memory.orchestrator.updates({ sessionId });
+  expect(turns.map(({ content }) => content)).toEqual(["Rude", ...expected]);
+  expect((await allTurns(memory.orchestrator, sessionId)).at(-1)).toMatchObject({ content: "Stopped" });
+});
+
 test("a repeated message is stored once and answered once", async () => {
   const respond = vi.fn(() => "Hello");
   const [guest, id] = [await started({ respond }), randomUUID()];

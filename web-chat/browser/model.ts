@@ -9,7 +9,11 @@ export interface HeldTurn extends CustomerTurn {
 
 export type Standing = Omit<Updates, "turns" | "redacted" | "replacesAfter" | "cursor" | "more">;
 
-/** `unanswered` is the handler's word that it has given up. After `failed`, it may still be at work. */
+/**
+ * - `failed`: the request broke off. The handler may still be answering.
+ * - `unanswered`: the handler said that it gave up.
+ * - `refused`: sending the message again would not help.
+ */
 export type Mishap = "failed" | "unanswered" | "refused";
 
 /** A message from this page, until the API has shown it and nothing more is to be done about it. */
@@ -17,6 +21,8 @@ export interface Outgoing {
   readonly id: string;
   readonly text: string;
   readonly files: readonly File[];
+  /** The names of files that it had before a reload, which takes their bytes. */
+  readonly lostFiles?: readonly string[];
   readonly createdAt: string;
   readonly stage: "held" | "sending" | "sent" | Mishap;
 }

@@ -5,6 +5,8 @@ import type { Outgoing } from "./model.js";
 export interface KeptOutbox {
   readonly sessionId: string | null;
   readonly messages: readonly Outgoing[];
+  /** A file has not been sent yet, so the browser should ask before it leaves the page. */
+  readonly losesFiles: boolean;
 }
 
 export interface Page {
@@ -37,6 +39,7 @@ export function browserPage(endpoint: string): Page {
   const tabs = new BroadcastChannel(name);
   const closed = new AbortController();
   let announced: string | null | undefined;
+  const askFirst = (event: Event): void => event.preventDefault();
   return {
     isHidden: () => document.hidden,
     alone: async (job) => await navigator.locks.request(name, job),
@@ -53,10 +56,13 @@ export function browserPage(endpoint: string): Page {
       for (const event of ["focus", "online", "visibilitychange"])
         addEventListener(event, onReturn, { signal: closed.signal });
     },
-    keep: (outbox) =>
+    keep(outbox) {
+      if (outbox?.losesFiles) addEventListener("beforeunload", askFirst, { signal: closed.signal });
+      else removeEventListener("beforeunload", askFirst);
       withStorage((storage) =>
         outbox ? storage.setItem(name, JSON.stringify(outbox)) : storage.removeItem(name),
-      ),
+      );
+    },
     kept: () =>
       withStorage(
         (storage) => (JSON.parse(storage.getItem(name) ?? "null") as KeptOutbox | null) ?? undefined,

@@ -48,9 +48,10 @@ function fromTurn(turn: HeldTurn, model: Model): ChatMessage {
   };
 }
 
-function fromOutbox({ id, text, files, stage, createdAt }: Outgoing): ChatMessage {
-  const shown = files.map((blob) => ({ name: blob.name, mediaType: blob.type, size: blob.size, blob }));
-  return { id, from: "customer", text, files: shown, state: STATES[stage], createdAt };
+function fromOutbox({ id, text, files, lostFiles = [], stage, createdAt }: Outgoing): ChatMessage {
+  const held = files.map((blob) => ({ name: blob.name, mediaType: blob.type, size: blob.size, blob }));
+  const lost = lostFiles.map((name) => ({ name, mediaType: "", size: 0 }));
+  return { id, from: "customer", text, files: [...held, ...lost], state: STATES[stage], createdAt };
 }
 
 function fromDraft({ replyTo, text, isStreaming }: Draft, { createdAt }: ChatMessage): ChatMessage {

@@ -123,7 +123,7 @@ class StepWriter {
     if (part.type === "error") await this.#exchange.fail(part.error);
 
     if (part.type === "finish-step") {
-      await this.#saveUnsaved(part.finishReason, stepUsage(part));
+      await this.#saveUnsaved(part.finishReason, stepUsage(part), part.rawFinishReason);
       this.#calls = [];
     } else if (isOurCall(part) || areCallsHeld) this.#events.emit("call");
     else if (isOurResult(part)) await this.#saveUnsaved();
@@ -139,10 +139,10 @@ class StepWriter {
   }
 
   /** With no `finishReason`, the step goes on and its calls are about to run. */
-  async #saveUnsaved(finishReason?: string, usage?: UsageRead): Promise<void> {
+  async #saveUnsaved(finishReason?: string, usage?: UsageRead, providersReason?: string): Promise<void> {
     const parts = this.#unsaved.splice(0);
     const results = await Promise.all(parts.filter(isOurResult).map((part) => this.#resultTurns(part)));
-    const reply = await this.#replyTurns(parts, finishReason);
+    const reply = await this.#replyTurns(parts, finishReason, providersReason);
     const turns = [...withUsage(reply, usage), ...results.flat()];
     // From a list that grows, `save` knows that the model saw the earlier turns as they came, unmasked.
     if (turns.length > 0) await this.#exchange.save([...this.#answer, ...turns], { shown: this.#isShown });
@@ -152,7 +152,11 @@ class StepWriter {
     if (usage && reply.length === 0 && this.#calls.length > 0) await this.#exchange.noteUsage(usage);
   }
 
-  async #replyTurns(parts: StreamPart[], finishReason: string | undefined): Promise<TurnDraft[]> {
+  async #replyTurns(
+    parts: StreamPart[],
+    finishReason?: string,
+    providersReason?: string,
+  ): Promise<TurnDraft[]> {
     const calls = parts.filter((part) => part.type === "tool-call");
     const asked = parts.filter(isApprovalRequest).map(({ toolCall }) => toolCall.toolCallId);
     const answered = parts.filter(isResult).map(({ toolCallId }) => toolCallId);
@@ -169,7 +173,10 @@ class StepWriter {
       parts.filter((part) => !unrun.includes(part as CallPart)),
       this.#tools,
     );
-    const turns = blockedIf([finishReason], turnsOfModelMessage({ role: "assistant", content }));
+    const turns = blockedIf(
+      [finishReason, providersReason],
+      turnsOfModelMessage({ role: "assistant", content }),
+    );
 
     const pausedIds = paused.map(({ toolCallId }) => toolCallId);
     if (turns.some(({ toolCalls }) => toolCalls?.length))

@@ -28,9 +28,14 @@ function isBots({ role }: ChatTurn): boolean {
   return role === "ASSISTANT" || role === "TOOL";
 }
 
-/** A result is shown only as part of its call, so it is hidden with it. */
 function shownAmong(turns: readonly ChatTurn[]): ChatTurn[] {
-  return turns.filter((turn) => isForCustomer(turn.role === "TOOL" ? { ...turn, role: "ASSISTANT" } : turn));
+  return turns.flatMap((turn) => {
+    // A result is shown as part of the bot's call.
+    if (isForCustomer(turn.role === "TOOL" ? { ...turn, role: "ASSISTANT" } : turn)) return turn;
+    // A reply that a filter stopped keeps its place, with no text, so that the page can say that it was blocked.
+    const { responseId, role, replyTo, createdAt, blocked } = turn;
+    return blocked && turn.withheld ? { responseId, role, replyTo, createdAt, blocked } : [];
+  });
 }
 
 /** An answer follows its message, even if the customer wrote again before it was saved. */

@@ -15,6 +15,9 @@ import { fileLine, standInFor } from "../wording.js";
 const BLOCKED =
   /^(guardrail_intervened|content[_-]filter(ed)?|refusal|safety|prohibited_content|blocklist)$/i;
 
+/** Bedrock's guardrail puts its own words in the reply. Every other filter leaves the text that it objected to. */
+const REWORDED = /^guardrail_intervened$/i;
+
 /** A message as its reader found it. */
 export interface Read {
   readonly format: Format;
@@ -127,6 +130,11 @@ export function paused(turn: TurnDraft, format: Format): TurnDraft {
 
 /** `reasons` are why the model stopped. */
 export function blockedIf(reasons: unknown[], turns: TurnDraft[]): TurnDraft[] {
-  const isBlocked = reasons.some((reason) => typeof reason === "string" && BLOCKED.test(reason));
-  return isBlocked ? turns.map((turn) => ({ ...turn, blocked: true })) : turns;
+  const isGiven = (words: RegExp): boolean =>
+    reasons.some((reason) => typeof reason === "string" && words.test(reason));
+  if (!isGiven(BLOCKED)) return turns;
+  return turns.map((turn) => {
+    const isRefused = turn.role === "ASSISTANT" && (turn.content || turn.attachments) && !isGiven(REWORDED);
+    return { ...turn, blocked: true, ...(isRefused && { withheld: true }) };
+  });
 }

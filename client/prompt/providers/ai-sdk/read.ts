@@ -171,6 +171,7 @@ export function fromModelMessages(
   given: readonly ModelMessage[],
   result?: {
     readonly finishReason?: string;
+    readonly rawFinishReason?: string;
     readonly response?: object;
     readonly responseMessages?: readonly ModelMessage[];
   },
@@ -180,10 +181,11 @@ export function fromModelMessages(
   const messages = (isOfResult ? result.responseMessages : undefined) ?? given;
   const turns = messages.flatMap(turnsOfModelMessage);
   // The SDK gives no message for an empty reply, which still answers the customer.
-  const [empty] = blockedIf([result?.finishReason], [textDraft("")]) as [TurnDraft];
+  const reasons = [result?.finishReason, result?.rawFinishReason];
+  const [empty] = blockedIf(reasons, [textDraft("")]) as [TurnDraft];
   const last = turns.at(-1);
   if (!last || (empty.blocked && last.role !== "ASSISTANT")) turns.push(madeFrom(messages, empty));
-  else if (empty.blocked) turns[turns.length - 1] = madeFrom(messages, { ...last, blocked: true });
+  else if (empty.blocked) turns[turns.length - 1] = madeFrom(messages, blockedIf(reasons, [last])[0] ?? last);
   const usages = usagesOf(turns, modelCallsIn(result ?? {}));
   // In place, since a copy would no longer count as the message that it was read from.
   return turns.map((turn, at) => Object.assign(turn, usages[at] && { usage: usages[at] }));

@@ -23,7 +23,8 @@ function marksOf(turn: Turn, hasResult: boolean): Mark[] {
   const { partial, blocked, superseded, withheld, refusedFiles } = turn;
   const marks: Mark[] = [];
   if (withheld && isUnsent(turn)) {
-    marks.push(["Not sent", "The customer never saw this text. An agent or a newer message came first."]);
+    const cause = blocked ? "A safety filter refused it." : "An agent or a newer message came first.";
+    marks.push(["Not sent", `The customer's chat does not show this text. ${cause}`]);
   }
   if (partial) marks.push(["Cut off", "The bot did not finish this reply."]);
   if (blocked) marks.push(["Blocked", "A safety filter stopped this exchange. The bot no longer sees it."]);
