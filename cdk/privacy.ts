@@ -3,7 +3,7 @@ import type { ITableV2 } from "aws-cdk-lib/aws-dynamodb";
 import { FilterCriteria, RecursiveLoop, StartingPosition, type Function } from "aws-cdk-lib/aws-lambda";
 import { DynamoEventSource, SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { Construct } from "constructs";
-import { CUSTOMER_INDEX, META, SESSIONS_INDEX } from "../model/keys.js";
+import { CUSTOMER_INDEX, HANDOFF_INDEX, META, SESSIONS_INDEX } from "../model/keys.js";
 import type { Attachments } from "./attachments.js";
 import type { Functions, FunctionSpec } from "./functions.js";
 import { HashKey } from "./hash-key.js";
@@ -67,12 +67,12 @@ export class Privacy extends Construct {
 
     this.resolver = this.addEraser("Privacy", {
       bundle: "privacy",
-      description: "Lists, annotates, clears, exports, redacts and erases",
+      description: "Lists, annotates, rates, clears, exports, redacts and erases",
       // Inside AppSync's 30 seconds.
       timeout: Duration.seconds(28),
     });
     this.hashKey.grantUse(this.resolver);
-    grantTable(props.table, this.resolver, ["dynamodb:Query"], [SESSIONS_INDEX]);
+    grantTable(props.table, this.resolver, ["dynamodb:Query"], [HANDOFF_INDEX, SESSIONS_INDEX]);
 
     this.sweeper = this.addEraser("Sweeper", {
       bundle: "sweeper",

@@ -64,6 +64,7 @@ export class Operations {
   readonly summarizeSession = this.#method("summarizeSession");
   readonly requestHandoff = this.#method("requestHandoff");
   readonly releaseHandoff = this.#method("releaseHandoff");
+  readonly rateHandoff = this.#method("rateHandoff");
   readonly updates = this.#method("updates");
   readonly restoreNote = this.#method("restoreNote");
   readonly redactNote = this.#method("redactNote");
@@ -135,6 +136,10 @@ export class Operations {
 
   sessions(args: ListArgs<Api.QuerySessionsArgs> = {}, options?: CallOptions): List<Api.ListedSession> {
     return this.pages("sessions", args, options);
+  }
+
+  closedHandoffs(args: ListArgs<Api.QueryClosedHandoffsArgs> = {}, options?: CallOptions): List<Api.Handoff> {
+    return this.pages("closedHandoffs", args, options);
   }
 
   async customerToken(args: Api.QueryCustomerTokenArgs, options?: CallOptions): Promise<CustomerAccess> {

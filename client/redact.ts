@@ -76,6 +76,7 @@ const MASKERS_BY_KIND: Record<FieldKind, Masker | undefined> = {
 const MASKERS: Record<string, Masker | undefined> = {
   text: maskText,
   reason: maskText,
+  comment: maskText,
   query: maskText,
   ...Object.fromEntries(JSON_FIELDS.map((name) => [name, maskValue])),
   ...Object.fromEntries(turnFields().map(({ name, kind }) => [name, MASKERS_BY_KIND[kind]])),

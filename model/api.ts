@@ -53,7 +53,9 @@ export type HandoffOutcome =
   | "EXPIRED";
 
 /** Text that a session holds outside its turns. */
-export type SessionPart = "HANDOFF_REASON" | "PAGE_CONTEXT" | "STATE";
+export type SessionPart =
+  /** Of all the session's handoffs, as is the next. */
+  "HANDOFF_REASON" | "RATING_COMMENT" | "PAGE_CONTEXT" | "STATE";
 
 /** Why a file's bytes are not stored. */
 export type NotKept =
@@ -332,6 +334,7 @@ export type Handoff = {
   /** 0 to 9. Higher is served first, then the oldest. */
   readonly priority: Maybe<Scalars["Int"]["output"]>;
   readonly requestedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
+  /** Who holds it. Once it is closed, who held it last. */
   readonly agentId: Maybe<Scalars["ID"]["output"]>;
   readonly agentName: Maybe<Scalars["String"]["output"]>;
   readonly claimedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
@@ -339,10 +342,17 @@ export type Handoff = {
   readonly transferredBy: Maybe<Scalars["String"]["output"]>;
   readonly outcome: Maybe<HandoffOutcome>;
   readonly closedAt: Maybe<Scalars["AWSDateTime"]["output"]>;
-  /** From the request to the first claim, or to the end if there was none. Null until then. */
+  /** The name of the agent or supervisor who closed it. Null if the orchestrator or the schedule did. */
+  readonly closedBy: Maybe<Scalars["String"]["output"]>;
+  readonly closedById: Maybe<Scalars["ID"]["output"]>;
+  /** All of its time in line, with any after a requeue. Null while it is there. */
   readonly waitSeconds: Maybe<Scalars["Int"]["output"]>;
-  /** From the first claim to the end. Null until then. */
+  /** All of its time with any agent. Null until it is closed, and if nobody held it. */
   readonly handlingSeconds: Maybe<Scalars["Int"]["output"]>;
+  /** The customer's 1 to 5. */
+  readonly rating: Maybe<Scalars["Int"]["output"]>;
+  /** Message text. `Session.handoff` and `onHandoff` never have it. */
+  readonly ratingComment: Maybe<Scalars["String"]["output"]>;
   /** When the session expires. The handoff is closed as EXPIRED about two minutes before. */
   readonly expiresAt: Maybe<Scalars["AWSDateTime"]["output"]>;
 };
@@ -390,6 +400,8 @@ export type Updates = {
   readonly handoffId: Maybe<Scalars["ID"]["output"]>;
   /** How it ended, once it has. */
   readonly outcome: Maybe<HandoffOutcome>;
+  /** A person has closed it, and the customer has not rated it. */
+  readonly asksForRating: Scalars["Boolean"]["output"];
   /** While CLAIMED. */
   readonly agentName: Maybe<Scalars["String"]["output"]>;
   /** WAITING again, because the agent who had joined has gone. */
@@ -459,6 +471,8 @@ export type SessionExport = {
   readonly summaries: ReadonlyArray<Summary>;
   readonly notes: ReadonlyArray<Note>;
   readonly replacedAnswers: ReadonlyArray<Turn>;
+  /** The closed ones. An open one is `session.handoff`. */
+  readonly handoffs: ReadonlyArray<Handoff>;
 };
 
 /** A long session spans pages. */
@@ -788,10 +802,15 @@ export type Query = {
   /** The `context` of the customer's most recently active session that has turns, or else of the newest. Null if none is live. */
   readonly resume: Maybe<Context>;
   /**
-   * Open handoffs, in the order that they should be served. CLOSED is for supervisors, and gives each
-   * live session's latest, newest first.
+   * Open handoffs, in the order that they should be served. CLOSED is for supervisors, and gives what
+   * `closedHandoffs` does.
    */
   readonly handoffs: Maybe<HandoffPage>;
+  /**
+   * Every closed handoff of the live sessions, or of one, newest first. `since` is the earliest close to give, and
+   * `until` the first to leave out. A page can be short, or empty, and still have a `nextToken`.
+   */
+  readonly closedHandoffs: Maybe<HandoffPage>;
   /**
    * What is new for a customer since the cursor `after`, or from the start. Following the cursor misses no turn.
    * `customerId` or `asGuest` refuses another customer's session as SessionIdConflict.
@@ -899,6 +918,14 @@ export type QueryHandoffsArgs = {
   nextToken?: InputMaybe<Scalars["String"]["input"]>;
 };
 
+export type QueryClosedHandoffsArgs = {
+  sessionId?: InputMaybe<Scalars["ID"]["input"]>;
+  since?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
+  until?: InputMaybe<Scalars["AWSDateTime"]["input"]>;
+  limit?: InputMaybe<Scalars["Int"]["input"]>;
+  nextToken?: InputMaybe<Scalars["String"]["input"]>;
+};
+
 export type QueryUpdatesArgs = {
   sessionId: Scalars["ID"]["input"];
   after?: InputMaybe<Scalars["String"]["input"]>;
@@ -993,6 +1020,11 @@ export type Mutation = {
   readonly releaseHandoff: Maybe<Handoff>;
   /** Gives a handoff to an available agent. For the claim's holder and supervisors. */
   readonly transferHandoff: Maybe<Handoff>;
+  /**
+   * The customer's 1 to 5 for a handoff that a person closed, with a comment of up to 1,000 characters. The same again
+   * succeeds, and any other is a HandoffConflict. `customerId` or `asGuest` refuses another customer's session.
+   */
+  readonly rateHandoff: Maybe<Handoff>;
   /** For the stack's own schedule: closes a handoff as TIMED_OUT or EXPIRED, or requeues it for a holder who is gone. */
   readonly closeOverdueHandoff: Maybe<Handoff>;
   /** For the consumer of the table's stream: signals `onChange`, and writes nothing. */
@@ -1111,6 +1143,15 @@ export type MutationTransferHandoffArgs = {
   sessionId: Scalars["ID"]["input"];
   handoffId: Scalars["ID"]["input"];
   agentId: Scalars["ID"]["input"];
+};
+
+export type MutationRateHandoffArgs = {
+  sessionId: Scalars["ID"]["input"];
+  handoffId: Scalars["ID"]["input"];
+  rating: Scalars["Int"]["input"];
+  comment?: InputMaybe<Scalars["String"]["input"]>;
+  customerId?: InputMaybe<Scalars["ID"]["input"]>;
+  asGuest?: InputMaybe<Scalars["Boolean"]["input"]>;
 };
 
 export type MutationCloseOverdueHandoffArgs = {

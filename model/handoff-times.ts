@@ -3,25 +3,37 @@
 import type { HandoffOutcome } from "./api.js";
 import type { HandoffEnd, HandoffState, MetaItem } from "./items.js";
 import { PRESENCE_SECONDS } from "./presence.js";
+import { isGiven } from "./values.js";
 
 /** Time for an orchestrator to hear that a handoff has closed, and to read the session while it is still there. */
 export const RELAY_SECONDS = 120;
 
-/** The first release kept only the latest claim's time. */
-export function firstClaimOf(handoff: HandoffState): number | undefined {
-  return handoff.first_claimed_at ?? handoff.claimed_at;
+/** Time with an agent before the current claim or wait began. Undefined if nobody held it then. */
+function earlierHandledMsOf(handoff: HandoffState): number | undefined {
+  // Release 1.1 noted only the first claim, and counted all that followed as handling.
+  const firstClaim = handoff.first_claimed_at;
+  if (isGiven(handoff.handled_ms) || !firstClaim) return handoff.handled_ms;
+  return (handoff.claimed_at ?? handoff.requeued_at ?? firstClaim) - firstClaim;
 }
 
-function secondsBetween(from: number | undefined, to: number | undefined): number | undefined {
-  return from && to ? Math.max(0, Math.round((to - from) / 1000)) : undefined;
+/** All of its time with any agent, until `now`. Undefined if nobody has held it. */
+export function handledMsOf(handoff: HandoffState, now: number): number | undefined {
+  const earlier = earlierHandledMsOf(handoff);
+  return handoff.claimed_at ? (earlier ?? 0) + Math.max(0, now - handoff.claimed_at) : earlier;
 }
 
+function toSeconds(ms: number | undefined): number | undefined {
+  return isGiven(ms) ? Math.max(0, Math.round(ms / 1000)) : undefined;
+}
+
+/** All of its time in line. Undefined while it is there. */
 export function waitSecondsOf(handoff: HandoffState): number | undefined {
-  return secondsBetween(handoff.requested_at, firstClaimOf(handoff) ?? handoff.closed_at);
+  const end = handoff.claimed_at ?? handoff.closed_at;
+  return end ? toSeconds(end - handoff.requested_at - (earlierHandledMsOf(handoff) ?? 0)) : undefined;
 }
 
 export function handlingSecondsOf(handoff: HandoffState): number | undefined {
-  return secondsBetween(firstClaimOf(handoff), handoff.closed_at);
+  return handoff.closed_at ? toSeconds(handledMsOf(handoff, handoff.closed_at)) : undefined;
 }
 
 export function waitingSince(handoff: HandoffState): number {

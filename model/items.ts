@@ -92,7 +92,7 @@ export interface Grace {
   readonly latest_ttl: number;
 }
 
-/** A closed handoff is UNANNOUNCED until its event is on the bus. */
+/** A closed handoff is UNANNOUNCED until its record is stored and its event is on the bus. Then META leaves the index. */
 export type HandoffQueue = HandoffStatus | "UNANNOUNCED";
 
 export interface HighMark {
@@ -124,16 +124,40 @@ export interface HandoffState {
   /** Where it was requested, or last claimed. Only that Region's schedule may close or requeue it. */
   readonly region?: string;
   readonly requeued_at?: number;
+  /** Only release 1.1 wrote it. */
   readonly first_claimed_at?: number;
+  /** Its time with agents before the current claim or wait. */
+  readonly handled_ms?: number;
+  /** While it waits again after a requeue. */
+  readonly last_holder?: Person;
   readonly agent_id?: string;
   readonly agent_name?: string;
   readonly claimed_at?: number;
   readonly outcome?: HandoffOutcome;
   readonly released_by?: string;
-  readonly transferred_by?: { readonly id: string; readonly name: string };
+  /** The name that goes with `released_by`, if a supervisor closed it who did not hold it last. */
+  readonly closer_name?: string;
+  readonly transferred_by?: Person;
   readonly closed_at?: number;
+  readonly rating?: number;
+  /** Message text. Only the record has it, never META. */
+  readonly rating_comment?: string;
   /** How the session's last few handoffs before this one ended, oldest first. */
   readonly earlier?: readonly HandoffEnd[];
+}
+
+export interface Person {
+  readonly id: string;
+  readonly name: string;
+}
+
+/** A closed handoff. It has no `customer_id`, since a guest may sign in later. */
+export interface HandoffRecord extends Item {
+  readonly session_id: string;
+  readonly handoff: HandoffState;
+  /** The keys of the handoff index. */
+  readonly handoff_queue: "CLOSED";
+  readonly handoff_rank: string;
 }
 
 export interface HandoffEnd {
@@ -286,6 +310,7 @@ export interface ItemsByKind {
   note: NoteItem;
   dedup: DedupItem;
   flags: FlagsItem;
+  handoff: HandoffRecord;
   /** An answer with a thumbs-down that a rewind has removed. */
   replaced: TurnItem;
   meta: StoredMeta;

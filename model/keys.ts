@@ -1,5 +1,5 @@
 import { charactersOf } from "./characters.js";
-import type { ItemKind, ItemsByKind, Key } from "./items.js";
+import type { HandoffState, ItemKind, ItemsByKind, Key, MetaItem } from "./items.js";
 import { sortableTime } from "./turn-id.js";
 
 export const CUSTOMER_INDEX = "GSI1-customer-sessions";
@@ -17,6 +17,7 @@ export const KEY_PREFIXES: Readonly<Record<ItemKind, string>> = {
   note: "AGENT_NOTE#",
   dedup: "DEDUP#",
   flags: "FLAGS#",
+  handoff: "HANDOFF#",
   replaced: "KEPT#",
   meta: META,
   summary: "SUMMARY#",
@@ -60,6 +61,21 @@ export function noteKey(sessionId: string, generation: number, noteId: string): 
 
 export function flagsKey(sessionId: string, generation: number): Key {
   return { pk: partitionKey(sessionId), sk: `${KEY_PREFIXES.flags}${sortableTime(generation)}` };
+}
+
+/** Under the session's first generation, which is its start, so that a clear leaves the records where they are. */
+export function handoffPrefix(startedAt: number): string {
+  return `${KEY_PREFIXES.handoff}${sortableTime(startedAt)}#`;
+}
+
+export function handoffKey(
+  session: Pick<MetaItem, "session_id" | "created_at">,
+  handoff: Pick<HandoffState, "id" | "requested_at">,
+): Key {
+  return {
+    pk: partitionKey(session.session_id),
+    sk: `${handoffPrefix(session.created_at)}${sortableTime(handoff.requested_at)}#${handoff.id}`,
+  };
 }
 
 export function replacedPrefix(generation: number): string {

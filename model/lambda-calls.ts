@@ -10,6 +10,7 @@ import type {
   FileInput,
   FileRefInput,
   PutSummaryInput,
+  SessionPart,
   SessionStatus,
   Upload,
 } from "./api.js";
@@ -18,6 +19,8 @@ import type { ErasureRecord, Subject } from "./erasure.js";
 import type { Failure } from "./errors.js";
 import type {
   FlagsItem,
+  HandoffIndexEntry,
+  HandoffState,
   MetaItem,
   NoteItem,
   Packed,
@@ -63,6 +66,7 @@ export interface ExportedSession {
   readonly summaries: SummaryItem[];
   readonly notes: NoteItem[];
   readonly replaced: TurnItem[];
+  readonly handoffs: HandoffState[];
 }
 
 /** What is left once turns have been redacted, blocked or rewound. */
@@ -97,7 +101,27 @@ export interface PreviewedSession extends SessionBrief {
   readonly preview?: string;
 }
 
+export interface ClosedQuery {
+  readonly sessionId?: string;
+  readonly since?: number;
+  readonly until?: number;
+  readonly limit: number;
+  readonly nextToken?: string;
+}
+
+export interface ClosedPage {
+  readonly entries: HandoffIndexEntry[];
+  readonly nextToken?: string;
+}
+
 export type PrivacyActions = {
+  closedHandoffs: { input: ClosedQuery; output: ClosedPage };
+  /** Here and in the next, `meta` is the session that the caller was admitted to, and `sessionId` only tags the span. */
+  rateHandoff: {
+    input: { sessionId: string; meta: MetaItem; handoffId: string; rating: number; comment: string };
+    output: HandoffState;
+  };
+  redactRecords: { input: { sessionId: string; meta: MetaItem; parts: SessionPart[] }; output: null };
   sessions: { input: SessionsRequest; output: { rows: SessionRow[]; nextToken?: string } };
   previews: { input: { customerId: string; sessionIds: string[] }; output: PreviewedSession[] };
   markReviewed: { input: { sessionId: string; reviewer: string; through?: number }; output: SessionRow };

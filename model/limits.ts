@@ -11,6 +11,9 @@ export const MAX_STATE_LENGTH = 2048;
 /** One update names each key, and DynamoDB limits the length of its expression. */
 export const MAX_STATE_KEYS_AT_ONCE = 100;
 export const MAX_REASON_LENGTH = 4096;
+export const MIN_RATING = 1;
+export const MAX_RATING = 5;
+export const MAX_COMMENT_LENGTH = 1000;
 export const MAX_NOTE_LENGTH = 2000;
 /** So many of the longest fit in one query's 1 MB. */
 export const MAX_NOTES_PER_SESSION = 100;

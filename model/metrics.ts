@@ -17,10 +17,12 @@ export const SUMMARY_FALLBACK = "summary_fallback";
 export const VOTES_UP = "votes_up";
 export const VOTES_DOWN = "votes_down";
 
-/** From a request to its first claim, or to its end if there was none. */
+/** For each handoff as it closes: all of its time in line. */
 export const HANDOFF_WAIT_SECONDS = "handoff_wait_seconds";
-/** From a handoff's first claim to its end. */
+/** For each handoff as it closes: all of its time with agents, if any held it. */
 export const HANDOFF_HANDLING_SECONDS = "handoff_handling_seconds";
+/** Each rating, from 1 to 5. */
+export const HANDOFF_RATING = "handoff_rating";
 /** Each minute: how many customers are waiting, and how long the longest has. */
 export const HANDOFFS_WAITING = "handoffs_waiting";
 export const LONGEST_WAIT_SECONDS = "handoff_longest_wait_seconds";

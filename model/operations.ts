@@ -2,7 +2,7 @@
 
 import type * as Api from "./api.js";
 
-const Handoff = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt transferredBy outcome closedAt waitSeconds handlingSeconds expiresAt }`;
+const Handoff = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt transferredBy outcome closedAt closedBy closedById waitSeconds handlingSeconds rating ratingComment expiresAt }`;
 const HandoffEnding = `{ outcome closedAt }`;
 const Rewind = `{ fromTurnId responseId rewoundAt }`;
 const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} handoffEndings ${HandoffEnding} lastRewind ${Rewind} floor restarted window }`;
@@ -22,11 +22,11 @@ const SessionRef = `{ sessionId status preview turnCount updatedAt expiresAt }`;
 const SessionPage = `{ items ${SessionRef} nextToken }`;
 const HandoffPage = `{ items ${Handoff} nextToken }`;
 const CustomerTurn = `{ id responseId role content attachments ${Attachment} author replyTo blocked partial vote createdAt }`;
-const Updates = `{ turns ${CustomerTurn} redacted ${CustomerTurn} replacesAfter cursor more status handoffId outcome agentName requeued position agentsOnline expiresAt }`;
+const Updates = `{ turns ${CustomerTurn} redacted ${CustomerTurn} replacesAfter cursor more status handoffId outcome asksForRating agentName requeued position agentsOnline expiresAt }`;
 const CustomerToken = `{ token expiresAt }`;
 const Note = `{ sessionId noteId text authorId authorName redacted createdAt }`;
 const Agent = `{ agentId agentName available seenAt }`;
-const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} replacedAnswers ${Turn} }`;
+const SessionExport = `{ session ${Session} turns ${Turn} summaries ${Summary} notes ${Note} replacedAnswers ${Turn} handoffs ${Handoff} }`;
 const ExportPage = `{ items ${SessionExport} nextToken }`;
 const Erasure = `{ erasureId status sessionsErased itemsErased requestedBy requestedAt completedAt sessionIds }`;
 const HttpHeader = `{ name value }`;
@@ -153,6 +153,12 @@ export const OPERATIONS = {
   handoffs: {
     kind: "query",
     args: { status: "HandoffStatus", limit: "Int", nextToken: "String" },
+    selection: HandoffPage,
+    types: ["HandoffPage", "Handoff"],
+  },
+  closedHandoffs: {
+    kind: "query",
+    args: { sessionId: "ID", since: "AWSDateTime", until: "AWSDateTime", limit: "Int", nextToken: "String" },
     selection: HandoffPage,
     types: ["HandoffPage", "Handoff"],
   },
@@ -339,6 +345,19 @@ export const OPERATIONS = {
     selection: Handoff,
     types: ["Handoff"],
   },
+  rateHandoff: {
+    kind: "mutation",
+    args: {
+      sessionId: "ID!",
+      handoffId: "ID!",
+      rating: "Int!",
+      comment: "String",
+      customerId: "ID",
+      asGuest: "Boolean",
+    },
+    selection: Handoff,
+    types: ["Handoff"],
+  },
   closeOverdueHandoff: {
     kind: "mutation",
     args: { sessionId: "ID!", handoffId: "ID!" },
@@ -407,6 +426,7 @@ export interface Signatures {
   };
   resume: { args: Api.QueryResumeArgs; result: Api.Query["resume"] };
   handoffs: { args: Api.QueryHandoffsArgs; result: NonNullable<Api.Query["handoffs"]> };
+  closedHandoffs: { args: Api.QueryClosedHandoffsArgs; result: NonNullable<Api.Query["closedHandoffs"]> };
   updates: { args: Api.QueryUpdatesArgs; result: NonNullable<Api.Query["updates"]> };
   customerToken: { args: Api.QueryCustomerTokenArgs; result: NonNullable<Api.Query["customerToken"]> };
   notes: { args: Api.QueryNotesArgs; result: NonNullable<Api.Query["notes"]> };
@@ -447,6 +467,7 @@ export interface Signatures {
     args: Api.MutationTransferHandoffArgs;
     result: NonNullable<Api.Mutation["transferHandoff"]>;
   };
+  rateHandoff: { args: Api.MutationRateHandoffArgs; result: NonNullable<Api.Mutation["rateHandoff"]> };
   closeOverdueHandoff: {
     args: Api.MutationCloseOverdueHandoffArgs;
     result: NonNullable<Api.Mutation["closeOverdueHandoff"]>;
@@ -480,6 +501,7 @@ export type IamField =
   | "customerSessions"
   | "resume"
   | "handoffs"
+  | "closedHandoffs"
   | "updates"
   | "customerToken"
   | "exportCustomer"
@@ -503,6 +525,7 @@ export type IamField =
   | "clearSession"
   | "requestHandoff"
   | "releaseHandoff"
+  | "rateHandoff"
   | "closeOverdueHandoff"
   | "publishChange"
   | "restoreNote"

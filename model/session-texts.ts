@@ -14,7 +14,7 @@ interface SessionText {
 export const SESSION_TEXTS = {
   PAGE_CONTEXT: { field: "pageContext", attribute: "page_context" },
   STATE: { field: "state", attribute: "state_entries" },
-} satisfies Record<Exclude<SessionPart, "HANDOFF_REASON">, SessionText>;
+} satisfies Record<Exclude<SessionPart, "HANDOFF_REASON" | "RATING_COMMENT">, SessionText>;
 
 export type SessionTexts = Pick<Session, (typeof SESSION_TEXTS)[keyof typeof SESSION_TEXTS]["field"]>;
 

@@ -1,6 +1,7 @@
 import type { SessionStatus, Tier } from "./api.js";
 import { type Failure, SESSION_EXPIRED, SESSION_NOT_FOUND } from "./errors.js";
-import type { MetaItem, StoredMeta } from "./items.js";
+import type { Key, MetaItem, StoredMeta } from "./items.js";
+import { generationOf, isOfKind } from "./keys.js";
 
 /** `recent` starts full, so that one update can push a tail and drop the oldest. */
 export const NO_RECENT_TURNS = ["", "", "", "", "", "", "", "", "", "", "", "", "", "", "", ""];
@@ -17,6 +18,11 @@ export function itemTtl(meta: MetaItem): number {
 
 export function isLive(meta: StoredMeta | null | undefined, now: number): meta is MetaItem {
   return !!meta && !meta.erased_at && !isExpired(meta, now);
+}
+
+/** Whether a clear or a restart has left an item behind. The record of a handoff outlasts a clear. */
+export function isLeftOver(item: Key, meta: MetaItem): boolean {
+  return generationOf(item) < (isOfKind(item, "handoff") ? meta.created_at : meta.generation);
 }
 
 export function whyNotLive(meta: StoredMeta | null | undefined): Failure {

@@ -19,22 +19,27 @@ import * as publishReply from "./events/steps/publishReply.js";
 import * as beginExchange from "./exchange/beginExchange.js";
 import * as saveReply from "./exchange/saveReply.js";
 import * as claimHandoff from "./handoffs/claimHandoff.js";
+import * as closedHandoffs from "./handoffs/closedHandoffs.js";
 import * as closeOverdueHandoff from "./handoffs/closeOverdueHandoff.js";
 import * as handoffs from "./handoffs/handoffs.js";
 import type { Moving } from "./handoffs/move.js";
 import * as onHandoff from "./handoffs/onHandoff.js";
+import * as rateHandoff from "./handoffs/rateHandoff.js";
 import * as releaseHandoff from "./handoffs/releaseHandoff.js";
 import * as reply from "./handoffs/reply.js";
 import * as requestHandoff from "./handoffs/requestHandoff.js";
-import type { Moved } from "./handoffs/stash.js";
+import type { Moved, Recorded } from "./handoffs/stash.js";
 import * as findRecipient from "./handoffs/steps/findRecipient.js";
+import * as keepRecord from "./handoffs/steps/keepRecord.js";
 import * as markAnnounced from "./handoffs/steps/markAnnounced.js";
 import * as moveHandoff from "./handoffs/steps/moveHandoff.js";
 import * as readClaim from "./handoffs/steps/readClaim.js";
+import * as readClosed from "./handoffs/steps/readClosed.js";
 import * as readEvenIfExpired from "./handoffs/steps/readEvenIfExpired.js";
 import * as readHolder from "./handoffs/steps/readHolder.js";
 import * as readQueue from "./handoffs/steps/readQueue.js";
 import * as recordMove from "./handoffs/steps/recordMove.js";
+import * as storeRating from "./handoffs/steps/storeRating.js";
 import * as transferHandoff from "./handoffs/transferHandoff.js";
 import * as addNote from "./notes/addNote.js";
 import * as notes from "./notes/notes.js";
@@ -61,6 +66,7 @@ import * as rewindSession from "./privacy/rewindSession.js";
 import type { PrivacyCall, Removal } from "./privacy/stash.js";
 import * as purgeExpired from "./privacy/steps/purgeExpired.js";
 import * as rebuildSummary from "./privacy/steps/rebuildSummary.js";
+import * as redactRecords from "./privacy/steps/redactRecords.js";
 import * as remove from "./privacy/steps/remove.js";
 import * as removeParts from "./privacy/steps/removeParts.js";
 import * as searchTurns from "./recall/searchTurns.js";
@@ -136,6 +142,20 @@ function announce(moved: Steps<Moving & Moved & Reread>): Steps<Moving & Reread>
 
 function move(start: Steps<Moving>): Steps<Moving & Reread> {
   return announce(tryMove(start.run("table", readSession)));
+}
+
+/** The record comes before the bus, so that an outage there does not keep a closed handoff off the list. */
+function record(moved: Steps<Moving & Moved & Reread>): Steps<Moving & Reread & Recorded> {
+  return moved
+    .run("handoffs", recordMove)
+    .run("table", keepRecord)
+    .run("events", publishMove)
+    .run("table", markAnnounced);
+}
+
+/** A new handoff replaces a closed one on META, so that one's record must be stored first. */
+function tryRequest(read: Steps<Moving & WithMeta>): Steps<Moving & Moved & Reread> {
+  return tryMove(read.run("table", keepRecord));
 }
 
 function removal(start: Steps<PrivacyCall>): Steps<Removal> {
@@ -222,27 +242,32 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
 
   // The second try is for a request that would raise the priority, and lost a race to another move.
   requestHandoff: pipeline(requestHandoff, (start) =>
-    announce(tryMove(tryMove(start.run("table", readSession)))),
+    announce(tryRequest(tryRequest(start.run("table", readSession)))),
   ),
   claimHandoff: pipeline(claimHandoff, move),
-  releaseHandoff: pipeline(releaseHandoff, (start) => move(start).run("table", markAnnounced)),
+  releaseHandoff: pipeline(releaseHandoff, (start) => record(tryMove(start.run("table", readSession)))),
   transferHandoff: pipeline(transferHandoff, (start) => move(start.run("table", findRecipient))),
   closeOverdueHandoff: pipeline(closeOverdueHandoff, (start) =>
-    start
-      .run("table", readEvenIfExpired)
-      .run("table", readHolder)
-      .run("table", moveHandoff)
-      .run("table", readEvenIfExpired)
-      .run("handoffs", recordMove)
-      .run("events", publishMove)
-      .run("table", markAnnounced),
+    record(
+      start
+        .run("table", readEvenIfExpired)
+        .run("table", readHolder)
+        .run("table", moveHandoff)
+        .run("table", readEvenIfExpired),
+    ),
+  ),
+  rateHandoff: pipeline(rateHandoff, (start) =>
+    start.run("table", readSession).run("table", keepRecord).run("privacy", storeRating),
   ),
   reply: pipeline(reply, (start) =>
     append(start.run("gzip", pack).run("table", readClaim)).run("events", publishReply),
   ),
   handoffs: pipeline(handoffs, (start) =>
-    Array.from({ length: QUEUE_READS }).reduce<typeof start>((steps) => steps.run("table", readQueue), start),
+    Array.from({ length: QUEUE_READS })
+      .reduce<typeof start>((steps) => steps.run("table", readQueue), start)
+      .run("privacy", readClosed),
   ),
+  closedHandoffs: unit("privacy", closedHandoffs),
   onHandoff: unit("none", onHandoff),
   updates: pipeline(updates, (start) =>
     start
@@ -278,7 +303,11 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
   blockTurns: pipeline(blockTurns, removal),
   rewindSession: pipeline(rewindSession, removal),
   redactSession: pipeline(redactSession, (start) =>
-    start.run("table", readSession).run("table", removeParts).run("table", rereadSession),
+    start
+      .run("table", readSession)
+      .run("table", removeParts)
+      .run("table", rereadSession)
+      .run("privacy", redactRecords),
   ),
   exportCustomer: unit("privacy", exportPage),
   exportSession: unit("privacy", exportPage),

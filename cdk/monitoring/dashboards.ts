@@ -55,6 +55,18 @@ export function latencyDashboard(metrics: MemoryMetrics): DashboardProps {
         graph("Handling time (s)", percentilesOf(names.HANDOFF_HANDLING_SECONDS)),
         graph("Customers waiting", [metrics.custom(names.HANDOFFS_WAITING, "Maximum")]),
       ],
+      [
+        graph(
+          "Mean rating, by hour",
+          [metrics.custom(names.HANDOFF_RATING, "Average").with({ period: HOUR })],
+          12,
+        ),
+        graph(
+          "Ratings, by hour",
+          [metrics.custom(names.HANDOFF_RATING, "SampleCount").with({ period: HOUR })],
+          12,
+        ),
+      ],
     ],
   };
 }

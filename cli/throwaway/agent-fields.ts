@@ -11,6 +11,7 @@ export const AGENT_FIELDS = [
   "replacedAnswers",
   "customerSessions",
   "handoffs",
+  "closedHandoffs",
   "notes",
   "agents",
   "exportCustomer",

@@ -131,7 +131,10 @@ export class Chat {
     await this.#memory.rewindSession({ sessionId, ...from }, options);
   }
 
-  /** Puts a small value, such as a thumbs-down, on a stored turn in place of any before. No prompt holds it. */
+  /**
+   * Merges keys, such as `{ vote: "down" }`, into the annotations of a stored turn. A null removes its key, or in
+   * place of the object all of them. No prompt holds them.
+   */
   async annotate(responseId: string, annotations: unknown, options: CallOptions = {}): Promise<Turn> {
     const { sessionId } = await this.#session(options, findSession);
     return (await this.#memory.annotateTurn({ sessionId, responseId, annotations }, options)).turn;
@@ -156,6 +159,15 @@ export class Chat {
     checkNamed("requestHandoff", input);
     const { sessionId } = await this.#session(options, startSession);
     return this.#memory.requestHandoff({ ...input, sessionId }, options);
+  }
+
+  /** The customer's 1 to 5 for a handoff, once `updates` says `asksForRating`. It fails in an outage. */
+  async rateHandoff(
+    input: { handoffId: string; rating: number; comment?: string },
+    options: CallOptions = {},
+  ): Promise<Handoff> {
+    checkNamed("rateHandoff", input);
+    return this.#memory.rateHandoff({ ...input, ...owned(this.#link.session) }, options);
   }
 
   /**

@@ -1,12 +1,15 @@
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";
+import { listClosed } from "../handoffs/closed.js";
+import { rateHandoff } from "../handoffs/rate.js";
 import { blockTurns } from "../turns/block.js";
 import { clearSession } from "../privacy/clear.js";
 import { reconcileTurn } from "../turns/reconcile.js";
 import { latestErasures, sessionsFound } from "../privacy/erasure/history.js";
 import { requestErasure } from "../privacy/erasure/request.js";
 import { exportPage } from "../privacy/export/page.js";
+import { redactRecords } from "../privacy/handoff-texts.js";
 import { purge } from "../privacy/purge.js";
 import { redactTurn } from "../privacy/redact.js";
 import { rewindSession } from "../turns/rewind/rewind.js";
@@ -24,6 +27,9 @@ export const handler = serveActions<PrivacyActions>("ALL", {
   block: ({ sessionId, responseIds }) => blockTurns(sessionId, responseIds),
   rewind: ({ sessionId, ...point }) => rewindSession(sessionId, point),
   reconcileTurn,
+  closedHandoffs: listClosed,
+  rateHandoff,
+  redactRecords,
   annotate: annotateTurn,
   sessions: listSessions,
   markReviewed,

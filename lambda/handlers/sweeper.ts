@@ -2,6 +2,7 @@ import type { SQSEvent } from "aws-lambda";
 import { sweepBlock } from "../turns/block.js";
 import { sweepErasure } from "../privacy/erasure/request.js";
 import { sweepSignedIn } from "../privacy/erasure/sign-in.js";
+import { sweepReasons } from "../privacy/handoff-texts.js";
 import { purgeOrHandOver } from "../privacy/purge.js";
 import { sweepRedaction } from "../privacy/redact.js";
 import { sweepRewind } from "../turns/rewind/rewind.js";
@@ -20,6 +21,8 @@ function run(job: Job, deadline: AbortSignal): Promise<void> {
       return purgeOrHandOver(job.sessionId, deadline);
     case "redact":
       return sweepRedaction(job);
+    case "redactReasons":
+      return sweepReasons(job);
     case "block":
       return sweepBlock(job);
     case "rewind":

@@ -1,6 +1,7 @@
 import type { MetaItem } from "../../model/items.js";
 import { nextGeneration, NO_RECENT_TURNS } from "../../model/session.js";
 import { readLiveMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
+import { removeComments } from "./handoff-texts.js";
 import { purge } from "./purge.js";
 import { enqueue, leaveToQueue } from "./sweep-queue.js";
 import { settleMs, startDeadline } from "./timing.js";
@@ -29,6 +30,7 @@ async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
 export async function clearSession(sessionId: string): Promise<MetaItem> {
   const deadline = startDeadline();
   const meta = await readLiveMeta(sessionId);
+  await removeComments(meta);
   await enqueue({ job: "purge", sessionId }, settleMs());
   const cleared = await raiseGeneration(meta);
   await purge(sessionId, deadline).catch(leaveToQueue);

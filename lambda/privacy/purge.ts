@@ -1,9 +1,9 @@
-// One rule serves clearing, expiry and erasure: an item is dead unless it is of a live META's generation.
+// One rule serves clearing, expiry and erasure: an item is dead unless it belongs to a live META.
 
 import { paginateQuery } from "@aws-sdk/lib-dynamodb";
 import type { Item } from "../../model/items.js";
-import { generationOf, META, partitionKey } from "../../model/keys.js";
-import { isLive } from "../../model/session.js";
+import { META, partitionKey } from "../../model/keys.js";
+import { isLeftOver, isLive } from "../../model/session.js";
 import { purgeFiles } from "../attachments/objects.js";
 import { dynamodb, readMeta, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { deleteItems } from "../shared/batches.js";
@@ -34,7 +34,7 @@ export async function* deadKeys(sessionId: string, deadline: AbortSignal): Async
     // An item is written after its META, so a META read after the page is never older than the
     // page's items. That keeps a session that has just taken over the id safe, whatever the clocks say.
     const meta = await readMeta(sessionId);
-    yield isLive(meta, Date.now()) ? keys.filter((key) => generationOf(key) < meta.generation) : keys;
+    yield isLive(meta, Date.now()) ? keys.filter((key) => isLeftOver(key, meta)) : keys;
   }
 }
 

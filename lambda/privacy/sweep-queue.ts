@@ -35,8 +35,16 @@ export interface TurnJob {
   readonly turnId: string;
 }
 
+export interface ReasonsJob {
+  readonly job: "redactReasons";
+  readonly sessionId: string;
+  readonly startedAt: number;
+  /** A handoff that was requested later keeps its reason. */
+  readonly lastRequestAt: number;
+}
+
 /** Each is safe to run twice, and twice at once. */
-export type Job = ErasureJob | SignInJob | PurgeJob | TurnJob;
+export type Job = ErasureJob | SignInJob | PurgeJob | TurnJob | ReasonsJob;
 
 class UnknownMessageVersion extends Error {
   override readonly name = "UnknownMessageVersion";

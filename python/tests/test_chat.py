@@ -25,6 +25,17 @@ def test_a_person_takes_over_and_the_customer_follows(local_memory, chat):
     assert chat.abandon_handoff(handoff["handoffId"])["outcome"] == "ABANDONED"
 
 
+def test_a_handoff_that_a_person_closed_is_rated(local_memory, chat):
+    handoff_id = claim(local_memory, chat)["handoffId"]
+    release = "mutation ($s: ID!, $h: ID!) { releaseHandoff(sessionId: $s, handoffId: $h, outcome: RESOLVED)"
+    local_memory.as_agent(release + " { sessionId } }", {"s": chat.session_id, "h": handoff_id})
+
+    assert chat.updates()["asksForRating"]
+    rated = chat.rate_handoff(handoff_id, 4, comment="Quick")
+    assert (rated["rating"], rated["ratingComment"]) == (4, "Quick")
+    assert not chat.updates()["asksForRating"]
+
+
 def test_state_and_page_context(chat):
     chat.set_state({"cart": "c-1", "coupon": "SPRING", "nested": {"state": "not JSON"}})
     chat.set_state({"coupon": None})
@@ -71,6 +82,7 @@ def test_nobody_else_can_use_a_customers_session(local_memory, chat, customer_id
         (other.set_page_context, {}),
         (other.request_handoff, "Help"),
         (other.abandon_handoff, "h"),
+        (other.rate_handoff, "h", 5),
         (other.updates,),
         (other.customer_token,),
         (other.recall, "Mine"),

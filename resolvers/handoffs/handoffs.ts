@@ -1,17 +1,18 @@
 import type { HandoffPage, QueryHandoffsArgs } from "../../model/api.js";
+import { RANK_PATTERN } from "../../model/handoff-rank.js";
 import { callerOf } from "../shared/caller.js";
 import { type Closing, type Done, give, type Opening } from "../shared/context.js";
 import { fail } from "../shared/fail.js";
 import { checkPageSize, checkToken } from "../shared/input.js";
 import { toHandoff } from "../shared/views.js";
-import { RANK_PATTERN } from "./rank.js";
 import type { QueuePage, QueueRequest } from "./stash.js";
 
 const DEFAULT_LIMIT = 50;
 
 export function request(ctx: Opening<QueryHandoffsArgs, QueueRequest>): Done {
   if (ctx.args.status === "CLOSED" && callerOf(ctx).kind !== "supervisor") {
-    fail({ type: "Unauthorized", message: "Only a supervisor can list closed handoffs." });
+    const message = "Only a supervisor can list closed handoffs here. The privacy grant has closedHandoffs.";
+    fail({ type: "Unauthorized", message });
   }
   return give(ctx, {
     status: ctx.args.status ?? "WAITING",

@@ -2,8 +2,8 @@
 
 import type { HandoffOutcome } from "../../model/api.js";
 import type { Failure } from "../../model/errors.js";
-import { endsOf, firstClaimOf, idleMsOf, overdueAs, type Watch } from "../../model/handoff-times.js";
-import type { HandoffState, MetaItem } from "../../model/items.js";
+import { endsOf, handledMsOf, idleMsOf, overdueAs, type Watch } from "../../model/handoff-times.js";
+import type { HandoffState, MetaItem, Person } from "../../model/items.js";
 import { givenOnly } from "../../model/values.js";
 import type { Caller } from "../shared/caller.js";
 
@@ -69,7 +69,7 @@ function moveOn(handoff: Partial<HandoffState>, changes: Partial<HandoffState>):
 }
 
 /** What a handoff keeps as it passes from one holder to the next. */
-function unclaimed(handoff: HandoffState): Partial<HandoffState> {
+function unclaimed(handoff: HandoffState, now: number): Partial<HandoffState> {
   return {
     id: handoff.id,
     revision: handoff.revision,
@@ -78,26 +78,45 @@ function unclaimed(handoff: HandoffState): Partial<HandoffState> {
     requested_at: handoff.requested_at,
     region: handoff.region,
     earlier: handoff.earlier,
-    first_claimed_at: firstClaimOf(handoff),
+    handled_ms: handledMsOf(handoff, now),
   };
 }
 
 function giveTo(handoff: HandoffState, holder: Partial<HandoffState>, now: number): Verdict {
-  const times = { claimed_at: now, first_claimed_at: firstClaimOf(handoff) ?? now };
-  return moveOn(unclaimed(handoff), { ...holder, ...times, status: "CLAIMED" });
+  return moveOn(unclaimed(handoff, now), { ...holder, claimed_at: now, status: "CLAIMED" });
 }
 
-/** `releasedBy` is undefined for the schedule. A requeued handoff keeps its place in line. */
+function lastHolderOf(handoff: HandoffState): Person | undefined {
+  return handoff.agent_id ? { id: handoff.agent_id, name: handoff.agent_name ?? "" } : handoff.last_holder;
+}
+
+/** `caller` is undefined for the schedule. A requeued handoff keeps its place in line. */
 function release(
   handoff: HandoffState,
   outcome: HandoffOutcome,
-  releasedBy: string | undefined,
+  caller: Caller | undefined,
   now: number,
 ): Verdict {
-  const how = { outcome, released_by: releasedBy };
-  return outcome === "REQUEUE"
-    ? moveOn(unclaimed(handoff), { ...how, status: "WAITING", requeued_at: now })
-    : moveOn(handoff, { ...how, status: "CLOSED", closed_at: now });
+  const how = { outcome, released_by: caller?.id };
+  const holder = lastHolderOf(handoff);
+  if (outcome === "REQUEUE") {
+    return moveOn(unclaimed(handoff, now), {
+      ...how,
+      status: "WAITING",
+      requeued_at: now,
+      last_holder: holder,
+    });
+  }
+  const isAnotherPerson = caller?.kind === "supervisor" && caller.id !== holder?.id;
+  return moveOn(handoff, {
+    ...how,
+    status: "CLOSED",
+    closed_at: now,
+    closer_name: isAnotherPerson ? caller.name : undefined,
+    agent_id: holder?.id,
+    agent_name: holder?.name,
+    last_holder: undefined,
+  });
 }
 
 function judgeRequest(handoff: HandoffState | undefined, move: Request, now: number): Verdict {
@@ -147,7 +166,7 @@ function judgeRelease(handoff: HandoffState, move: Release, caller: Caller, now:
   if (isAgent && handoff.agent_id !== caller.id) {
     return refuse("Only the claim's holder or a supervisor can release it.");
   }
-  return release(handoff, move.outcome, caller.id, now);
+  return release(handoff, move.outcome, caller, now);
 }
 
 function judgeOverdue(meta: MetaItem, handoff: HandoffState, move: Overdue, now: number): Verdict {

@@ -2,7 +2,7 @@ import type { ExportPage } from "../../model/api.js";
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { checkToken } from "../shared/input.js";
 import { type Invoke, invoke, type LambdaUnit, outputOf } from "../shared/lambda.js";
-import { toNote, toSession, toSummary, toTurn } from "../shared/views.js";
+import { toHandoff, toNote, toSession, toSummary, toTurn } from "../shared/views.js";
 import { type SubjectArgs, subjectOf } from "./subject.js";
 
 type Ctx = LambdaUnit<
@@ -25,6 +25,7 @@ export function response(ctx: Ctx): ExportPage {
       turns: stored.turns.map((turn) => toTurn(turn)),
       summaries: stored.summaries.map((summary) => toSummary(summary)),
       notes: stored.notes.map((note) => toNote(note)),
+      handoffs: stored.handoffs.map((handoff) => toHandoff(stored.meta, handoff)),
       replacedAnswers: stored.replaced.map((turn) => toTurn(turn)),
     })),
     nextToken: page.nextToken ?? null,

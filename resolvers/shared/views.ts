@@ -12,6 +12,7 @@ import type {
   Turn,
   TurnEvent,
 } from "../../model/api.js";
+import { closerIdOf, closerNameOf } from "../../model/handoff-records.js";
 import { endsOf, handlingSecondsOf, waitSecondsOf } from "../../model/handoff-times.js";
 import type {
   CustomerIndexEntry,
@@ -92,8 +93,12 @@ export function toHandoff(
     transferredBy: handoff.transferred_by?.name ?? null,
     outcome: handoff.outcome ?? null,
     closedAt: handoff.closed_at ? toDateTime(handoff.closed_at) : null,
+    closedBy: closerNameOf(handoff) ?? null,
+    closedById: closerIdOf(handoff) ?? null,
     waitSeconds: waitSecondsOf(handoff) ?? null,
     handlingSeconds: handlingSecondsOf(handoff) ?? null,
+    rating: handoff.rating ?? null,
+    ratingComment: handoff.rating_comment ?? null,
   };
 }
 

@@ -2,6 +2,7 @@ import { util } from "@aws-appsync/utils";
 import { voteOf } from "../../model/annotations.js";
 import type { CustomerTurn, QueryUpdatesArgs, Updates } from "../../model/api.js";
 import { CURSOR_PATTERN, formatCursor, parseCursor } from "../../model/cursor.js";
+import { asksForRating } from "../../model/handoff-records.js";
 import type { TurnItem } from "../../model/items.js";
 import { rule } from "../../model/rules.js";
 import { statusOf } from "../../model/session.js";
@@ -61,6 +62,7 @@ export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & Standing>
     status: statusOf(stash.meta),
     handoffId: handoff?.id ?? null,
     outcome: handoff?.status === "CLOSED" ? (handoff.outcome ?? null) : null,
+    asksForRating: asksForRating(stash.meta),
     agentName: handoff?.status === "CLAIMED" ? (handoff.agent_name ?? null) : null,
     requeued: handoff?.status === "WAITING" && !!handoff.requeued_at,
     position: stash.position ?? null,

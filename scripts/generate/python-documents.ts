@@ -12,6 +12,7 @@ const FIELDS = {
     "updateSession",
     "requestHandoff",
     "releaseHandoff",
+    "rateHandoff",
     "annotateTurn",
     "rewindSession",
   ],

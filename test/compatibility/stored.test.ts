@@ -83,6 +83,22 @@ describe.each(releases)("release $name", (release) => {
     expect(released).toMatchObject({ status: "CLOSED" });
   });
 
+  test("its closed handoff stays on record, through a rating and another handoff", async () => {
+    const ids = { sessionId: "closed" };
+    const { handoffId } = (await memory.orchestrator.session(ids)).handoff!;
+    const kept = { handoffId, outcome: "RESOLVED", closedBy: "Agent 1" };
+    const listed = async (args: object) =>
+      (await memory.privacy.closedHandoffs(args)).items.filter(({ sessionId }) => sessionId === "closed");
+    expect(await listed(ids)).toMatchObject([kept]);
+    // Release 1.0 took a closed handoff out of the index.
+    const isIndexed = "handoff_queue" in (await memory.table.get("closed"))!;
+    expect(await listed({})).toMatchObject(isIndexed ? [kept] : []);
+    await memory.orchestrator.rateHandoff({ ...ids, handoffId, rating: 4 });
+    expect(await listed({})).toMatchObject([{ ...kept, rating: 4 }]);
+    await memory.orchestrator.requestHandoff({ ...ids, reason: "Again" });
+    expect(await listed({})).toMatchObject([{ ...kept, rating: 4 }]);
+  });
+
   test("its packed turn can be redacted, and its customer erased", async () => {
     const turnId = recordedTurns.find(({ responseId }) => responseId === "packed").id;
     const { turn } = await memory.privacy.redactTurn({ sessionId: "turns", turnId });

@@ -73,7 +73,7 @@ describe("claiming", () => {
 
   test("a claim whose reply was lost can be sent again", async () => {
     const { sessionId } = await waiting(memory);
-    memory.proxy.failAfter({ action: "UpdateItem" });
+    memory.proxy.failAfter({ action: "UpdateItem", sk: "META" });
     await expect(memory.agent.claimHandoff({ sessionId })).rejects.toMatchObject({
       errorType: "Unavailable",
     });

@@ -127,10 +127,10 @@ describe("a second request", () => {
   });
 });
 
-test("closed handoffs are for supervisors: each live session's latest, newest first, with its times", async () => {
+test("closed handoffs are for supervisors: those of live sessions, newest first, with its times", async () => {
   const [older, expired, reopened, newer] = await Promise.all([1, 2, 3, 4].map(() => claimed(memory)));
   const now = Date.now();
-  await amend(memory, newer.sessionId, { requested_at: now - 9_000_000, first_claimed_at: now - 7_000_000 });
+  await amend(memory, newer.sessionId, { requested_at: now - 9_000_000, claimed_at: now - 7_000_000 });
   for (const ids of [older, expired, reopened, newer]) {
     await memory.agent.releaseHandoff({ ...ids, outcome: "RESOLVED" });
   }
@@ -138,7 +138,7 @@ test("closed handoffs are for supervisors: each live session's latest, newest fi
   await memory.orchestrator.requestHandoff({ ...reopened, reason: "Again" });
 
   const pages = await queuePages(memory.supervisor, { status: "CLOSED", limit: 1 });
-  expect(pages.flat().slice(0, 2)).toEqual([newer.sessionId, older.sessionId]);
+  expect(pages.flat().slice(0, 3)).toEqual([newer.sessionId, reopened.sessionId, older.sessionId]);
   const [latest] = (await memory.supervisor.handoffs({ status: "CLOSED" })).items;
   expect(latest).toMatchObject({ outcome: "RESOLVED", agentName: expect.any(String), waitSeconds: 2000 });
   expect(latest.handlingSeconds).toBe(Math.round((Date.parse(latest.closedAt) - now) / 1000) + 7000);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   dedupKey,
   generationOf,
+  handoffKey,
   isOfKind,
   flagsKey,
   KEY_PREFIXES,
@@ -26,6 +27,7 @@ const KEYS = {
   note: noteKey("s", GENERATION, "n#1"),
   dedup: dedupKey("s", GENERATION, "r#1"),
   flags: flagsKey("s", GENERATION),
+  handoff: handoffKey({ session_id: "s", created_at: GENERATION }, { id: "h", requested_at: GENERATION }),
   replaced: replacedKey("s", GENERATION, TURN_ID),
   meta: metaKey("s"),
   summary: summaryKey("s", GENERATION, TURN_ID),

@@ -74,6 +74,8 @@ export async function everyOperation(
   await call(agent, "agents", {});
   await call(agent, "transferHandoff", { sessionId, handoffId, agentId });
   await call(agent, "releaseHandoff", { sessionId, handoffId, outcome: "RESOLVED" });
+  await call(bot, "rateHandoff", { sessionId, handoffId, rating: 1, comment: MARKER });
+  await call(privacy, "closedHandoffs", {});
 
   await call(privacy, "exportCustomer", { customerId });
   await call(privacy, "exportSession", { sessionId });

@@ -52,7 +52,10 @@ async function workAtDesk({ memory, sessionId, signal }: Probe, { outputs }: Loc
   await supervisor.redactNote({ sessionId, noteId: "tour" });
   await agent.transferHandoff({ sessionId, handoffId, agentId: supervisor.agentId });
   await supervisor.releaseHandoff({ sessionId, handoffId, outcome: "RESOLVED" });
+  await memory.rateHandoff({ sessionId, handoffId, rating: 2, comment: "Slow." });
   await supervisor.handoffs({ status: "CLOSED" });
+  await supervisor.closedHandoffs({ sessionId, since: new Date(0).toISOString() });
+  await memory.redactSession({ sessionId, parts: ["RATING_COMMENT"] });
   await supervisor.sessions({ flagged: true });
   await supervisor.replacedAnswers({ sessionId });
   await supervisor.markReviewed({ sessionId });

@@ -2,9 +2,17 @@
 
 import type { Subject } from "../../../model/erasure.js";
 import { SESSION_NOT_FOUND } from "../../../model/errors.js";
-import type { ItemKind, MetaItem, NoteItem, SummaryItem, TurnItem } from "../../../model/items.js";
+import type {
+  HandoffRecord,
+  ItemKind,
+  MetaItem,
+  NoteItem,
+  SummaryItem,
+  TurnItem,
+} from "../../../model/items.js";
 import { END, isOfKind, notePrefix, replacedPrefix, summaryPrefix, turnPrefix } from "../../../model/keys.js";
 import { isSummaryRewound, isTurnRewound } from "../../../model/rewinds.js";
+import { recordsOf } from "../../handoffs/records.js";
 import { unpackItem } from "../../shared/gzip.js";
 import { Refusal } from "../../shared/refusal.js";
 import { itemsIn, readMeta } from "../../shared/sessions-table.js";
@@ -15,21 +23,27 @@ import type { Position } from "./token.js";
 const IDS_AT_ONCE = 1000;
 const ITEMS_AT_ONCE = 256;
 
-/** Where a generation's items of each kind start, in key order. A new kind must say whether it is exported. */
-const PREFIXES: Record<ItemKind, ((generation: number) => string) | undefined> = {
-  note: notePrefix,
+type Exported = TurnItem | SummaryItem | NoteItem | HandoffRecord;
+
+/** Gives a session's items of one kind whose keys come after `lastSeen`. */
+type Reader = (meta: MetaItem, lastSeen: string) => AsyncGenerator<Exported>;
+
+/** In key order. A new kind must say whether it is exported. */
+const READERS: Record<ItemKind, Reader | undefined> = {
+  note: under(notePrefix),
   dedup: undefined,
   flags: undefined,
-  replaced: replacedPrefix,
+  handoff: handoffsAfter,
+  replaced: under(replacedPrefix),
   meta: undefined,
-  summary: summaryPrefix,
-  turn: turnPrefix,
+  summary: under(summaryPrefix),
+  turn: under(turnPrefix),
 };
 
 export interface Entry {
   readonly meta: MetaItem;
   /** Unpacked. Absent in the entry that opens a session, which may be all there is of it. */
-  readonly item?: TurnItem | SummaryItem | NoteItem;
+  readonly item?: Exported;
 }
 
 /** Ids hold no control character, so no key lies between a key and that key with a space after it. */
@@ -60,20 +74,32 @@ function isRewound(meta: MetaItem, item: TurnItem | SummaryItem): boolean {
   return isOfKind(item, "turn") && isTurnRewound(meta, item);
 }
 
+function under(prefixOf: (generation: number) => string): Reader {
+  return async function* (meta, lastSeen) {
+    const prefix = prefixOf(meta.generation);
+    const from = lastSeen > prefix ? `${lastSeen}${NEXT}` : prefix;
+    const range = { from, to: `${prefix}${END}`, pageSize: ITEMS_AT_ONCE };
+    if (range.from > range.to) return;
+    for await (const item of itemsIn<TurnItem | SummaryItem | NoteItem>(meta.session_id, range)) {
+      if (isOfKind(item, "note")) yield item;
+      else if (!isRewound(meta, item)) yield unpackItem(item);
+    }
+  };
+}
+
+async function* handoffsAfter(meta: MetaItem, lastSeen: string): AsyncGenerator<HandoffRecord> {
+  if (!meta.handoff) return;
+  for await (const record of recordsOf(meta)) if (record.sk > lastSeen) yield record;
+}
+
 async function* entriesOf(meta: MetaItem, position: Position | undefined): AsyncGenerator<Entry> {
   // A session that was cleared between two pages starts over.
   const resumes = position?.sessionId === meta.session_id && position.generation === meta.generation;
   if (!resumes) yield { meta };
   const lastSeen = resumes ? position.sk : "";
 
-  for (const prefix of Object.values(PREFIXES).flatMap((prefixOf) => prefixOf?.(meta.generation) ?? [])) {
-    const from = lastSeen > prefix ? `${lastSeen}${NEXT}` : prefix;
-    const range = { from, to: `${prefix}${END}`, pageSize: ITEMS_AT_ONCE };
-    if (range.from > range.to) continue;
-    for await (const item of itemsIn<NonNullable<Entry["item"]>>(meta.session_id, range)) {
-      if (isOfKind(item, "note")) yield { meta, item };
-      else if (!isRewound(meta, item)) yield { meta, item: unpackItem(item) };
-    }
+  for (const read of Object.values(READERS)) {
+    for await (const item of read?.(meta, lastSeen) ?? []) yield { meta, item };
   }
 }
 

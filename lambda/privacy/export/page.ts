@@ -5,7 +5,7 @@ import { MAX_PAGE_SIZE, MAX_REPLY_BYTES } from "../../../model/limits.js";
 import { entriesAfter, type Entry } from "./entries.js";
 import { fromToken, type Position, toToken } from "./token.js";
 
-/** Turns, summaries and notes together. The resolver loops over them, and APPSYNC_JS stops a loop at 1,000. */
+/** Of all kinds together. The resolver loops over them, and APPSYNC_JS stops a loop at 1,000. */
 const MAX_ITEMS = 500;
 
 class Page {
@@ -18,7 +18,8 @@ class Page {
   /** Whether there was room. The largest entry fits an empty page several times over. */
   add({ meta, item }: Entry): boolean {
     const open = this.sessions.at(-1);
-    const session = open?.meta === meta ? open : { meta, turns: [], summaries: [], notes: [], replaced: [] };
+    const session =
+      open?.meta === meta ? open : { meta, turns: [], summaries: [], notes: [], replaced: [], handoffs: [] };
     this.#bytes += Buffer.byteLength(JSON.stringify(session === open ? [item] : [meta, item]));
     if (item) this.#items += 1;
     if (this.#bytes > MAX_REPLY_BYTES || this.#items > MAX_ITEMS) return false;
@@ -30,6 +31,7 @@ class Page {
     if (item && isOfKind(item, "turn")) session.turns.push(item);
     if (item && isOfKind(item, "summary")) session.summaries.push(item);
     if (item && isOfKind(item, "replaced")) session.replaced.push(item);
+    if (item && isOfKind(item, "handoff")) session.handoffs.push(item.handoff);
     if (item && isOfKind(item, "note")) session.notes.push(item);
     this.end = { sessionId: meta.session_id, generation: meta.generation, sk: item?.sk ?? "" };
     return true;

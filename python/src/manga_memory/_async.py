@@ -104,6 +104,7 @@ class AsyncChat:
     set_page_context = _of_chat(Chat.set_page_context)
     request_handoff = _of_chat(Chat.request_handoff)
     abandon_handoff = _of_chat(Chat.abandon_handoff)
+    rate_handoff = _of_chat(Chat.rate_handoff)
     updates = _of_chat(Chat.updates)
     customer_token = _of_chat(Chat.customer_token)
     recall = _of_chat(Chat.recall)

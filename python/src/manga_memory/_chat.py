@@ -157,6 +157,10 @@ class Chat:
             "releaseHandoff", sessionId=self.session_id, handoffId=handoff_id, outcome="ABANDONED"
         )
 
+    def rate_handoff(self, handoff_id: str, rating: int, *, comment: str | None = None) -> Json:
+        """The customer's 1 to 5 for a handoff, once `updates` says `asksForRating`."""
+        return self._call("rateHandoff", **self._owned, handoffId=handoff_id, rating=rating, comment=comment)
+
     def updates(self, after: str | None = None) -> Json:
         """What the customer has yet to see, and where their handoff stands. Pass `cursor` back as `after`."""
         return self._call("updates", **self._owned, after=after)
@@ -170,7 +174,7 @@ class Chat:
         return list(self._call("searchTurns", **self._owned, query=query, maxTokens=max_tokens)["items"])
 
     def annotate(self, response_id: str, annotations: Any) -> Json:
-        """Puts a small value, such as a vote, on a stored turn in place of any before. None removes it."""
+        """Merges keys, such as a vote, into a stored turn's annotations. None removes a key, or all."""
         self.session()
         turn = {"sessionId": self.session_id, "responseId": response_id}
         return dict(self._call("annotateTurn", **turn, annotations=annotations)["turn"])

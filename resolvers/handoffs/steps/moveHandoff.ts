@@ -1,3 +1,4 @@
+import { rankOf } from "../../../model/handoff-rank.js";
 import { ttlAfterMove } from "../../../model/handoff-times.js";
 import type { HandoffState, MetaItem } from "../../../model/items.js";
 import type { WithMeta, Written } from "../../sessions/stash.js";
@@ -8,7 +9,6 @@ import { assignments, type Clause, updateOf } from "../../shared/expressions.js"
 import { fail } from "../../shared/fail.js";
 import { now } from "../../shared/values.js";
 import type { Moving } from "../move.js";
-import { rankOf } from "../rank.js";
 import { judge } from "../rules.js";
 import type { Moved } from "../stash.js";
 

@@ -16,6 +16,7 @@ type Ctx = Step<QueueRequest, Partial<QueuePage>, QueryResult<HandoffIndexEntry>
 
 export function request(ctx: Ctx): Query {
   const stash = ctx.stash;
+  if (stash.status === "CLOSED") skip(ctx, {});
   const isFirst = stash.reads === 0;
   if (!isFirst && (!stash.nextToken || stash.entries.length === stash.limit)) skip(ctx, {});
 

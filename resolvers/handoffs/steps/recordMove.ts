@@ -1,6 +1,6 @@
 import { handlingSecondsOf, waitSecondsOf } from "../../../model/handoff-times.js";
 import type { HandoffActions } from "../../../model/lambda-calls.js";
-import { givenOnly, isGiven } from "../../../model/values.js";
+import { givenOnly } from "../../../model/values.js";
 import type { WithMeta } from "../../sessions/stash.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import { type Invoke, invokeLater } from "../../shared/lambda.js";
@@ -15,9 +15,8 @@ export function request(ctx: Ctx): Invoke {
   const before = ctx.stash.before;
   if (!before || !meta.handoff) skip(ctx, {});
 
-  const hadWaited = before.handoff?.id === meta.handoff.id && isGiven(waitSecondsOf(before.handoff));
   const news = givenOnly({
-    waitSeconds: hadWaited ? undefined : waitSecondsOf(meta.handoff),
+    waitSeconds: meta.handoff.status === "CLOSED" ? waitSecondsOf(meta.handoff) : undefined,
     handlingSeconds: handlingSecondsOf(meta.handoff),
     movedLine: before.handoff_queue === "WAITING" || meta.handoff_queue === "WAITING" ? true : undefined,
     extendedTo: meta.ttl > before.ttl ? toDateTime(meta.ttl * 1000) : undefined,
