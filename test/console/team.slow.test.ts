@@ -181,7 +181,7 @@ test("only a supervisor sees closed handoffs, newest first, under the desk's fig
   await handOff();
   const supervisor = await signIn("Supervisor");
   await supervisor.page.getByRole("link", { name: "Closed handoffs" }).press("Enter");
-  const rows = supervisor.page.locator("tbody tr");
+  const rows = supervisor.page.getByRole("table", { name: "Closed handoffs" }).locator("tbody tr");
   await expect
     .poll(async () => (await rows.allInnerTexts()).slice(0, 2))
     .toEqual([

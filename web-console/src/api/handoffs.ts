@@ -1,18 +1,41 @@
-import type { Handoff, HandoffOutcome, HandoffPage, HandoffStatus } from "../../../model/api.js";
+import type {
+  Handoff,
+  HandoffOutcome,
+  HandoffPage,
+  HandoffStatus,
+  QueryClosedHandoffsArgs,
+} from "../../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
 import { request } from "./amplify.js";
 import { openFeed, type FeedListener } from "./feed.js";
 
 /** Reads pages until there are no more, or it has `enough`. */
-export async function listHandoffs(status: HandoffStatus, enough = Infinity): Promise<HandoffPage> {
+async function readPages(
+  read: (nextToken: string | null) => Promise<HandoffPage>,
+  enough: number,
+): Promise<HandoffPage> {
   const items: Handoff[] = [];
   let nextToken: string | null = null;
   do {
-    const page: HandoffPage = await request("handoffs", { status, limit: MAX_PAGE_SIZE, nextToken });
+    const page: HandoffPage = await read(nextToken);
     items.push(...page.items);
     nextToken = page.nextToken;
   } while (nextToken && items.length < enough);
   return { items, nextToken };
+}
+
+export function listHandoffs(
+  status: Exclude<HandoffStatus, "CLOSED">,
+  enough = Infinity,
+): Promise<HandoffPage> {
+  return readPages((nextToken) => request("handoffs", { status, limit: MAX_PAGE_SIZE, nextToken }), enough);
+}
+
+export function listClosed(filters: QueryClosedHandoffsArgs, enough = Infinity): Promise<HandoffPage> {
+  return readPages(
+    (nextToken) => request("closedHandoffs", { ...filters, limit: MAX_PAGE_SIZE, nextToken }),
+    enough,
+  );
 }
 
 export function claimHandoff(sessionId: string): Promise<Handoff> {

@@ -11,7 +11,11 @@ export interface Reading<Value> {
 
 /** Reads now, and whenever the queue has been read: every 15 seconds, and soon after any handoff's event. */
 export function useReading<Value>(read: () => Promise<Value>): Reading<Value> {
-  const { readAt } = useStore(useDesk().queue);
+  return useReadingAt(read, useStore(useDesk().queue).readAt);
+}
+
+/** Reads now, and whenever `round` changes. */
+export function useReadingAt<Value>(read: () => Promise<Value>, round: unknown): Reading<Value> {
   const [attempt, setAttempt] = useState(0);
   const [result, setResult] = useState<{ value?: Value; error?: string; begunAt: number }>({ begunAt: 0 });
   useEffect(() => {
@@ -22,6 +26,6 @@ export function useReading<Value>(read: () => Promise<Value>): Reading<Value> {
       (value) => keep({ value }),
       (thrown: unknown) => keep({ error: messageOf(thrown) }),
     );
-  }, [read, readAt, attempt]);
+  }, [read, round, attempt]);
   return { ...result, reread: () => setAttempt((count) => count + 1) };
 }

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
-import type { Session, SessionPart, Summary } from "../../../../model/api.js";
+import type { Handoff, Session, SessionPart, Summary } from "../../../../model/api.js";
 import type { Overview } from "../../api/sessions.js";
 import { counted, momentOf } from "../format.js";
 import { useDesk } from "../hooks.js";
 import { shownId } from "../ids.js";
 import { OutcomeTag } from "../outcomes.js";
 import { Priority } from "../queue/row.js";
+import { History } from "../supervisor/history.js";
 import { PrivacyActions } from "../supervisor/privacy-actions.js";
 import { RedactButton } from "../supervisor/redact-button.js";
 import { PARTS } from "../supervisor/redactable.js";
@@ -34,11 +35,6 @@ function Section({ title, action, children }: SectionProps): ReactNode {
   );
 }
 
-function RedactPart({ session, part }: { session: Session; part: SessionPart }): ReactNode {
-  const { name, textOf } = PARTS[part];
-  return textOf(session) && <RedactButton label={`Redact ${name}`} kind="part" id={part} />;
-}
-
 function SummaryView({ summary }: { summary: Summary | null }): ReactNode {
   if (!summary) return <p className="muted">None yet. One is written as the conversation grows.</p>;
   return (
@@ -54,10 +50,21 @@ function SummaryView({ summary }: { summary: Summary | null }): ReactNode {
   );
 }
 
-export function Details({ overview, turnCount }: { overview: Overview; turnCount?: number }): ReactNode {
+interface DetailsProps {
+  readonly overview: Overview;
+  readonly closed: readonly Handoff[];
+  readonly turnCount?: number;
+}
+
+export function Details({ overview, closed, turnCount }: DetailsProps): ReactNode {
   const { agent } = useDesk();
   const { session, summary } = overview;
-  const state = PARTS.STATE.textOf(session);
+  const state = PARTS.STATE.textOf(session, closed);
+  const redact = (part: SessionPart): ReactNode =>
+    PARTS[part].textOf(session, closed) && (
+      <RedactButton label={`Redact ${PARTS[part].name}`} kind="part" id={part} />
+    );
+  const latestId = session.handoff?.handoffId;
   const facts = {
     Tier: TIERS[session.tier],
     Started: momentOf(session.createdAt),
@@ -70,7 +77,7 @@ export function Details({ overview, turnCount }: { overview: Overview; turnCount
       {session.handoff && (
         <Section
           title={session.status === "BOT" ? "Last handoff" : "Reason for the handoff"}
-          action={<RedactPart session={session} part="HANDOFF_REASON" />}
+          action={redact("HANDOFF_REASON")}
         >
           <p className="reason" dir="auto">
             {session.handoff.reason ?? <span className="muted">Redacted</span>}
@@ -79,14 +86,19 @@ export function Details({ overview, turnCount }: { overview: Overview; turnCount
           {session.status === "BOT" && <OutcomeTag outcome={session.handoff.outcome} />}
         </Section>
       )}
+      {closed.some(({ handoffId, rating }) => handoffId !== latestId || rating !== null) && (
+        <Section title="Past handoffs" action={redact("RATING_COMMENT")}>
+          <History closed={closed} latestId={latestId} />
+        </Section>
+      )}
       <Section title="Summary">
         <SummaryView summary={summary} />
       </Section>
-      <Section title="Customer's page" action={<RedactPart session={session} part="PAGE_CONTEXT" />}>
+      <Section title="Customer's page" action={redact("PAGE_CONTEXT")}>
         <PageContext json={session.pageContext as string | null} />
       </Section>
       {state && (
-        <Section title="State" action={<RedactPart session={session} part="STATE" />}>
+        <Section title="State" action={redact("STATE")}>
           <PageContext json={state} />
         </Section>
       )}

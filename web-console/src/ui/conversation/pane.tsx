@@ -7,6 +7,7 @@ import { Connection } from "../connection.js";
 import { useDesk, useStateWhile, useStore } from "../hooks.js";
 import { OUTCOMES } from "../outcomes.js";
 import { Loading, Placeholder, Problem } from "../parts.js";
+import { useHistory } from "../supervisor/history.js";
 import { RedactContext } from "../supervisor/redact-button.js";
 import { RedactDialog } from "../supervisor/redact.js";
 import { TranscriptView } from "../transcript/transcript.js";
@@ -54,6 +55,7 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
   const { agent } = useDesk();
   const { live } = conversation;
   const { overview, transcript, error } = useStore(live);
+  const closed = useHistory(overview?.session);
   const [showsDetails, setShowsDetails] = useState(false);
   const whileReadable = overview?.session.createdAt ?? "";
   const [redacting, setRedacting] = useStateWhile<string>(whileReadable);
@@ -100,7 +102,7 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
           {/* Outside the choice above, so that it keeps the focus when the session ends. */}
           <Writing conversation={conversation} />
         </div>
-        {overview && <Details overview={overview} turnCount={transcript?.turnCount} />}
+        {overview && <Details overview={overview} closed={closed} turnCount={transcript?.turnCount} />}
         {overview && isSearching && (
           <SearchDialog
             conversation={conversation}
@@ -117,6 +119,7 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
             key={redacting}
             conversation={conversation}
             session={overview.session}
+            closed={closed}
             sourceKey={redacting}
             onClose={() => setRedacting(undefined)}
           />

@@ -2,64 +2,104 @@ import { ArrowLeft } from "lucide-react";
 import { useCallback, useState, type ReactNode } from "react";
 import type { Handoff } from "../../../../model/api.js";
 import { MAX_PAGE_SIZE } from "../../../../model/limits.js";
-import { listHandoffs } from "../../api/handoffs.js";
+import { listClosed } from "../../api/handoffs.js";
 import { linkTo, openSession } from "../../state/route.js";
 import { Elsewhere } from "../conversation/elsewhere.js";
-import { momentOf, spanOf } from "../format.js";
+import { momentOf, timeOf } from "../format.js";
 import { customerName } from "../ids.js";
 import { OutcomeTag } from "../outcomes.js";
 import { IconButton, Loading, Problem } from "../parts.js";
-import { useReading } from "../use-reading.js";
+import { useClock } from "../time.js";
+import { useReading, useReadingAt } from "../use-reading.js";
 import { Figures } from "./figures.js";
+import { Rating } from "./history.js";
+import { type Period, PERIODS } from "./periods.js";
+import { type Columns, Table } from "./table.js";
+import { durationOf, NONE, PeriodTotals } from "./totals.js";
 
-const NONE = "–";
+/** A period of many pages is too costly to read at each of the queue's events. */
+const RECOUNT_MS = 5 * 60_000;
 
-const durationOf = (seconds: number | null): string => (seconds === null ? NONE : spanOf(seconds * 1000));
+function People({ agentId, agentName, closedById, closedBy }: Handoff): ReactNode {
+  return (
+    <>
+      {agentName ?? NONE}
+      {closedById !== null && closedById !== agentId && (
+        <p className="muted small">Closed by {closedBy ?? "a supervisor"}</p>
+      )}
+    </>
+  );
+}
 
-const COLUMNS: Record<string, (handoff: Handoff) => ReactNode> = {
+const COLUMNS: Columns<Handoff> = {
   Customer: (handoff) => <a href={linkTo(handoff.sessionId)}>{customerName(handoff)}</a>,
   Outcome: ({ outcome }) => <OutcomeTag outcome={outcome} />,
-  Agent: ({ agentName }) => agentName ?? NONE,
+  Agent: (handoff) => <People {...handoff} />,
   Waited: ({ waitSeconds }) => durationOf(waitSeconds),
   Handled: ({ handlingSeconds }) => durationOf(handlingSeconds),
+  Rating: (handoff) => (handoff.rating === null ? NONE : <Rating handoff={handoff} />),
   Closed: ({ closedAt }) => (closedAt ? <time dateTime={closedAt}>{momentOf(closedAt)}</time> : NONE),
 };
 
-function Table({ handoffs }: { handoffs: readonly Handoff[] }): ReactNode {
-  if (handoffs.length === 0) return <p className="muted">No live session has a closed handoff.</p>;
+/** The totals of a period that has more handoffs than the list shows. */
+function LongPeriodTotals({ period }: { period: Period }): ReactNode {
+  const count = useCallback(
+    async () => ({ at: new Date().toISOString(), ...(await listClosed(PERIODS[period]())) }),
+    [period],
+  );
+  const round = useClock((now) => Math.floor(now / RECOUNT_MS));
+  const { value, error, reread } = useReadingAt(count, round);
   return (
-    <table aria-label="Closed handoffs, newest first">
-      <thead>
-        <tr>
-          {Object.keys(COLUMNS).map((name) => (
-            <th key={name} scope="col">
-              {name}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {handoffs.map((handoff) => (
-          <tr key={handoff.sessionId}>
-            {Object.entries(COLUMNS).map(([name, cellOf]) => (
-              <td key={name} data-column={name}>
-                {cellOf(handoff)}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <>
+      <Problem message={error} onRetry={reread} />
+      {!value && !error && <Loading label="Counting the period's handoffs…" />}
+      {value && (
+        <>
+          <p className="muted small">
+            Counted at {timeOf(value.at)}.{" "}
+            <button className="link" onClick={reread}>
+              Count again
+            </button>
+          </p>
+          <PeriodTotals handoffs={value.items} />
+        </>
+      )}
+    </>
+  );
+}
+
+function PeriodView({ period }: { period: Period }): ReactNode {
+  const [wanted, setWanted] = useState(MAX_PAGE_SIZE);
+  const read = useCallback(() => listClosed(PERIODS[period](), wanted), [period, wanted]);
+  const { value: page, error, reread } = useReading(read);
+  return (
+    <>
+      <Problem message={error} onRetry={reread} />
+      {!page && !error && <Loading label="Loading the closed handoffs…" />}
+      {page?.items.length === 0 && <p className="muted">No live session has a handoff that closed then.</p>}
+      {page && page.items.length > 0 && (
+        <>
+          {page.nextToken ? <LongPeriodTotals period={period} /> : <PeriodTotals handoffs={page.items} />}
+          <h3 className="eyebrow">Each handoff</h3>
+          <Table
+            label="Closed handoffs, newest first"
+            columns={COLUMNS}
+            rows={page.items}
+            keyOf={({ handoffId }) => handoffId}
+          />
+        </>
+      )}
+      {page?.nextToken && (
+        <button className="button older" onClick={() => setWanted(page.items.length + MAX_PAGE_SIZE)}>
+          Show older
+        </button>
+      )}
+    </>
   );
 }
 
 export function ClosedHandoffs(): ReactNode {
-  const [wanted, setWanted] = useState(MAX_PAGE_SIZE);
-  const {
-    value: page,
-    error,
-    reread,
-  } = useReading(useCallback(() => listHandoffs("CLOSED", wanted), [wanted]));
+  const [period, setPeriod] = useState<Period>("Last 24 hours");
   return (
     <div className="closed">
       <div className="bar">
@@ -71,13 +111,15 @@ export function ClosedHandoffs(): ReactNode {
       <Elsewhere />
       <section className="stack" aria-label="Figures and closed handoffs" tabIndex={0}>
         <Figures />
-        <Problem message={error} onRetry={reread} />
-        {page ? <Table handoffs={page.items} /> : !error && <Loading label="Loading the closed handoffs…" />}
-        {page?.nextToken && (
-          <button className="button older" onClick={() => setWanted(page.items.length + MAX_PAGE_SIZE)}>
-            Show older
-          </button>
-        )}
+        <label className="choice period">
+          Period
+          <select value={period} onChange={({ target }) => setPeriod(target.value as Period)}>
+            {Object.keys(PERIODS).map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        <PeriodView key={period} period={period} />
       </section>
     </div>
   );

@@ -25,8 +25,18 @@ export function Figures(): ReactNode {
     ),
     "Agents online": agents && !error ? agents.length : UNKNOWN,
   };
+  return <FigureList className="figures" figures={figures} />;
+}
+
+export function FigureList({
+  className,
+  figures,
+}: {
+  className: string;
+  figures: Record<string, ReactNode>;
+}): ReactNode {
   return (
-    <dl className="figures">
+    <dl className={className}>
       {Object.entries(figures).map(([name, value]) => (
         <div key={name}>
           <dt className="muted small">{name}</dt>

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from "react";
-import type { Session } from "../../../../model/api.js";
+import type { Handoff, Session } from "../../../../model/api.js";
 import { allTurns } from "../../api/sessions.js";
 import { comparable } from "../../state/comparable.js";
 import type { Conversation } from "../../state/conversation.js";
@@ -51,12 +51,13 @@ function Choice({ item, repeat, isTicked, onToggle }: ChoiceProps): ReactNode {
 interface RedactProps {
   readonly conversation: Conversation;
   readonly session: Session;
+  readonly closed: readonly Handoff[];
   readonly sourceKey: string;
   readonly onClose: () => void;
 }
 
 /** Offers to redact, with a turn, a note or a part, whatever else in the conversation repeats it. */
-export function RedactDialog({ conversation, session, sourceKey, onClose }: RedactProps): ReactNode {
+export function RedactDialog({ conversation, session, closed, sourceKey, onClose }: RedactProps): ReactNode {
   const desk = useDesk();
   const { sessionId, live } = conversation;
   const loaded = useStore(live).transcript?.turns;
@@ -72,11 +73,11 @@ export function RedactDialog({ conversation, session, sourceKey, onClose }: Reda
 
   const { source, others, repeats } = useMemo(() => {
     // The transcript has any turn that came after the read, such as a reply that was still being written.
-    const all = redactablesIn(session, [...(stored ?? []), ...(loaded ?? [])], notes);
+    const all = redactablesIn(session, [...(stored ?? []), ...(loaded ?? [])], notes, closed);
     const source = all.find(({ key }) => key === sourceKey);
     const others = all.filter((each) => each !== source);
     return { source, others, repeats: source && repeatsOf(source, others) };
-  }, [session, stored, loaded, notes, sourceKey]);
+  }, [session, stored, loaded, notes, closed, sourceKey]);
   // Someone else may redact it first.
   useEffect(() => {
     if (!source) onClose();

@@ -1,6 +1,6 @@
 // The three kinds of text that a supervisor can redact, in one shape: turns, notes and the parts of a session.
 
-import type { Attachment, Note, Session, SessionPart, Turn } from "../../../../model/api.js";
+import type { Attachment, Handoff, Note, Session, SessionPart, Turn } from "../../../../model/api.js";
 import { redactNote, redactSession, redactTurn } from "../../api/privacy.js";
 import { comparable, unescaped, wordsOf } from "../../state/comparable.js";
 import type { Conversation } from "../../state/conversation.js";
@@ -24,12 +24,27 @@ export interface Redactable {
 const unlessEmpty = (json: unknown): string | undefined =>
   typeof json === "string" && json !== "{}" ? json : undefined;
 
-export const PARTS: Record<SessionPart, { name: string; textOf: (session: Session) => string | undefined }> =
-  {
-    HANDOFF_REASON: { name: "the handoff's reason", textOf: ({ handoff }) => handoff?.reason ?? undefined },
-    PAGE_CONTEXT: { name: "the customer's page", textOf: ({ pageContext }) => unlessEmpty(pageContext) },
-    STATE: { name: "the session's state", textOf: ({ state }) => unlessEmpty(state) },
-  };
+/** A part of a handoff is redacted in all of the session's handoffs at once. */
+const joined = (texts: (string | null | undefined)[]): string | undefined =>
+  [...new Set(texts)].filter(Boolean).join("\n") || undefined;
+
+interface Part {
+  readonly name: string;
+  readonly textOf: (session: Session, closed: readonly Handoff[]) => string | undefined;
+}
+
+export const PARTS: Record<SessionPart, Part> = {
+  HANDOFF_REASON: {
+    name: "the handoff's reason",
+    textOf: ({ handoff }, closed) => joined([handoff, ...closed].map((each) => each?.reason)),
+  },
+  RATING_COMMENT: {
+    name: "the rating's comment",
+    textOf: (_, closed) => joined(closed.map(({ ratingComment }) => ratingComment)),
+  },
+  PAGE_CONTEXT: { name: "the customer's page", textOf: ({ pageContext }) => unlessEmpty(pageContext) },
+  STATE: { name: "the session's state", textOf: ({ state }) => unlessEmpty(state) },
+};
 
 function ofTurn(turn: Turn): Redactable {
   const json = [turn.metadata, turn.annotations].map((value) => unescaped(unlessEmpty(value) ?? ""));
@@ -55,12 +70,12 @@ function ofNote({ noteId, text, authorName }: Note): Redactable {
   };
 }
 
-function ofPart(session: Session, part: SessionPart): Redactable {
+function ofPart(session: Session, closed: readonly Handoff[], part: SessionPart): Redactable {
   return {
     kind: "part",
     key: keyOf("part", part),
     label: PARTS[part].name,
-    text: unescaped(PARTS[part].textOf(session) ?? ""),
+    text: unescaped(PARTS[part].textOf(session, closed) ?? ""),
     files: [],
     async redact({ sessionId, live }, { queue }) {
       await redactSession(sessionId, [part]);
@@ -76,9 +91,10 @@ export function redactablesIn(
   session: Session,
   turns: readonly Turn[],
   notes: readonly Note[],
+  closed: readonly Handoff[],
 ): Redactable[] {
   const latest = [...new Map(turns.map((turn) => [turn.id, turn])).values()];
-  const parts = (Object.keys(PARTS) as SessionPart[]).map((part) => ofPart(session, part));
+  const parts = (Object.keys(PARTS) as SessionPart[]).map((part) => ofPart(session, closed, part));
   return [
     ...latest.filter(({ redacted }) => !redacted).map(ofTurn),
     ...notes.filter(({ text }) => text !== null).map(ofNote),

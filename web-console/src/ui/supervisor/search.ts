@@ -2,7 +2,7 @@
 
 import type { Erasure, Handoff, Session, SessionPage } from "../../../../model/api.js";
 import { toApiError } from "../../api/errors.js";
-import { listHandoffs } from "../../api/handoffs.js";
+import { listClosed, listHandoffs } from "../../api/handoffs.js";
 import { customerSessions, erasuresOf, exportPage } from "../../api/privacy.js";
 import { sessionSource } from "../../api/sessions.js";
 import { customerName, idInGuestName, shownId } from "../ids.js";
@@ -61,9 +61,7 @@ async function asSession(id: string): Promise<FoundSession> {
 async function guestsCalled(name: string): Promise<string[]> {
   const id = idInGuestName(name);
   if (id === undefined) return [];
-  const lists = await Promise.all(
-    (["WAITING", "CLAIMED", "CLOSED"] as const).map((status) => listHandoffs(status)),
-  );
+  const lists = await Promise.all([listHandoffs("WAITING"), listHandoffs("CLAIMED"), listClosed({})]);
   const guests = lists
     .flatMap(({ items }) => items)
     .filter((each) => customerName(each) === `Guest ${shownId(id)}`);
