@@ -54,6 +54,7 @@ export interface Requests {
   readonly upload: Shown & { readonly messageId: string; readonly files: readonly SentFile[] };
   readonly vote: Shown & { readonly messageId: string; readonly vote: Vote | null };
   readonly leave: Shown;
+  readonly rate: Shown & { readonly handoffId: string; readonly rating: number; readonly comment?: string };
 }
 
 /** `message` answers with a stream instead: a `ReplyEvent` on each line. */
@@ -62,6 +63,7 @@ export interface Replies {
   readonly upload: { readonly uploads: readonly Upload[] };
   readonly vote: object;
   readonly leave: object;
+  readonly rate: object;
 }
 
 export interface Answered {

@@ -78,6 +78,7 @@ const ROUTES = {
   },
   vote: { messageId: "any", vote: "up" },
   leave: {},
+  rate: { handoffId: "any", rating: 5 },
 };
 
 test.for([
@@ -296,6 +297,7 @@ test.for([
   ["blank text", "message", saying({ text: " " }), 400, "text or a file"],
   ["a reply's id", "message", saying({ id: "m:reply:1" }), 400, "messages.0.id"],
   ["a role", "message", saying({ role: "SYSTEM" }), 400, "role"],
+  ["a rating of six", "rate", { sessionId: "s", handoffId: "h", rating: 6 }, 400, "rating"],
   ["a vote of its own kind", "vote", { sessionId: "s", messageId: "m", vote: "x" }, 400, "vote"],
 ] as const)("it refuses %s", async ([, route, body, status, cause]) => {
   const response = await browser().request(route, body);

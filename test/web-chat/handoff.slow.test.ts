@@ -40,6 +40,52 @@ test("the customer sees their place, that nobody is there, who has joined, and t
   expect(await page.getByText("Private").count()).toBe(0);
 });
 
+async function resolved(ids: { sessionId: string }) {
+  const { handoffId } = await memory.orchestrator.requestHandoff({ ...ids, reason: "Asked" });
+  await memory.agent.claimHandoff(ids);
+  await memory.agent.releaseHandoff({ ...ids, handoffId, outcome: "RESOLVED" });
+}
+
+test("the customer is asked for a rating once, and can give it by keyboard or decline", async () => {
+  const { page, shows, hides, has, button, ids } = await chatting();
+  await resolved(ids);
+  await page.getByRole("radio", { name: "1" }).press("ArrowRight");
+  await page.getByLabel("Comment").waitFor();
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("<b>Slow</b>");
+  await inspect(page, "rating");
+  await page.route("**/rate", (route) => route.abort(), { times: 1 });
+  await page.keyboard.press("Enter");
+  await shows("That didn’t work.");
+  await button("Send rating").press("Enter");
+  await shows("Thank you for your rating.");
+  await page.locator(".log:focus").waitFor();
+  expect((await memory.privacy.closedHandoffs(ids)).items).toMatchObject([
+    { rating: 2, ratingComment: "<b>Slow</b>" },
+  ]);
+
+  const isAskedAfterReload = async () => {
+    await page.reload();
+    await has("Hi", "Re: Hi");
+    return page.getByRole("radio").first().isVisible();
+  };
+  expect(await isAskedAfterReload()).toBe(false);
+  await resolved(ids);
+  expect(await isAskedAfterReload()).toBe(true);
+  await button("No, thanks").press("Enter");
+  await hides("How did we do?");
+  expect(await isAskedAfterReload()).toBe(false);
+});
+
+test("the question is in Japanese too", async () => {
+  const { page, shows, ids } = await chatting();
+  await page.locator("manga-chat").evaluate((chat) => chat.setAttribute("lang", "ja"));
+  await resolved(ids);
+  await shows("担当者の対応はいかがでしたか？");
+  await page.getByRole("radio", { name: "5" }).check();
+  await inspect(page, "rating-ja");
+});
+
 test("the customer can stop waiting", async () => {
   const { button, hides, page, ids } = await chatting();
   await memory.orchestrator.requestHandoff({ ...ids, reason: "Asked" });

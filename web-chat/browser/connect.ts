@@ -67,6 +67,12 @@ export function connect(options: ConnectOptions, page: Page): ChatConnection {
       await inSession((sessionId) => handler.call("leave", { sessionId }));
       await reader.sync();
     },
+    async rate(rating, comment) {
+      const handoffId = store.state.handoffToRate;
+      if (handoffId === null) throw new ChatError("invalid", "There is no handoff to rate.");
+      await inSession((sessionId) => handler.call("rate", { sessionId, handoffId, rating, comment }));
+      await reader.sync();
+    },
     fileUrl: (responseId, id) =>
       inSession(async (sessionId) => {
         const { access } = store.model;

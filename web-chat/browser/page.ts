@@ -24,9 +24,12 @@ export interface Page {
 }
 
 /** A browser may deny a page its storage, or find it full. The chat works without. */
-export function withStorage<Result>(action: (storage: Storage) => Result): Result | undefined {
+export function withStorage<Result>(
+  action: (storage: Storage) => Result,
+  kind: "sessionStorage" | "localStorage" = "sessionStorage",
+): Result | undefined {
   try {
-    return action(sessionStorage);
+    return action(window[kind]);
   } catch {
     return undefined;
   }

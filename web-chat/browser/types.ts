@@ -56,6 +56,8 @@ export interface ChatState {
   /** Null when it is not known. */
   readonly agentsOnline: number | null;
   readonly agentName: string | null;
+  /** The id of a handoff that a person has closed, until the customer has rated it with `rate`. */
+  readonly handoffToRate: string | null;
   /** Something to tell the customer. It goes back to null once it is no longer news. */
   readonly notice: Notice | null;
   /** `polling` still brings every message, a few seconds late. */
@@ -87,6 +89,8 @@ export interface ChatConnection {
   readonly vote: (messageId: string, vote: Vote | null) => Promise<void>;
   /** Stops waiting for a person. */
   readonly leave: () => Promise<void>;
+  /** Rates `handoffToRate` from 1 to 5, once. The comment holds up to 1,000 characters. */
+  readonly rate: (rating: number, comment?: string) => Promise<void>;
   /** A link that is good for five minutes. */
   readonly fileUrl: (messageId: string, fileId: string) => Promise<string>;
   /** Gives the conversation's id, and starts one if there is none. `send` does this by itself. */

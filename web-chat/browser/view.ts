@@ -104,6 +104,7 @@ export function viewOf(model: Model, now: number): ChatState {
     position: standing?.position ?? null,
     agentsOnline: standing?.agentsOnline ?? null,
     agentName: standing?.agentName ?? null,
+    handoffToRate: standing?.asksForRating ? standing.handoffId : null,
     notice: standing?.status === "WAITING" && standing.requeued ? "requeued" : model.notice,
     connection: connectionOf(model),
   };

@@ -1,7 +1,6 @@
-// POST upload, vote and leave.
+// POST upload, vote, rate and leave.
 
 import { isMemoryError, type Session, type Upload } from "../../client/index.js";
-import { isRecord } from "../../client/json.js";
 import { isForCustomer } from "../../model/customer-view.js";
 import type { Replies, Requests } from "../protocol.js";
 import { Refusal } from "./refusal.js";
@@ -36,9 +35,18 @@ export async function vote(visit: Visit, body: Requests["vote"]): Promise<Replie
   const turn = await visit.memory.turn(ids);
   if (!turn || turn.role === "USER" || !isForCustomer(turn))
     throw new Refusal("invalid", "messageId must name a reply that the customer can see.");
-  // Annotations are replaced whole, and the others are the shop's own.
-  const others = isRecord(turn.annotations) ? turn.annotations : {};
-  await visit.memory.annotateTurn({ ...ids, annotations: { ...others, vote: body.vote } });
+  await visit.memory.annotateTurn({ ...ids, annotations: { vote: body.vote } });
+  return {};
+}
+
+export async function rate(
+  visit: Visit,
+  { sessionId, ...rating }: Requests["rate"],
+): Promise<Replies["rate"]> {
+  const chat = await chatOf(visit, { sessionId });
+  await chat.rateHandoff(rating).catch((error: unknown) => {
+    throw isMemoryError(error, "HandoffConflict") ? new Refusal("invalid", error.message) : error;
+  });
   return {};
 }
 

@@ -1,6 +1,6 @@
 // `manga-memory/server`: the shop's side of the web chat.
 
-import { leave, upload, vote } from "./actions.js";
+import { leave, rate, upload, vote } from "./actions.js";
 import { init } from "./init.js";
 import { message } from "./message.js";
 import type { ChatHandlerOptions } from "./options.js";
@@ -27,6 +27,8 @@ async function serve(request: Request, options: ChatHandlerOptions): Promise<Res
       return Response.json(await upload(visit, await bodyOf(route, request)));
     case "vote":
       return Response.json(await vote(visit, await bodyOf(route, request)));
+    case "rate":
+      return Response.json(await rate(visit, await bodyOf(route, request)));
     case "leave":
       return Response.json(await leave(visit, await bodyOf(route, request)));
   }

@@ -3,6 +3,7 @@
 import english from "zod/v4/locales/en.js";
 import * as z from "zod/mini";
 import { MAX_FILE_BYTES, MAX_FILE_NAME_LENGTH, MAX_FILES_PER_TURN } from "../../model/attachments.js";
+import { MAX_COMMENT_LENGTH, MAX_RATING, MIN_RATING } from "../../model/limits.js";
 import { MAX_MESSAGE_LENGTH, MAX_MESSAGES_AT_ONCE, type Requests } from "../protocol.js";
 import { Refusal } from "./refusal.js";
 
@@ -41,6 +42,12 @@ const SHAPES: { [Route in keyof Requests]: z.ZodMiniType<Requests[Route]> } = {
   upload: z.strictObject({ sessionId, messageId, files }),
   vote: z.strictObject({ sessionId, messageId: z.string(), vote: z.nullable(z.enum(["up", "down"])) }),
   leave: z.strictObject({ sessionId }),
+  rate: z.strictObject({
+    sessionId,
+    handoffId: z.string(),
+    rating: z.int().check(z.minimum(MIN_RATING), z.maximum(MAX_RATING)),
+    comment: z.optional(z.string().check(z.maxLength(MAX_COMMENT_LENGTH))),
+  }),
 };
 
 export function routeOf({ url }: Request): keyof Requests {
