@@ -13,7 +13,6 @@ export { messageOf } from "./build/prompt.js";
 export { windowOf } from "./build/shown.js";
 export { withOpenings } from "./build/signatures.js";
 export { filesToShow } from "./files/choice.js";
-export { dataUrlOf } from "./files/inline.js";
 export { jsonText } from "./native/json.js";
 export { hasReasoning } from "./native/labels.js";
 export { partsOf } from "./parts.js";

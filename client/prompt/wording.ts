@@ -38,7 +38,6 @@ const WHY_NOT_SHOWN = {
   size: "It is too large.",
   pages: "It has too many pages.",
   encrypted: "It is protected by a password.",
-  failure: "It came with an error.",
   room: "There are too many files to show them all.",
 } as const;
 

@@ -59,7 +59,7 @@ function withLateAnswersInPlace(turns: PromptTurn[], messageId: string | undefin
   let newest: PromptTurn[] = [];
   const exchanges = [newest];
   const byMessage = new Map<string | undefined, PromptTurn[]>();
-  /** For an answer whose own message has left the window. */
+  /** The exchange before the message being answered. A late answer goes there if its own message has left the window. */
   let beforeMessage: PromptTurn[] | undefined;
   for (const turn of turns) {
     const { role, responseId, replyTo } = turn;

@@ -35,7 +35,10 @@ function read({ data, path }: FileLabel): { bytes: Uint8Array; as: FileSpelling;
   return isOther ? undefined : { bytes: Buffer.from(data, "base64"), as: "base64" };
 }
 
-/** A data URL is written afresh under the true type, but a label is not, and an image's part is not a document's. */
+/**
+ * Whether the part calls an image a document, or the reverse, or has a field that names the wrong type. The wrong type
+ * in a data URL does no harm, since each prompt writes the URL again.
+ */
 function isMislabelled(bytes: Uint8Array, label: string | undefined, claimed: string | undefined): boolean {
   const type = typeInBytes(bytes);
   if (!type || !claimed) return false;
@@ -58,13 +61,9 @@ export function inlineFileOf(part: FileLabel): InlineFile | undefined {
   };
 }
 
-export function dataUrlOf({ mediaType, bytes }: { mediaType: string; bytes: Uint8Array }): string {
-  return `data:${mediaType};base64,${base64Of(bytes)}`;
-}
-
 /** Every file's bytes reach a request through this, or through the caller's own `placeFile`. */
 export const placeBytes: PlaceFile = (file, as) => {
-  if (as === "dataUrl") return dataUrlOf(file);
+  if (as === "dataUrl") return `data:${file.mediaType};base64,${base64Of(file.bytes)}`;
   return as === "bytes" ? file.bytes : base64Of(file.bytes);
 };
 

@@ -40,7 +40,7 @@ export function textDraft(content: string): TurnDraft {
   return { role: "ASSISTANT", content };
 }
 
-/** An inline file needs none, since it becomes an attachment. */
+/** A line in place of a part that is not text. An inline file gets none, since it becomes an attachment. */
 function standInsFor(part: Part): string[] {
   if (part.kind !== "file") return [standInFor(part.raw.type ?? Object.keys(part.raw)[0])];
   return inlineFileOf(part) ? [] : [standInFor(part.word, linkIn(part))];

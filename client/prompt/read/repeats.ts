@@ -35,7 +35,10 @@ export function savedItemOf(item: unknown): SavedItem {
   return { ...identity, token: tokens.get(origin) };
 }
 
-/** A copy must hold an id, since the same words can be said twice. An id alone is too little: some models reuse them. */
+/**
+ * How many items at the start of the list equal those that were saved last. They count only if one has an id, since
+ * the same words can be said twice.
+ */
 function countCopied(items: readonly SavedItem[], saved: readonly SavedItem[]): number {
   for (let count = Math.min(items.length, saved.length); count > 0; count--) {
     const last = saved.slice(-count);

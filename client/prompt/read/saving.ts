@@ -80,7 +80,7 @@ export async function prepareReply(
     }),
   );
   read.forEach(checkJson);
-  // Whoever keeps a growing list has shown the model its turns as they were, before any was masked or cut.
+  // A caller that saves a growing list also sends that list to the model, so the model never saw the masked or cut turns.
   const isLost = hasRepeats && memo.isAltered;
   const drafts = withOpenings(withHeld(stored, memo), read.map(withStorableIds)).map((draft) =>
     isLost && draft.opening ? { ...draft, opening: LOST_OPENING } : draft,

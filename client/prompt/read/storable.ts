@@ -17,7 +17,7 @@ export interface Storable<Turn = TurnDraft> {
   readonly heldNative?: unknown;
 }
 
-/** A message that refers to the text of `from`, made to refer to that of `to` where it still can. */
+/** A stored message refers to its turn's text. If the turn `from` was cut to make `to`, the message keeps its own copy. */
 function moved(native: Native, from: TurnDraft, to: TurnDraft): Native {
   const { message, ...rest } = native;
   const fields = message && (from === to ? message : decoded(message, from));
@@ -43,7 +43,7 @@ export async function storable<Turn extends TurnDraft>(
     : { turn: draft, whole: undefined };
   const fitted = withinLength(masked);
   const { native, ...turn } = fitted;
-  // A result that was cut is cut in the prompt too.
+  // A result that was cut loses its message, or the prompt would still hold all of it.
   if (fitted !== masked && draft.role === "TOOL") return { turn: turn as Turn };
 
   const ours = asNative(native);

@@ -102,11 +102,6 @@ export function isModelMessage(message: Fields): boolean {
   return isReply && !message.tool_calls && !message.tool_call_id && partsOf(message.content).some(isOwn);
 }
 
-/** The calls that the caller must answer. */
-export function toolCallsIn(parts: Fields[]): Fields[] {
-  return labelled(parts).flatMap(({ kind, raw }) => (kind === "call" ? [raw] : []));
-}
-
 /** What a customer said, with a stand-in for each part that is neither text nor an inline file. */
 export function inputText(content: unknown): string {
   return textIn(labelled(content));

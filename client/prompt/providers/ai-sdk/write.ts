@@ -74,7 +74,7 @@ function asOneMessage(messages: Fields[]): Message[] {
   return [{ ...fields, role: "tool", content: messages.flatMap(({ content }) => partsOf(content)) }];
 }
 
-/** The SDK runs each approved call that the last message names, so only those still to run are named there. */
+/** The SDK runs every call that the last message approves. So approvals of calls that have run come before the results. */
 function toolMessages({ calls, own }: AssistantStep, approvals: Fields[]): Message[] {
   const decisionsOn = (hasRun: boolean): Fields[] =>
     (own?.parts ?? []).flatMap(({ kind, raw }) => {

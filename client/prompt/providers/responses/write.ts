@@ -40,7 +40,7 @@ export interface Spelling {
   readonly result: (call: Call, output: string | Fields[]) => Fields;
 }
 
-/** Calls whose result is text, and that need no item id. Others, such as a computer's, go back whole or as functions. */
+/** These calls can go back in any prompt. Another, such as a computer's, becomes a function call once its exchange is over. */
 function isSimple({ type }: Fields): boolean {
   return type === "function_call" || type === "custom_tool_call";
 }
