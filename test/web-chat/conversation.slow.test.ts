@@ -244,3 +244,18 @@ test("a guardrail that stops the answer with no words does not leave the custome
   await page.reload();
   await shows("The assistant can’t help with that.");
 });
+
+test("an address in an agent's reply is a link, and the rest stays text", async () => {
+  const { ids, log, has, page } = await chatting();
+  await memory.orchestrator.requestHandoff({ ...ids, reason: "Help" });
+  await memory.agent.claimHandoff(ids);
+  const content =
+    "*See* (https://shop.example/a?b=1). https://shop.example/helpをご覧ください。 javascript:go()";
+  await memory.agent.reply({ ...ids, responseId: "link", content });
+  await has("Hi", "Re: Hi", content);
+  const links = await log
+    .getByRole("link")
+    .evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+  expect(links).toEqual(["https://shop.example/a?b=1", "https://shop.example/help"]);
+  await inspect(page, "agent-link");
+});

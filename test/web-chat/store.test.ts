@@ -177,6 +177,13 @@ test.for([
   expect(viewOf(after(...steps), 0).notice).toBe(notice);
 });
 
+test("after a reload, a customer's last word to an agent who has gone is not the bot's to answer", () => {
+  const turns = [turn(1, "AGENT", "Done"), turn(2, "USER", "Thanks")];
+  const loaded = (all) => viewOf(closed("RESOLVED", all)(open("s")(EMPTY)), 1000);
+  expect(loaded(turns)).toMatchObject({ notice: "agentLeft", isThinking: false });
+  expect(loaded([...turns, reply(3, "Anything else?")]).notice).toBeNull();
+});
+
 test("another tab's message is taken to have a reply on its way, but not for ever, nor with an agent", () => {
   const thinks = (fields: object, now: number) => viewOf(after(read([question], fields)), now).isThinking;
   expect([thinks({}, 1000), thinks({}, 60_000), thinks({ status: "CLAIMED" }, 1000)]).toEqual([

@@ -108,7 +108,7 @@ export function opened(model: Model, { sessionId, access, ended }: Opened, now: 
   return { ...emptied, visitor: model.visitor, outbox: unsent, notice: "ended" };
 }
 
-/** How a handoff ended, if the customer should hear of it. They know when they left it themselves. */
+/** The notice for a handoff's end. A customer who stopped waiting needs none. */
 function endingOf({ outcome }: Standing): Model["notice"] {
   if (outcome === "RESOLVED" || outcome === "RETURN_TO_BOT") return "agentLeft";
   return outcome === "TIMED_OUT" || outcome === "EXPIRED" ? "nobodyCame" : null;
@@ -123,8 +123,9 @@ export function updated(model: Model, page: Updates): Model {
 
   const before = model.standing;
   const hasMoved = before?.handoffId !== standing.handoffId || before.status !== standing.status;
-  // On a fresh page, an ending is news only if the customer has not talked on with the bot.
-  const isNews = before ? hasMoved : standing.outcome !== null && turns.at(-1)?.role === "AGENT";
+  // A page that has just loaded tells of an ending unless the bot has spoken since the agent did.
+  const lastReply = turns.findLast(({ role }) => role !== "USER");
+  const isNews = before ? hasMoved : standing.outcome !== null && lastReply?.role === "AGENT";
   const hasWrittenOn = added.some(({ role, responseId }) => role === "USER" && !turnOf(model, responseId));
   const notice = isNews ? endingOf(standing) : hasWrittenOn ? null : model.notice;
   return settled({ ...model, turns, cursor, standing, notice });

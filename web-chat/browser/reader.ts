@@ -14,7 +14,7 @@ import type { Store } from "./store.js";
 export class Reader {
   /** Jobs run one at a time, so that an old answer can never overwrite a newer one. */
   #last: Promise<unknown> = Promise.resolve();
-  /** A read that has not begun, and so will see whatever has happened until now. */
+  /** A read that is still waiting for its turn. It will see every change so far, so callers can share it. */
   #nextRead: Promise<void> | undefined;
   #mustIdentify = true;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -111,7 +111,7 @@ export class Reader {
       .alone(() => this.handler.call("init", request))
       .catch((error: unknown) => {
         this.#mustIdentify = true;
-        // A chat for members alone refuses whoever comes after a sign-out, and they must not see the last one's.
+        // A shop may refuse everyone who is signed out. The page must then drop the last customer's messages.
         if (hasCode(error, "forbidden")) this.#open({ sessionId: null, access: null, ended: false });
         throw error;
       });
@@ -135,7 +135,7 @@ export class Reader {
       onSubscribed: (isSubscribed) => {
         if (isSubscribed === this.store.model.isSubscribed) return;
         this.store.change((model) => ({ ...model, isSubscribed }));
-        // No signal comes for what happened before a subscription, or for what will happen without one.
+        // A new subscription has missed earlier changes, and a lost one means that polling must start.
         void this.sync();
       },
     });

@@ -18,6 +18,19 @@ export function withEndsMarked(markdown: string): string {
   );
 }
 
+/** Cuts plain text around its web addresses, which come at the odd places. Punctuation after one stays text. */
+export function splitAtAddresses(text: string): string[] {
+  const pieces: string[] = [];
+  let from = 0;
+  for (const { 0: found, index } of text.matchAll(ADDRESS)) {
+    const address = /^https?:\/\/.*[^.,:;!?'")\]>]/iu.exec(found)?.[0];
+    if (!address) continue;
+    pieces.push(text.slice(from, index), address);
+    from = index + address.length;
+  }
+  return [...pieces, text.slice(from)];
+}
+
 interface Node {
   value?: string;
   url?: string;

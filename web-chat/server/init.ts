@@ -11,7 +11,7 @@ const MAX_SESSIONS_TRIED = 20;
 
 type Verdict = "theirs" | "ended" | "another's";
 
-/** Signs a guest's session in, if its key has come with a customer. */
+/** Says whose the ticket's session is. A guest who has signed in becomes its owner here. */
 async function judge({ memory, customer }: Visit, { sessionId, key }: Ticket): Promise<Verdict> {
   try {
     const { customerId: owner } = await memory.session({ sessionId });
@@ -72,8 +72,8 @@ async function open(visit: Visit, { start = true, pageContext }: Requests["init"
 
 export function init(visit: Visit, body: Requests["init"]): Promise<Response> {
   return open(visit, body).catch((error: unknown) => {
-    // The bot answers through an outage, and a replayed message starts its session if there is none. Only the API
-    // can say whose a ticket without a key is, and replacing it would take its customer out of their conversation.
+    // In an outage the visitor may chat with no token: messages are queued, and start their session if need be.
+    // A ticket with no key must wait, since only the API can say whether its session is this customer's.
     const ticket = visit.ticket ?? newTicket();
     if (!isMemoryError(error, "Unavailable") || body.start === false || !ticket.key) throw error;
     return reply(visit, ticket, { sessionId: ticket.sessionId, access: null, ended: false });

@@ -22,7 +22,7 @@ export function admit({ headers, url }: Request, origins: readonly string[]): Re
       vary: "Origin",
     };
   }
-  // The browser's own word comes first, since behind a proxy the URL is not the one that the page called.
+  // Sec-Fetch-Site is trusted first, since behind a proxy the URL is not the one that the page called.
   const site = headers.get("sec-fetch-site");
   if (site === null ? origin === null || origin === new URL(url).origin : site === "same-origin") return {};
   throw new Refusal("forbidden", "This page's origin may not use the chat. Add it to `origins`.");

@@ -41,7 +41,7 @@ export async function chatOf(visit: Visit, shown: { readonly sessionId: string }
   const { memory, customer, ticket } = visit;
   if (ticket?.sessionId !== shown.sessionId) throw conversationChanged();
   if (!ticket.key) {
-    // A chat would sign a guest's session in, so without this a customer could take one by knowing its id.
+    // Using a guest's session makes a customer its owner. Without this check, knowing its id would be enough.
     const { customerId } = await memory.session({ sessionId: ticket.sessionId });
     if (customerId !== customer?.customerId) throw conversationChanged();
   }

@@ -1,6 +1,7 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ChatMessage } from "../browser/index.js";
+import { splitAtAddresses } from "../markdown/bare-links.js";
 import { BotBubble } from "../markdown/bot-bubble.js";
 import { Attachment } from "./attachment.js";
 import { useWidget } from "./context.js";
@@ -41,6 +42,19 @@ function Failure({ message: { id, state } }: { message: ChatMessage }): ReactNod
   );
 }
 
+/** An agent writes plain text, and often sends the customer to a page. */
+function withLinks(text: string): ReactNode {
+  return splitAtAddresses(text).map((piece, at) =>
+    at % 2 === 0 ? (
+      piece
+    ) : (
+      <a key={at} href={piece} target="_blank" rel="noreferrer">
+        {piece}
+      </a>
+    ),
+  );
+}
+
 function Text({ message: { from, text, state } }: { message: ChatMessage }): ReactNode {
   const { words } = useWidget();
   if (state === "redacted") return <div className="bubble removed">{words.redacted}</div>;
@@ -48,7 +62,7 @@ function Text({ message: { from, text, state } }: { message: ChatMessage }): Rea
   if (from === "bot") return <BotBubble text={text} imageWord={words.image} />;
   return (
     <div className="bubble" dir="auto">
-      {text}
+      {from === "agent" ? withLinks(text) : text}
     </div>
   );
 }
