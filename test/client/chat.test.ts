@@ -65,7 +65,7 @@ test("showing history, voting and rewinding start no session, and leave an expir
   ]) {
     const chat = await memory.open(ids);
     expect(await chat.load()).toMatchObject({ degraded: false, context: { session: null, turns: [] } });
-    for (const attempt of [() => chat.annotate("m1", 1), () => chat.rewind("m1"), () => memory.session(ids)])
+    for (const attempt of [() => chat.annotate("m1", {}), () => chat.rewind("m1"), () => memory.session(ids)])
       await expect(attempt()).rejects.toMatchObject({ errorType });
   }
 });

@@ -20,7 +20,7 @@ test("a rewind leaves nothing of a message and what follows: not in the table, c
   const { memory, api, ids, chat } = await afterExchanges(1);
   const marker = uniqueId("A-7731");
   await (await chat.begin({ messageId: "m2", text: `My order is ${marker}` })).save(loop(marker));
-  await chat.annotate("m2", marker);
+  await chat.annotate("m2", { marker });
   for (const n of [3, 4, 5]) await converse(memory, ids, n);
   await memory.summarizeSession({ sessionId: ids.sessionId });
   const { events } = await stack.supervisor.onTurn({ sessionId: ids.sessionId });
@@ -186,8 +186,8 @@ describe("annotate", () => {
   });
 
   test.each([
-    ["m9", 1, "must name a stored turn"],
-    ["m1", "x".repeat(2047), "annotations may hold 2048 characters, not 2049"],
+    ["m9", {}, "must name a stored turn"],
+    ["m1", { x: "x".repeat(2041) }, "annotations may hold 2048 characters, not 2049"],
   ])("refuses bad input for %s", async (responseId, value, cause) => {
     await expect((await afterExchanges(1)).chat.annotate(responseId, value)).rejects.toThrow(cause);
   });
@@ -201,8 +201,8 @@ test.each(["short", "long ".repeat(1000)])("reasoning and annotations are messag
   const exchange = await chat.begin({ messageId: "m1", text: "q1" });
   const reasoningContent = { reasoningText: { text: thought, signature: "signed" } };
   await exchange.save({ role: "assistant", content: [{ reasoningContent }, { text }] });
-  const reply = await chat.annotate("m1:reply:1", `${remark} 4111`);
-  expect(reply.annotations).toBe(`${remark} ****`);
+  const reply = await chat.annotate("m1:reply:1", { remark: `${remark} 4111` });
+  expect(reply.annotations).toEqual({ remark: `${remark} ****` });
 
   const copy = uniqueId("copy");
   const { stdout } = await cli(stack, ["export", "--session", sessionId]);
@@ -222,7 +222,7 @@ test.each(["short", "long ".repeat(1000)])("reasoning and annotations are messag
   expect((await memory.appendTurn({ ...retry, sessionId })).duplicate).toBe(true);
 
   await memory.redactTurn({ sessionId, turnId: reply.id });
-  await expect(chat.annotate("m1:reply:1", remark)).rejects.toMatchObject(INVALID);
+  await expect(chat.annotate("m1:reply:1", { remark })).rejects.toMatchObject(INVALID);
   expect(
     [
       await tracesOf(stack, thought),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { metaKey } from "../../model/keys.js";
 import { appendAll, newSession, uniqueId, useStack } from "../support/index.js";
 import { allListed, answered, REPLY, rowOf, seed, seededItems } from "./support.js";
 
@@ -111,6 +112,15 @@ describe("flags", () => {
       expect((await rowOf(memory, sessionId, FLAGGED)).flags).toMatchObject([{ reason: "GUARDRAIL" }]);
     },
   );
+
+  test("a session from before the index is listed only as flagged", async () => {
+    const { sessionId, annotate } = await answered(memory);
+    const { client, name: TableName } = memory.table;
+    await client.update({ TableName, Key: metaKey(sessionId), UpdateExpression: "REMOVE listed" });
+    await annotate({ vote: "down" });
+    expect(await rowOf(memory, sessionId)).toBeUndefined();
+    expect(await rowOf(memory, sessionId, FLAGGED)).toMatchObject({ firstMessage: "Pluto?" });
+  });
 
   test("a clear takes the flags with the turns, and the session stays listed", async () => {
     const { sessionId, annotate } = await answered(memory);
