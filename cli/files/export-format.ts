@@ -6,9 +6,10 @@ import { EXPORT_FORMAT, EXPORT_VERSION } from "../../model/export-file.js";
 import { SESSION_TEXTS, type SessionTexts } from "../../model/session-texts.js";
 import { type FieldKind, type TURN_FIELDS, turnFields } from "../../model/turn-fields.js";
 import { isGiven } from "../../model/values.js";
-import { type Conversation, type Entry, orProblem, type Problem } from "./conversation.js";
+import { type Conversation, type Entry, type FileTurn, orProblem, type Problem } from "./conversation.js";
 import { ExportedFiles, fileLine } from "./export-files.js";
 import { parse } from "./fields.js";
+import { withReplacedAnswers } from "./replaced-answers.js";
 
 export function isExportLine(value: unknown): boolean {
   return (Object(value) as { format?: unknown }).format === EXPORT_FORMAT;
@@ -62,6 +63,17 @@ const TEXTS_SHAPE = Object.fromEntries(
   Object.values(SESSION_TEXTS).map(({ field }) => [field, VALUE]),
 ) as Record<keyof SessionTexts, typeof VALUE>;
 
+const exportedTurn = z.object({
+  id: z.string(),
+  responseId: z.string(),
+  ...TURN_SHAPE,
+  annotations: VALUE.transform((value) => (isGiven(value) ? asAnnotations(value) : undefined)),
+  redacted: z.boolean().nullish(),
+  createdAt: z.iso.datetime({ offset: true }),
+});
+
+const TIME = z.iso.datetime({ offset: true }).optional().catch(undefined);
+
 const sessionLine = z.object({
   part: z.int().min(0),
   continued: z.boolean(),
@@ -70,18 +82,11 @@ const sessionLine = z.object({
     customerId: z.string().nullish(),
     tier: z.enum(["GUEST", "STANDARD", "PREMIUM"]),
     ...TEXTS_SHAPE,
-    updatedAt: z.iso.datetime({ offset: true }).optional().catch(undefined),
+    createdAt: TIME,
+    updatedAt: TIME,
   }),
-  turns: z.array(
-    z.object({
-      id: z.string(),
-      responseId: z.string(),
-      ...TURN_SHAPE,
-      annotations: VALUE.transform((value) => (isGiven(value) ? asAnnotations(value) : undefined)),
-      redacted: z.boolean().nullish(),
-      createdAt: z.iso.datetime({ offset: true }),
-    }),
-  ),
+  turns: z.array(exportedTurn),
+  replacedAnswers: z.array(exportedTurn).default([]),
   summaries: z.array(z.object({ text: z.string(), throughTurnId: z.string() })),
   notes: z
     .array(
@@ -98,6 +103,30 @@ const sessionLine = z.object({
 
 type SessionLine = z.output<typeof sessionLine>;
 
+/** Its own ids may belong to the answer that replaced it, so it comes back under a new one, and answers nothing. */
+function setAside({
+  id,
+  role,
+  content,
+  annotations,
+  redacted,
+  blocked,
+  withheld,
+  createdAt,
+}: SessionLine["turns"][number]): FileTurn {
+  const marks = { redacted, blocked, withheld, superseded: true, replaced: true };
+  return { responseId: `import-replaced-${id}`, role, content, annotations, createdAt, ...marks };
+}
+
+function turnsOf(parts: SessionLine[]): FileTurn[] {
+  const answers = parts.flatMap((part) => part.replacedAnswers);
+  const replacedIds = new Set(answers.map(({ id }) => id));
+  return withReplacedAnswers(
+    parts.flatMap((part) => part.turns),
+    answers,
+  ).map(({ id, ...turn }) => (replacedIds.has(id) ? setAside({ id, ...turn }) : turn));
+}
+
 function joined(session: SessionLine["session"], parts: SessionLine[]): Conversation {
   const turns = parts.flatMap((part) => part.turns);
   // Summaries come newest first, and the newest covers all that the others do.
@@ -106,7 +135,7 @@ function joined(session: SessionLine["session"], parts: SessionLine[]): Conversa
   const summary =
     through && newest?.text.trim() ? { text: newest.text, throughResponseId: through.responseId } : undefined;
   const notes = parts.flatMap((part) => part.notes ?? []);
-  return { ...session, turns: turns.map(({ id, ...turn }) => turn), summary, notes };
+  return { ...session, turns: turnsOf(parts), summary, notes };
 }
 
 /** Takes the lines of one file in order, and gives each session once it is whole. Exports may be joined. */

@@ -76,7 +76,7 @@ async function regenerated(answer = "No idea.") {
 const exported = async (stack: typeof source, sessionId: string, format: string) =>
   (await cli(stack, ["export", "--session", sessionId, "--format", format])).stdout;
 
-test.each(["chat"])(
+test.each(["chat", "full"])(
   "a replaced answer reaches evaluation tools, and comes back from a %s export for people alone",
   async (format) => {
     const { sessionId } = await regenerated();
