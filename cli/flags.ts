@@ -43,8 +43,8 @@ export function pastTime(text: string): string {
 
 /** NaN for anything else, such as 30 February, which `Date.parse` takes for a day in March. */
 function timeWithZone(text: string): number {
-  const day = /^(\d{4}-\d\d-\d\d)T[\d:.]+(Z|[+-]\d\d:\d\d)$/.exec(text)?.[1];
-  return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(text) : NaN;
+  const [, date = "", day] = /^(\d{4}-\d\d-(\d\d))T[\d:.]+(Z|[+-]\d\d:\d\d)$/.exec(text) ?? [];
+  return new Date(date).getUTCDate() === Number(day) ? Date.parse(text) : NaN;
 }
 
 /** An unset shell variable must not pass for a flag that was left out. */

@@ -10,5 +10,5 @@ export function voteOf(annotations: unknown): Vote | null {
 
 /** Releases before 2.0 took any JSON value. One that is not an object becomes the key `value`. */
 export function asAnnotations(value: unknown): object {
-  return JSON.stringify(value ?? {}).startsWith("{") ? ((value ?? {}) as object) : { value };
+  return JSON.stringify(value ?? {}).startsWith("{") ? (value ?? {}) : { value };
 }

@@ -10,6 +10,8 @@ const SHOWN_LENGTH = 120;
 
 /** A UUID, or a part of one: the end of a turn's id, or a nonce. */
 const RANDOM = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=\d{13}-\d{5}-)[0-9a-f]{8}|"[0-9a-f]{12}"/g;
+/** A new session's key in the list of sessions, which follows from the millisecond of its start. */
+const LIST_KEY = /^"S\d"$/;
 /** ISO 8601, or epoch milliseconds or seconds. */
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z|(?<!\d)(?:\d{13}|\d{10})(?!\d)/g;
 
@@ -20,7 +22,9 @@ function millisecondsOf(time: string): number {
 
 function isSameLeaf(local: unknown, remote: unknown): boolean {
   const [ours = "", theirs = ""] = [local, remote].map((leaf) =>
-    JSON.stringify(leaf ?? null).replace(RANDOM, "id"),
+    JSON.stringify(leaf ?? null)
+      .replace(RANDOM, "id")
+      .replace(LIST_KEY, "key"),
   );
   const shapeOf = (text: string): string => text.replace(TIME, (time) => "0".repeat(time.length));
   if (shapeOf(ours) !== shapeOf(theirs)) return false;
