@@ -76,7 +76,7 @@ test("the table of props has each of a clone's settings", () => {
   expect(settings.sort()).toEqual(CONFIG_KEYS.toSorted());
 });
 
-const METRICS = Object.entries(metrics).flatMap(([constant, name]) =>
+const METRICS = Object.entries({ ...metrics, ...metrics.TOKEN_METRICS }).flatMap(([constant, name]) =>
   typeof name === "string" && !/_(NAMESPACE|DIMENSION)$/.test(constant) ? [name] : [],
 );
 
