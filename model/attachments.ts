@@ -16,7 +16,10 @@ export const MAX_URLS_AT_ONCE = 100;
 export const STAGED_FOLDER = "staged/";
 export const KEPT_FOLDER = "kept/";
 
-/** What is served under its own type. No browser runs these, whatever their bytes are. */
+/**
+ * The only types that a download keeps in its Content-Type. No browser runs these as code, whatever
+ * their bytes are.
+ */
 export const IMAGE_TYPES: readonly string[] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 export const UNKNOWN_TYPE = "application/octet-stream";
 
@@ -32,7 +35,7 @@ export interface StoredAttachment {
   readonly notKept?: NotKept;
 }
 
-/** With its keys in one order, since the digest of a gzipped turn depends on it. */
+/** Writes the keys in a fixed order, since the digest of a gzipped turn depends on the order. */
 export function toStoredAttachment(file: AttachmentInput): StoredAttachment {
   return givenOnly({
     id: file.id,

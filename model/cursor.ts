@@ -1,5 +1,10 @@
-// The cursor of `updates`. A position alone would miss a late turn, which lands behind it. So a cursor also holds
-// a count, and each turn that META has counted since must turn up, after the position or by looking back.
+// The cursor of `updates`, which a follower, such as a customer's browser, sends back to get what
+// is new.
+//
+// A position alone is not enough. A turn that was queued in an outage keeps its own time, so it is
+// stored behind turns that the follower has already read. So the cursor also holds META's turn
+// count: if the count has risen by three and only two turns lie ahead, the resolver looks back for
+// the third.
 
 import { digits } from "./digits.js";
 import type { MetaItem } from "./items.js";
@@ -8,25 +13,31 @@ import { countOf, lowestLike, sortsAfter, tailOf, TURN_ID_PATTERN } from "./turn
 export interface Cursor {
   /** When the session started, or was last cleared or rewound. Each of those counts its turns afresh. */
   readonly epoch: number;
-  /** Of the turns that META had counted at this count, the follower has every one up to `turnId`. */
+  /** META's turn count when the follower was last known to have missed nothing. */
   readonly count: number;
   /** The last turn that was read, or "" for none. */
   readonly turnId: string;
-  /** How many turns that were counted after `count` the pages so far have held. Zero once there is no more. */
+  /**
+   * While `more` is true: how many of the turns counted since `count` the earlier pages held.
+   * Otherwise zero.
+   */
   readonly found: number;
-  /** META's `edits`. */
+  /** META's `edits` at the last call. A higher one means that a stored turn has changed. */
   readonly edits: number;
 }
 
 /** Where a call reads from. */
 export interface Reading {
   readonly from: Cursor;
-  /** Set if that is behind the follower, who must then forget the turns after this id. */
+  /**
+   * Set if the call goes back over turns that the follower has. The follower must drop its turns
+   * after this id.
+   */
   readonly replacesAfter: string | undefined;
 }
 
 const POSITION = `[0-9]{1,13}_[0-9]{1,5}_(${TURN_ID_PATTERN})?`;
-/** Version 1 ends at the position. */
+/** A version 1 cursor has no `found` and no `edits`. */
 export const CURSOR_PATTERN = `v1_${POSITION}|v2_${POSITION}_[0-9]{1,5}_[0-9]{1,9}`;
 
 const BEFORE_EVERY_ID = "0";
@@ -47,7 +58,10 @@ export function parseCursor(text: string): Cursor {
   };
 }
 
-/** A reading from the first turn meets every turn that has been counted so far. */
+/**
+ * A cursor before the first turn. Reading from there misses nothing, so it starts at META's current
+ * count.
+ */
 function startOf(meta: MetaItem): Cursor {
   const epoch = meta.rewinds?.[0]?.at ?? meta.generation;
   return { epoch, count: meta.turn_count, turnId: "", found: 0, edits: meta.edits ?? 0 };
@@ -75,7 +89,10 @@ export function readingAfter(after: Cursor | undefined, meta: MetaItem): Reading
     : { from, replacesAfter: undefined };
 }
 
-/** The turns that META has counted since a cursor's count. It lists the last few of them, by their ids' tails. */
+/**
+ * The turns that META has counted since a cursor was made: how many, and the id tails of those
+ * still in `recent`.
+ */
 interface Arrivals {
   readonly total: number;
   readonly tails: string[];
@@ -86,7 +103,10 @@ function arrivalsSince(from: Cursor, meta: MetaItem): Arrivals {
   return { total, tails: total > 0 ? [...meta.recent].slice(-total) : [] };
 }
 
-/** Which of `turnIds` are among them. One that META no longer lists is known by the count in its id. */
+/**
+ * Which of `turnIds` were counted after the cursor was made. A recent one is known by its tail in
+ * META's `recent`, and an older one by the turn count inside its id.
+ */
 function arrivalsAmong(turnIds: string[], from: Cursor, meta: MetaItem): string[] {
   const tails = arrivalsSince(from, meta).tails;
   const firstListed = meta.turn_count - tails.length;
@@ -95,7 +115,11 @@ function arrivalsAmong(turnIds: string[], from: Cursor, meta: MetaItem): string[
   );
 }
 
-/** A turn whose append died uncounted passes for an unlisted one, so those never make up for one that is listed. */
+/**
+ * How many of the arrivals are in `turnIds`. A turn that was stored but never counted, because its
+ * append died, can look like an older arrival. So the older ones are capped, and cannot hide that a
+ * recent one is missing.
+ */
 function countArrivals(turnIds: string[], from: Cursor, meta: MetaItem): number {
   const arrivals = arrivalsSince(from, meta);
   const among = arrivalsAmong(turnIds, from, meta);
@@ -104,8 +128,9 @@ function countArrivals(turnIds: string[], from: Cursor, meta: MetaItem): number 
 }
 
 /**
- * The cursor after reading `turnIds`, or undefined if a late turn may lie behind it. `meta` was read before
- * the turns, and a turn is stored before it is counted, so every turn that it counts was there to be read.
+ * The cursor after reading `turnIds`, or undefined if a counted turn is missing and may lie behind
+ * the cursor. A turn is stored before it is counted, and `meta` was read first, so every counted
+ * turn is in the table.
  */
 export function advance(from: Cursor, meta: MetaItem, turnIds: string[], more: boolean): Cursor | undefined {
   const turnId = turnIds[turnIds.length - 1] ?? from.turnId;
@@ -116,8 +141,9 @@ export function advance(from: Cursor, meta: MetaItem, turnIds: string[], more: b
 }
 
 /**
- * After `advance` has found turns missing from `ahead`: a reading from the earliest of them, if they are all in
- * `behind`, the ids up to the cursor's position, newest first.
+ * Where to read again from, once `advance` has found turns missing: the earliest missing turn.
+ * Undefined unless `behind` holds all of them. `ahead` are the ids read after the cursor, and
+ * `behind` those up to it, newest first.
  */
 export function stepBack(
   from: Cursor,

@@ -5,9 +5,9 @@ import { ANOTHER_CUSTOMERS_SESSION, type Failure, SESSION_EXPIRED } from "./erro
 import type { MetaItem } from "./items.js";
 
 export const TOKEN_SECONDS = 3600;
-/** It holds the format's version. */
+/** The digit is the format's version. */
 export const TOKEN_PREFIX = "mmc1_";
-/** AppSync refuses anything else without calling the authorizer. */
+/** AppSync refuses a token that does not match, without calling the authorizer. */
 export const TOKEN_PATTERN = `^${TOKEN_PREFIX}[A-Za-z0-9_.-]+$`;
 
 /** How many `publishChange` fields share a request. */
@@ -33,7 +33,10 @@ export function scopeOf(meta: MetaItem): TokenScope {
   return { sessionId: meta.session_id, createdAt: meta.created_at, isGuest: !meta.customer_id };
 }
 
-/** Asked before the session is read, so that a token learns nothing of another, not even whether it exists. */
+/**
+ * Checked before the session is read, so that a token cannot even find out whether another session
+ * exists.
+ */
 export function whyTokenIsRefused(claims: TokenClaims, sessionId: string, now: number): Failure | undefined {
   if (claims.expiresAt <= now)
     return { type: "Unauthorized", message: "The token has expired. Get a new one." };

@@ -1,4 +1,5 @@
-// The one rule for what a customer may see. `updates`, a token's `attachmentUrls` and `loadUIMessages` all ask it.
+// The one rule for what a customer may see, shared by `updates`, a token's `attachmentUrls` and
+// `loadUIMessages`.
 
 import type { Role } from "./api.js";
 import type { Optional } from "./values.js";

@@ -18,7 +18,7 @@ export function nameAt(name: string, position: number): string {
   return position === 0 ? name : `${name}_${digits(position)}`;
 }
 
-/** One request for `first` and then `others`, which must be of its kind. */
+/** One request that calls `first` and then `others`. They must be all queries or all mutations. */
 export function documentOf(first: FieldName, ...others: FieldName[]): string {
   const declared: string[] = [];
   const calls = [first].concat(others).map((field, position) => {

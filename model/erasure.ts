@@ -1,4 +1,5 @@
-// The items of the erasure table. A partition is one subject's: its key is a keyed hash of the id.
+// The items of the erasure table. Each subject (a customer or a session) has a partition, keyed by
+// a keyed hash of its id.
 
 import type { ErasureStatus } from "./api.js";
 import { digits } from "./digits.js";
@@ -9,7 +10,7 @@ export const ERASURE_VERSION = 1;
 export const ERASURE_RETENTION_DAYS = 730;
 
 export const RECORD_PREFIX = "ERASURE#";
-/** Stored keys start with this, so it cannot change. */
+/** Starts a checkpoint's sort key. Stored items have this prefix, so it cannot be renamed. */
 export const CHECKPOINT_PREFIX = "NOTE#";
 
 export const HASH_WIDTH = 40;
@@ -31,12 +32,19 @@ export interface ErasureRecord extends Item {
   readonly items_erased: number;
   readonly requested_by: string;
   readonly requested_at: number;
-  /** A sweep found nothing new. The counts are final, and only the checkpoints are left to drop. */
+  /**
+   * The last pass found nothing new. The counts are final, and only the checkpoints are left to
+   * delete.
+   */
   readonly verified?: boolean;
   readonly completed_at?: number;
 }
 
-/** How far an erasure has got with one session, which the index forgets once it is marked. */
+/**
+ * How far an erasure has got with one session. "Marking" a session replaces its META with a
+ * tombstone. That takes the session out of the customer index, so from then on only this item leads
+ * to it.
+ */
 export interface ErasureCheckpoint extends Item {
   readonly session_id: string;
   /** Tells the session from a later one with its id. Absent if the id named no session. */
@@ -46,7 +54,10 @@ export interface ErasureCheckpoint extends Item {
   /** The sort key of the last item in `item_count`. */
   readonly counted_through: string;
   readonly emptied?: boolean;
-  /** Emptied again, after every write that was in flight at the mark had ended. */
+  /**
+   * Emptied a second time, late enough that every write that was in flight at `marked_at` had
+   * ended.
+   */
   readonly verified?: boolean;
 }
 

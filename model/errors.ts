@@ -41,7 +41,7 @@ export interface Failure {
   readonly type: ErrorType;
   readonly message: string;
   readonly reason?: Reason;
-  /** Reaches the caller whole, in `errorInfo`. Never put text in it. */
+  /** Sent to the caller as it is, in `errorInfo`. Never put message text in it. */
   readonly info?: object;
 }
 

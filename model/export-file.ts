@@ -9,7 +9,10 @@ export const EXPORT_FORMAT = "manga-memory-export";
 /** Version 1 had no files, and is still read. */
 export const EXPORT_VERSION = 2;
 
-/** The largest file takes this many lines, each base64 by itself and well within what an import reads. */
+/**
+ * A file is split over at most this many lines. Each line is valid base64 alone, and short enough
+ * for an import to read.
+ */
 const PARTS = [0, 1, 2, 3, 4, 5, 6, 7];
 const BASE64_PER_LINE = Math.ceil(MAX_FILE_BYTES / 3 / PARTS.length) * 4;
 
@@ -39,7 +42,10 @@ export function sessionLine(item: ExportItem, previous?: SessionLine, next?: Exp
   };
 }
 
-/** A file's bytes. They come once for each session, before the first line that names the file. */
+/**
+ * The lines that hold a file's bytes. An export has them once for each session, before the first
+ * line that names the file.
+ */
 export function fileLines(id: string, base64: string): object[] {
   return PARTS.filter((part) => part * BASE64_PER_LINE < base64.length).map((part) => ({
     format: EXPORT_FORMAT,
@@ -64,7 +70,7 @@ export function withFilesExported(turn: Turn, exported: readonly string[]): Turn
   return { ...turn, attachments };
 }
 
-/** Tells a whole file from one that was cut short. */
+/** The last line of an export, by which an import can tell that the file was not cut short. */
 export function endLine(lines: number): object {
   return { format: EXPORT_FORMAT, version: EXPORT_VERSION, end: { lines } };
 }

@@ -1,5 +1,7 @@
-// One answer at a time. The message that was begun last has the floor, and only its answer may say
-// anything new or start a tool. The resolvers apply these rules to META, before and after they count a turn.
+// One answer at a time. When a customer sends two messages in quick succession, two handlers answer
+// at once. The message whose exchange began last "has the floor": only its answer may say anything
+// new or call a tool, and the other answer is "overtaken". The resolvers apply these rules to META,
+// before and after they count a turn.
 
 import { isFinal } from "./final-reply.js";
 import type { MetaItem, TurnItem, TurnLabels } from "./items.js";
@@ -7,7 +9,7 @@ import type { Optional } from "./values.js";
 
 export type FloorState = Pick<MetaItem, "floor" | "unbegun" | "message_at">;
 
-/** What a turn's sender says about it, beyond what is stored. */
+/** The flags of an append that bear on the floor. They are not stored. */
 export interface Standing {
   readonly takesFloor: boolean;
   readonly evenIfOvertaken: boolean;
@@ -20,31 +22,41 @@ export type SentTurn = Standing &
   TurnLabels &
   Pick<TurnItem, "response_id" | "content" | "tool_calls" | "attachments">;
 
-/** What the API adds to a turn that it stores only for the record. */
+/** The labels that the API puts on a turn that it keeps only for the record. */
 export type Marks = Pick<TurnLabels, "superseded" | "withheld">;
 
-/** A session with no floor yet, or a turn that names no message, has nothing to lose. */
+/**
+ * Whether another message has the floor. False if none has it yet, or if the turn answers no
+ * message.
+ */
 export function hasLostFloor(floor: Optional<string>, messageId: Optional<string>): boolean {
   return !!floor && !!messageId && floor !== messageId;
 }
 
-/** Its sender runs a tool as soon as it is stored. */
+/** Whether the sender will run a tool as soon as this turn is stored. */
 export function startsWork(turn: SentTurn): boolean {
   return (turn.tool_calls ?? []).length > 0 || !!turn.approval;
 }
 
-/** A result is never overtaken: the tool has run, and the next prompt must say so. */
+/** A tool's result is never overtaken: the tool has run, and the next prompt must say so. */
 export function isOvertaken(session: FloorState, turn: SentTurn): boolean {
   const needsFloor = (turn.role === "ASSISTANT" || !!turn.approval) && !turn.evenIfOvertaken;
   return needsFloor && !turn.superseded && hasLostFloor(session.floor, turn.reply_to);
 }
 
-/** A call that is overtaken after it got in must not run, so no prompt may hold it and nobody may wait for it. */
+/**
+ * Whether a tool call must be marked `superseded`, because its message has lost the floor. The tool
+ * will not run, so no prompt may show the call and no handler may wait for its result.
+ */
 export function mustSetAside(session: FloorState, turn: SentTurn): boolean {
   return startsWork(turn) && isOvertaken(session, turn);
 }
 
-/** Text that would have been refused on its own. A final reply that got in stands. */
+/**
+ * Whether the bot's text is stored but kept from the customer: an agent has claimed the session or
+ * the answer was overtaken, and the turn got in only by an `evenIf…` flag or beside a tool call.
+ * Text that the customer has already seen is never withheld.
+ */
 function mustWithhold(session: FloorState & Pick<MetaItem, "handoff">, turn: SentTurn): boolean {
   if (turn.role !== "ASSISTANT" || turn.shown || !(turn.content || turn.attachments)) return false;
   const isClaimed = session.handoff?.status === "CLAIMED";
@@ -77,7 +89,10 @@ export function changeOfFloor(session: FloorState, turn: SentTurn, time: number)
   return { set: {}, remove: endsAnswer && answersUnbegun ? ["unbegun"] : [] };
 }
 
-/** A message that was counted without the floor, as a replayed one is, takes it once when it is begun. */
+/**
+ * A message that was stored without taking the floor, as one from the write-behind queue is, takes
+ * the floor when a handler later begins its exchange. That happens only once.
+ */
 export function takesFloorLate(session: FloorState, turn: SentTurn): boolean {
   return turn.takesFloor && session.unbegun === turn.response_id;
 }

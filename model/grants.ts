@@ -3,8 +3,9 @@
 import type { IamField } from "./operations.js";
 
 /**
- * `replay` empties the write-behind queue, `schedule` closes overdue handoffs, and `stream` signals changes.
- * `exchange` serves `beginExchange` and `saveReply`. It may call neither, so it can never call itself.
+ * Besides the two public grants, the stack's own functions: `replay` empties the write-behind
+ * queue, `schedule` closes overdue handoffs, and `stream` signals changes. `exchange` serves
+ * `beginExchange` and `saveReply`, and may call neither, so it can never call itself.
  */
 export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule" | "stream" | "exchange";
 

@@ -4,7 +4,7 @@ export interface Groups {
   readonly supervisors: string;
 }
 
-/** As schema.graphql has them. The construct's `groups` gives others. */
+/** The names that schema.graphql uses. The construct's `groups` prop replaces them. */
 export const DEFAULT_GROUPS: Groups = { agents: "agents", supervisors: "supervisors" };
 
 export type StaffRole = "agent" | "supervisor";

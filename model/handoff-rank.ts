@@ -12,7 +12,10 @@ export function closedRankPrefix(time: number): string {
   return `0_${sortableTime(LAST_TIME - time)}_`;
 }
 
-/** A handoff's place in line: by priority, then by age. The id makes it unique, and so a page token. */
+/**
+ * A handoff's sort key in the index. Open ones sort by priority and then by age, and closed ones
+ * newest first. The id makes a rank unique, so it also serves as a page token.
+ */
 export function rankOf(handoff: HandoffState): string {
   // Release 1.0 did not note when a handoff closed.
   const closedAt = handoff.closed_at ?? handoff.claimed_at ?? handoff.requested_at;

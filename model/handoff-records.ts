@@ -6,7 +6,10 @@ import { handoffKey } from "./keys.js";
 import { itemTtl } from "./session.js";
 import { givenOnly } from "./values.js";
 
-/** The record of META's handoff, if that is closed. It may not be stored yet: releases before 2.0 kept none. */
+/**
+ * The record for META's handoff, if that is closed. The table may not hold it yet, since releases
+ * before 2.0 wrote no records.
+ */
 export function latestRecordOf(meta: MetaItem): HandoffRecord | undefined {
   const handoff = meta.handoff;
   if (handoff?.status !== "CLOSED") return undefined;
@@ -21,7 +24,10 @@ export function latestRecordOf(meta: MetaItem): HandoffRecord | undefined {
   };
 }
 
-/** The agent or supervisor who closed it. An orchestrator's id is an ARN, and the schedule has none. */
+/**
+ * The agent or supervisor who closed the handoff. Undefined if an orchestrator did (its id is an
+ * ARN), or the schedule.
+ */
 export function closerIdOf(handoff: HandoffState): string | undefined {
   const id = handoff.status === "CLOSED" ? handoff.released_by : undefined;
   return id && !id.startsWith("arn:") ? id : undefined;
@@ -32,7 +38,10 @@ export function closerNameOf(handoff: HandoffState): string | undefined {
   return id && id === handoff.agent_id ? handoff.agent_name : handoff.closer_name;
 }
 
-/** Not once the conversation that it was part of has been cleared. */
+/**
+ * Whether to ask the customer for a rating: a person closed the handoff, it is unrated, and the
+ * session has not been cleared since.
+ */
 export function asksForRating(meta: MetaItem): boolean {
   const handoff = meta.handoff;
   if (!handoff || !closerIdOf(handoff) || handoff.rating) return false;

@@ -16,7 +16,7 @@ function earlierHandledMsOf(handoff: HandoffState): number | undefined {
   return (handoff.claimed_at ?? handoff.requeued_at ?? firstClaim) - firstClaim;
 }
 
-/** All of its time with any agent, until `now`. Undefined if nobody has held it. */
+/** A handoff's total time with agents, until `now`. Undefined if nobody has held it. */
 export function handledMsOf(handoff: HandoffState, now: number): number | undefined {
   const earlier = earlierHandledMsOf(handoff);
   return handoff.claimed_at ? (earlier ?? 0) + Math.max(0, now - handoff.claimed_at) : earlier;
@@ -26,7 +26,7 @@ function toSeconds(ms: number | undefined): number | undefined {
   return isGiven(ms) ? Math.max(0, Math.round(ms / 1000)) : undefined;
 }
 
-/** All of its time in line. Undefined while it is there. */
+/** A handoff's total time in the queue. Undefined while it is still waiting. */
 export function waitSecondsOf(handoff: HandoffState): number | undefined {
   const end = handoff.claimed_at ?? handoff.closed_at;
   return end ? toSeconds(end - handoff.requested_at - (earlierHandledMsOf(handoff) ?? 0)) : undefined;
@@ -45,15 +45,20 @@ export function idleMsOf(session: Pick<MetaItem, "replied_at">, handoff: Handoff
   return now - Math.max(handoff.claimed_at ?? 0, session.replied_at ?? 0);
 }
 
-/** What the schedule knows besides the session. */
+/**
+ * What the one-minute schedule needs, besides the session, to tell whether a handoff is overdue.
+ */
 export interface Watch {
-  /** 0 is none. */
+  /** How long a handoff may wait in the queue. 0 is no limit. */
   readonly timeoutSeconds: number;
   /** Whether the claim's holder still sends heartbeats. */
   readonly isHolderPresent?: boolean;
 }
 
-/** How the schedule must release an open handoff now, if it must. */
+/**
+ * The outcome with which the schedule must release an open handoff now. Undefined if the handoff is
+ * not overdue.
+ */
 export function overdueAs(
   session: Pick<MetaItem, "ttl" | "replied_at">,
   handoff: HandoffState,

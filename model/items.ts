@@ -1,4 +1,5 @@
-// The items of the sessions table. Times are epoch milliseconds, except `ttl`, which is in seconds.
+// The items of the sessions table. Each session has one META item, which holds its state, beside
+// its turns and summaries. Times are epoch milliseconds, except `ttl`, which is in seconds.
 
 import type { FlagReason, HandoffOutcome, HandoffStatus, Role, Tier, ToolCall } from "./api.js";
 import type { StoredAttachment } from "./attachments.js";
@@ -14,7 +15,10 @@ export interface Key {
 export interface Item extends Key {
   /** The format's version. */
   readonly v: number;
-  /** When DynamoDB may delete it. META's is the session's expiry, and `itemTtl` gives the others'. */
+  /**
+   * When DynamoDB may delete the item. On META this is the session's expiry. Other items take
+   * theirs from `itemTtl`.
+   */
   readonly ttl: number;
 }
 
@@ -27,43 +31,63 @@ export interface MetaItem extends Item {
   readonly created_at: number;
   readonly updated_at: number;
   readonly cleared_at?: number;
-  /** When a guest signed in. A guest's turn from before then is still taken. */
+  /**
+   * When a guest signed in. A turn sent `asGuest` is still accepted if it dates from before then.
+   */
   readonly signed_in_at?: number;
   /** The date of the newest turn, which for an imported session is before `updated_at`. */
   readonly last_turn_at?: number;
   readonly turn_count: number;
-  /** The response id of the message that has the floor. */
+  /** The response id of the message whose answer may go on. See floor.ts. */
   readonly floor?: string;
-  /** The response id of the newest message, if it was counted without the floor and has no final reply. */
+  /**
+   * The response id of the newest message, if it was stored without taking the floor and has no
+   * final reply yet.
+   */
   readonly unbegun?: string;
   /** The date of the newest message. */
   readonly message_at?: number;
-  /** It took the place of an expired session that had turns. */
+  /** This session took over the id of an expired one that had turns. */
   readonly restarted?: boolean;
-  /** The tails of the turn ids counted last, so that a retry is not counted again. */
+  /**
+   * The random tails of the last 16 turn ids that were counted, so that a retry is not counted
+   * again.
+   */
   readonly recent: readonly string[];
   /** JSON. */
   readonly page_context?: string;
-  /** A late turn from before then does not bring its page context back. */
+  /** When the page context was redacted. A turn dated before then does not set it again. */
   readonly page_context_redacted_at?: number;
-  /** The state. Its keys and its values are each JSON. */
+  /** The session's state, key by key. Each key and each value is JSON text. */
   readonly state_entries?: Readonly<Record<string, string>>;
-  /** How many characters have ever been written to the state, which bounds its growth since it was read. */
+  /**
+   * How many characters have ever been written to the state. An update checks it to be sure that
+   * writers who came in between have not filled the state.
+   */
   readonly state_written?: number;
-  /** Read it with `removalsOf`: it counts blocks and rewinds too, so that a summariser can tell that it raced one. */
+  /**
+   * Counts blocks and rewinds as well as redactions, so read it with `removalsOf`. A summary run
+   * compares it before and after its work, to tell whether turns were removed meanwhile.
+   */
   readonly redactions?: number;
   /** How often a stored turn has changed in a way that a customer can see, so that `updates` gives it again. */
   readonly edits?: number;
   /** The id of the turn that changed last. */
   readonly last_edited?: string;
-  /** Present if the session's window is stable, as are the next two. */
+  /** Present if the session's window is stable, as are the next two. See stable-window.ts. */
   readonly stable_window?: HighMark;
-  /** How many turns the newest summary covers, and the tokens of those after it. Estimates, which each run corrects. */
+  /**
+   * How many turns the newest summary covers, and the tokens of the turns after it. Both are
+   * estimates, which each summary run corrects.
+   */
   readonly summarized_turns?: number;
   readonly window_tokens?: number;
   /** The last few, newest first. */
   readonly rewinds?: readonly RewindRecord[];
-  /** The time of the newest rewind that is no longer listed. A late turn from before then is refused. */
+  /**
+   * The time of the newest rewind that has dropped off `rewinds`. A turn dated before then is
+   * refused.
+   */
   readonly rewound_before?: number;
   readonly handoff?: HandoffState;
   /** When an agent last replied. Outside `handoff`, so that a reply does not write to its index. */
@@ -86,7 +110,10 @@ export interface Tombstone extends Item {
 
 export type StoredMeta = MetaItem | Tombstone;
 
-/** The two values between which a handoff moves META's `ttl`. */
+/**
+ * META's `ttl` is `usual_ttl` until a handoff opens, and can then be extended as far as
+ * `latest_ttl`.
+ */
 export interface Grace {
   readonly usual_ttl: number;
   readonly latest_ttl: number;
@@ -101,13 +128,19 @@ export interface HighMark {
 }
 
 export interface RewindRecord {
-  /** The session's count of removals, with this one. */
+  /**
+   * The session's `removalsOf` just after this rewind. It orders the rewind among redactions,
+   * blocks and other rewinds.
+   */
   readonly serial: number;
   readonly from_turn_id: string;
-  /** That turn's response id, and how those of its replies start. */
+  /** The response id of the first removed turn, and the prefix of its replies' response ids. */
   readonly response_id: string;
   readonly reply_prefix: string;
-  /** That turn was not stored, so nothing is removed yet. If it comes out of a queue, `from_turn_id` moves back to it. */
+  /**
+   * The rewind named a message that was not stored, so nothing is removed yet. If the write-behind
+   * queue later delivers that message, `from_turn_id` moves back to the message's time.
+   */
   readonly awaits_turn?: boolean;
   readonly at: number;
 }
@@ -121,26 +154,29 @@ export interface HandoffState {
   readonly reason?: string;
   readonly priority: number;
   readonly requested_at: number;
-  /** Where it was requested, or last claimed. Only that Region's schedule may close or requeue it. */
+  /**
+   * The Region where the handoff was requested, or last claimed. Only that Region's schedule may
+   * close or requeue it.
+   */
   readonly region?: string;
   readonly requeued_at?: number;
   /** Only release 1.1 wrote it. */
   readonly first_claimed_at?: number;
-  /** Its time with agents before the current claim or wait. */
+  /** Time spent with agents before the current claim or wait. */
   readonly handled_ms?: number;
-  /** While it waits again after a requeue. */
+  /** The agent who held the handoff before a requeue. Present only while it waits again. */
   readonly last_holder?: Person;
   readonly agent_id?: string;
   readonly agent_name?: string;
   readonly claimed_at?: number;
   readonly outcome?: HandoffOutcome;
   readonly released_by?: string;
-  /** The name that goes with `released_by`, if a supervisor closed it who did not hold it last. */
+  /** The name of `released_by`, if that is a supervisor who was not the last holder. */
   readonly closer_name?: string;
   readonly transferred_by?: Person;
   readonly closed_at?: number;
   readonly rating?: number;
-  /** Message text. Only the record has it, never META. */
+  /** Counts as message text, so it is stored only on the `HandoffRecord`, never on META. */
   readonly rating_comment?: string;
   /** How the session's last few handoffs before this one ended, oldest first. */
   readonly earlier?: readonly HandoffEnd[];
@@ -178,7 +214,10 @@ export interface StoredFlag {
   readonly reason: FlagReason;
   readonly turn_id?: string;
   readonly handoff_id?: string;
-  /** Names a guardrail's stop, which blocks several turns. */
+  /**
+   * Identifies the exchange that a guardrail stopped, so that its several blocked turns raise one
+   * flag.
+   */
   readonly exchange?: string;
   readonly at: number;
 }
@@ -193,12 +232,15 @@ export interface FlagsItem extends Item {
   readonly reviewed_through?: number;
   readonly reviewed_by?: string;
   readonly reviewed_at?: number;
-  /** The keys of the sessions index. The time is the session's, and `listed` is absent unless a flag awaits review. */
+  /**
+   * With `created_at`, which is the session's start, the key of the sessions index. Absent unless a
+   * flag awaits review.
+   */
   readonly listed?: string;
   readonly created_at: number;
 }
 
-/** An agent's last heartbeat. All of them share one partition, which is no session's. */
+/** An agent's last heartbeat. All agents share the partition PRESENCE. */
 export interface PresenceItem extends Item {
   readonly agent_id: string;
   readonly agent_name: string;
@@ -223,7 +265,10 @@ export interface DedupItem extends Item {
   readonly base?: number;
   /** A rewind has removed the turn, and its response id stays refused. */
   readonly rewound?: boolean;
-  /** A rewind has freed the id of a redacted message, which may be used again only without text. */
+  /**
+   * The id named a redacted message that a rewind then removed. The id may be used again, but only
+   * without text.
+   */
   readonly redacted?: boolean;
 }
 
@@ -269,20 +314,38 @@ export interface Packed {
 export interface TurnItem extends Item, TurnLabels, TurnBody, Partial<Packed> {
   readonly response_id: string;
   readonly redacted?: boolean;
-  /** The session's count of removals, with this turn's redaction or block. A summary made under a lower one may quote it. */
+  /**
+   * The session's `removalsOf` just after this turn was redacted or blocked. A summary with a lower
+   * count may still quote the turn.
+   */
   readonly redaction?: number;
-  /** It is being blocked, and has no `redaction` yet. */
+  /** A block has begun, but has not yet written `redaction`. */
   readonly blocking?: boolean;
-  /** By the redaction of an earlier turn. */
+  /**
+   * The model's reasoning was removed from `native`, because it could quote an earlier turn that
+   * was redacted.
+   */
   readonly reasoning_dropped?: boolean;
-  /** The serial of the session's newest rewind before the turn's time. Only a later one can remove it. */
+  /**
+   * The serial of the last rewind before this turn's time. Only a rewind with a higher serial can
+   * remove the turn.
+   */
   readonly after_rewind?: number;
-  /** JSON. Message text like the body, but it changes, so it is never gzipped with it. */
+  /**
+   * JSON. Counts as message text, but changes after the turn is stored, so it is never gzipped with
+   * the body.
+   */
   readonly annotations?: string;
-  /** The body's size as JSON, and its share of a prompt: known without unpacking it. */
+  /**
+   * The body's size as JSON, and its estimated tokens in a prompt. Stored so that a window can be
+   * cut without unpacking.
+   */
   readonly bytes: number;
   readonly tokens: number;
-  /** Tells the attempt that created the turn from those that found it there. */
+  /**
+   * Random for each attempt at an append. An attempt that reads back its own nonce is the one that
+   * created the turn.
+   */
   readonly nonce: string;
 }
 
@@ -293,15 +356,23 @@ export interface SummaryItem extends Item, Partial<Packed> {
   readonly turn_count: number;
   readonly created_at: number;
   readonly source: "excerpts" | "model" | "caller";
-  /** Names the caller's summary that this one is, or builds on. A later one sorts higher; "" is none. */
+  /**
+   * Identifies the `putSummary` text that this summary is, or builds on. A later one sorts higher,
+   * and "" means none.
+   */
   readonly basis: string;
-  /** The content of the turns that it covers, which sets the budget for excerpts. */
+  /** The size of the covered turns' content, which sets how long an excerpt summary may be. */
   readonly covered_bytes: number;
-  /** How many turns META counted that a rebuild did not find, so that the next run does not look again. */
+  /**
+   * How many turns META had counted that a rebuild could not find. The next run does not search for
+   * those again.
+   */
   readonly shortfall: number;
-  /** The session's count of removals when it was written. */
+  /** The session's `removalsOf` when this summary was written. */
   readonly redactions: number;
-  /** Written for a stable window, which then starts right after it. */
+  /**
+   * Written while the session's window was stable, so the window starts right after this summary.
+   */
   readonly is_step?: true;
 }
 

@@ -10,8 +10,9 @@ export const SESSION_PREFIX = "SESSION#";
 export const META = "META";
 
 /**
- * How each kind's sort key starts, in key order. Nothing may sort between META and the summaries, where a
- * context reads exactly two items. Every other key goes on with a generation, which the purge relies on.
+ * How each kind's sort key starts, in key order. Nothing may sort between META and the summaries,
+ * because a context reads those two with one query of limit 2. In every key but META's a generation
+ * comes next, which the purge relies on.
  */
 export const KEY_PREFIXES: Readonly<Record<ItemKind, string>> = {
   note: "AGENT_NOTE#",
@@ -54,7 +55,10 @@ export function notePrefix(generation: number): string {
   return `${KEY_PREFIXES.note}${sortableTime(generation)}#`;
 }
 
-/** The letters before the caller's id keep every note below `END`, whatever its id starts with. */
+/**
+ * The `id#` keeps every note's key below `END`, even if the caller's id starts with a character
+ * that sorts after it.
+ */
 export function noteKey(sessionId: string, generation: number, noteId: string): Key {
   return { pk: partitionKey(sessionId), sk: `${notePrefix(generation)}id#${noteId}` };
 }
@@ -114,7 +118,7 @@ export function summaryKey(sessionId: string, generation: number, throughTurnId:
   return { pk: partitionKey(sessionId), sk: `${summaryPrefix(generation)}${countingDown(throughTurnId)}` };
 }
 
-/** Of any item but META. */
+/** The generation in an item's sort key. META's key has none. */
 export function generationOf(item: Key): number {
   const digits = item.sk.split("#")[1] ?? "";
   return +(isOfKind(item, "summary") ? countingDown(digits) : digits);

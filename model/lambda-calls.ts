@@ -46,13 +46,16 @@ export interface LambdaReply<Output> {
 /** `sessionId` only tags the span. */
 export type GzipActions = {
   pack: { input: { sessionId: string; body: TurnBody }; output: Packed };
-  /** Gives the attributes that each entry replaced, and none for an empty entry. */
+  /** For each entry of `packed`, the attributes inside it. An empty entry gives an empty object. */
   unpack: { input: { sessionId: string; packed: string[] }; output: object[] };
 };
 
 /** Summaries come back unpacked. */
 export type SummaryActions = {
-  /** Follows an append. `due` moves the summary on, and `lateTurnId` may lie behind it. */
+  /**
+   * Sent after an append. `due` asks for a newer summary. `lateTurnId` names a turn that arrived
+   * out of order, which the current summary may have missed.
+   */
   roll: { input: { sessionId: string; due: boolean; lateTurnId?: string }; output: null };
   /** Gives the newest summary, or null if there is none. With `ifDue`, a stable window steps only at its high mark. */
   summarize: { input: { sessionId: string; ifDue?: boolean }; output: SummaryItem | null };
@@ -116,7 +119,10 @@ export interface ClosedPage {
 
 export type PrivacyActions = {
   closedHandoffs: { input: ClosedQuery; output: ClosedPage };
-  /** Here and in the next, `meta` is the session that the caller was admitted to, and `sessionId` only tags the span. */
+  /**
+   * Here and in `redactRecords`, the resolver has checked the caller's access to `meta`.
+   * `sessionId` only tags the span.
+   */
   rateHandoff: {
     input: { sessionId: string; meta: MetaItem; handoffId: string; rating: number; comment: string };
     output: HandoffState;
@@ -131,12 +137,15 @@ export type PrivacyActions = {
     output: { meta: MetaItem; turn: TurnItem };
   };
   clear: { input: { sessionId: string }; output: MetaItem };
-  /** For an expired session whose id is being started again. */
+  /** Deletes the items of an expired session whose id a new session is taking. */
   purgeReplaced: { input: { sessionId: string }; output: null };
   redact: { input: { sessionId: string; turnId: string }; output: Removed & { turn: TurnItem } };
   block: { input: { sessionId: string; responseIds: string[] }; output: Removed };
   rewind: { input: { sessionId: string } & RewindPoint; output: Removed };
-  /** For an append of a blocked turn, or whose response id names a turn that differs or that a rewind has removed. */
+  /**
+   * Finishes an append that a resolver cannot: the turn is blocked, or its response id names a
+   * different turn or one that a rewind has removed.
+   */
   reconcileTurn: {
     input: {
       sessionId: string;
@@ -161,9 +170,12 @@ export type PrivacyActions = {
 export type HandoffActions = {
   /** From the one-minute schedule. */
   closeOverdue: { input: object; output: null };
-  /** Follows a heartbeat by which an agent came or went. */
+  /** Sent after a heartbeat that changed whether an agent is available. */
   countAgents: { input: object; output: null };
-  /** Follows a move, since a resolver can neither publish a metric nor log at the API's level. */
+  /**
+   * Sent after a handoff changes, to update the lobby and to write the metrics and the log line
+   * that a resolver cannot.
+   */
   record: {
     input: {
       sessionId: string;
@@ -183,7 +195,7 @@ export interface StoreRequest {
   readonly customerId?: string;
   readonly asGuest?: boolean;
   readonly begunAt?: number;
-  /** If the caller is a person. */
+  /** Set if the caller is an agent or a supervisor. */
   readonly agentId?: string;
 }
 

@@ -15,19 +15,24 @@ export const MIN_RATING = 1;
 export const MAX_RATING = 5;
 export const MAX_COMMENT_LENGTH = 1000;
 export const MAX_NOTE_LENGTH = 2000;
-/** So many of the longest fit in one query's 1 MB. */
+/** This many notes of the greatest length fit in one query's 1 MB. */
 export const MAX_NOTES_PER_SESSION = 100;
 export const MAX_PRIORITY = 9;
 export const MAX_PAGE_SIZE = 100;
 export const MAX_ANNOTATIONS_LENGTH = 2048;
-/** From here on a session takes no new customer message. */
+/** A session with this many turns takes no new customer message. */
 export const MAX_TURNS_PER_SESSION = 10000;
-/** How many more turns it takes, so that the open answer or an agent can finish. */
+/**
+ * How many other turns a full session still takes, so that an open answer or an agent can finish.
+ */
 export const TURNS_TO_FINISH = 1000;
 export const MAX_GRAPHQL_INT = 2147483647;
 export const MAX_CLOCK_SKEW_MS = 300000;
 
-/** The turns in one reply, leaving room for a summary inside AppSync's 5 MB. */
+/**
+ * The most that the turns of one API response may hold. It leaves room for a summary inside
+ * AppSync's 5 MB.
+ */
 export const MAX_REPLY_BYTES = 3500000;
 
 export const DEFAULT_MAX_TURNS = 10;

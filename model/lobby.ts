@@ -1,5 +1,6 @@
-// The lobby is what every customer's poll needs to know of the queue and of the team: one item, small enough to
-// cost half a read unit. The handoffs function rewrites it after each change, and once a minute.
+// The lobby is one item that tells waiting customers their place in the queue and how many agents
+// are available. It is small enough that a poll reads it for half a unit. The handoffs function
+// rewrites it after each change, and once a minute.
 
 import type { Key, LobbyItem } from "./items.js";
 import type { Optional } from "./values.js";
@@ -8,22 +9,30 @@ export const LOBBY_KEY: Key = { pk: "LOBBY", sk: "LOBBY" };
 
 export const LAST_EXACT_POSITION = 100;
 
-/** The schedule has then missed two runs, and nobody can say that the figure still holds. */
+/** A figure this old has missed two scheduled rewrites, and is reported as unknown. */
 const STALE_MS = 180000;
 
-/** A rank's priority and time, and enough of its id to settle a tie. */
+/**
+ * The start of a rank (see handoff-rank.ts): its priority, its time, and enough of its id to settle
+ * a tie.
+ */
 const PLACE_LENGTH = 22;
 
 export function placeOf(rank: string): string {
   return rank.slice(0, PLACE_LENGTH);
 }
 
-/** A figure that was never written is that of a new stack, where nobody waits and nobody has signed in. */
+/**
+ * A figure that was never written is not stale: on a new stack, nobody is waiting and no agent has
+ * signed in.
+ */
 function isStale(writtenAt: number | undefined, now: number): boolean {
   return now - (writtenAt ?? now) > STALE_MS;
 }
 
-/** It does not need the customer's own place to be in the lobby yet. */
+/**
+ * A handoff's position in the queue, from 1. Works even if the lobby does not list the handoff yet.
+ */
 export function positionIn(lobby: Optional<LobbyItem>, rank: string, now: number): number | undefined {
   if (isStale(lobby?.places_at, now)) return undefined;
   const own = placeOf(rank);

@@ -6,20 +6,23 @@ export const METRIC_NAMESPACE = "MangaMemory";
 export const TABLE_DIMENSION = "table";
 
 export const SESSIONS_CREATED = "sessions_created";
-/** Each session once, when its META or tombstone leaves the table. */
+/** Counts a session once, when its META or tombstone leaves the table. */
 export const SESSIONS_EXPIRED = "sessions_expired";
 /** The time since an erasure was requested, from each sweep that does not complete it. */
 export const ERASURE_AGE_SECONDS = "erasure_age_seconds";
 /** For each summary asked of a model: 1 if excerpts stood in, and 0 if not. */
 export const SUMMARY_FALLBACK = "summary_fallback";
 
-/** Each time that a turn's vote becomes this. One that is changed or taken back stays counted. */
+/**
+ * Counts each time that a turn's vote becomes up, or down. A vote that is later changed or taken
+ * back stays counted.
+ */
 export const VOTES_UP = "votes_up";
 export const VOTES_DOWN = "votes_down";
 
-/** For each handoff as it closes: all of its time in line. */
+/** A handoff's total time in the queue, sent when it closes. */
 export const HANDOFF_WAIT_SECONDS = "handoff_wait_seconds";
-/** For each handoff as it closes: all of its time with agents, if any held it. */
+/** A handoff's total time with agents, sent when it closes if any agent held it. */
 export const HANDOFF_HANDLING_SECONDS = "handoff_handling_seconds";
 /** Each rating, from 1 to 5. */
 export const HANDOFF_RATING = "handoff_rating";

@@ -3,7 +3,10 @@ import { isExpired } from "./session.js";
 import type { Optional } from "./values.js";
 
 export const HEARTBEAT_MS = 30000;
-/** A browser runs a hidden tab's timers once a minute, and one lost heartbeat must not end its presence. */
+/**
+ * How long a heartbeat keeps an agent present. A browser runs a hidden tab's timers only once a
+ * minute, and one lost heartbeat must not make the agent absent.
+ */
 export const PRESENCE_SECONDS = 120;
 
 export const PRESENCE_PARTITION = "PRESENCE";

@@ -14,7 +14,10 @@ export const RECALL_TOOL_NAME = "recall_conversation";
 /** Encloses the tool's result. */
 export const RECALL_TAG = "recalled_turns";
 
-/** A stored result of the tool, which is a copy of other turns. Needs the turn unpacked. */
+/**
+ * Whether a turn is a result of the recall tool, and so holds copies of other turns. Needs the turn
+ * unpacked.
+ */
 export function isRecallResult(turn: TurnBody & TurnLabels): boolean {
   return turn.role === "TOOL" && (turn.content ?? "").indexOf(`<${RECALL_TAG}>`) >= 0;
 }

@@ -41,14 +41,18 @@ export function isOfExchange(rewind: RewindRecord, responseId: string): boolean 
 }
 
 /**
- * Whether a rewind has named a turn, or the message that it answers, since its exchange began. Time alone
- * cannot tell: a client that never heard that its message was stored dates it earlier than the table does.
+ * Whether a rewind since `begunAt` named this turn, or the message that it answers. The times that
+ * a rewind removed are not enough: a client that never heard that its message was stored dates the
+ * message earlier than the table does.
  */
 export function isExchangeRewound(meta: MetaItem, responseId: string, begunAt: number): boolean {
   return [...(meta.rewinds ?? [])].some((rewind) => begunAt <= rewind.at && isOfExchange(rewind, responseId));
 }
 
-/** The rewind that named this message while it was in a queue, and has yet to learn its time. */
+/**
+ * The rewind that named this message while the message was still in the write-behind queue. See
+ * `awaits_turn`.
+ */
 export function rewindAwaiting(meta: MetaItem, responseId: string, date: number): RewindRecord | undefined {
   return [...(meta.rewinds ?? [])].find(
     (rewind) => !!rewind.awaits_turn && rewind.response_id === responseId && date <= rewind.at,

@@ -1,5 +1,6 @@
-// The rules for a caller's input. The resolvers enforce them. So do the client, since in an outage nothing
-// else would refuse a turn before it is queued, and the importer, so that no record is left half written.
+// The rules for a caller's input. The resolvers enforce them. The client does too, since in an
+// outage it queues a turn that no resolver has checked. So does the importer, so that no record is
+// left half written.
 
 import type { AttachmentInput, FileInput, Role, UsageInput } from "./api.js";
 import {
@@ -30,7 +31,10 @@ import { jsonOf, type StateEntries, toPatch } from "./state.js";
 import { bodyOf, textOf, type TurnFields, turnFields } from "./turn-fields.js";
 import { isGiven, type Optional, toJson } from "./values.js";
 
-/** Cs is half of a surrogate pair, which UTF-8 cannot hold: two such ids could become one key. */
+/**
+ * `\p{Cs}` is half of a surrogate pair, which UTF-8 cannot hold: two ids with one could become the
+ * same key.
+ */
 export const ID_PATTERN = `[^\\p{Cc}\\p{Cs}]{1,${digits(MAX_ID_LENGTH)}}`;
 
 /** A rule as applied to one value. */
@@ -39,7 +43,10 @@ export interface Rule {
   /** Follows the field's name in an error. */
   readonly demand: string;
   readonly holds: boolean;
-  /** Must also match `ID_PATTERN`. That is left to the enforcer: APPSYNC_JS and Node match in different ways. */
+  /**
+   * An id that must also match `ID_PATTERN`. Whoever enforces the rule does the matching, since
+   * APPSYNC_JS has no RegExp.
+   */
   readonly id: Optional<string>;
 }
 
@@ -108,7 +115,7 @@ function patchRule(patch: unknown): Rule {
   return isObject ? stateRule(toPatch(patch ?? {}).set) : rule("state", "must be a JSON object", false);
 }
 
-/** For a caller that says whose session it takes this to be. */
+/** A caller may say that the session is a customer's or a guest's, but not both. */
 export function ownerRule(input: {
   readonly customerId?: Optional<string>;
   readonly asGuest?: Optional<boolean>;

@@ -1,5 +1,6 @@
-// The JSON that a session holds beside its turns. It is message text: shown, exported and imported by
-// this table, and removed by `redactSession`. A part added to the schema does not compile without a row.
+// The JSON that a session holds beside its turns: its page context and its state. Both count as
+// message text. Showing, exporting, importing and `redactSession` all follow the table below, and a
+// `SessionPart` added to the schema does not compile without a row.
 
 import type { Session, SessionPart } from "./api.js";
 import type { MetaItem } from "./items.js";

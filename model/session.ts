@@ -3,7 +3,10 @@ import { type Failure, SESSION_EXPIRED, SESSION_NOT_FOUND } from "./errors.js";
 import type { Key, MetaItem, StoredMeta } from "./items.js";
 import { generationOf, isOfKind } from "./keys.js";
 
-/** `recent` starts full, so that one update can push a tail and drop the oldest. */
+/**
+ * META's `recent` starts at its full length, so that one update can always append a tail and drop
+ * the oldest.
+ */
 export const NO_RECENT_TURNS = ["", "", "", "", "", "", "", "", "", "", "", "", "", "", "", ""];
 
 /** DynamoDB deletes expired items days late, so every read asks this. */
@@ -11,7 +14,10 @@ export function isExpired(item: { readonly ttl: number }, now: number): boolean 
   return item.ttl * 1000 <= now;
 }
 
-/** For every item but META, so that TTL takes nothing from a session that a handoff keeps alive. */
+/**
+ * The `ttl` of every item but META: the latest that the session can expire, so that DynamoDB
+ * deletes nothing from a session that a handoff has extended.
+ */
 export function itemTtl(meta: MetaItem): number {
   return meta.grace?.latest_ttl ?? meta.ttl;
 }
@@ -20,7 +26,10 @@ export function isLive(meta: StoredMeta | null | undefined, now: number): meta i
   return !!meta && !meta.erased_at && !isExpired(meta, now);
 }
 
-/** Whether a clear or a restart has left an item behind. The record of a handoff outlasts a clear. */
+/**
+ * Whether an item is from before a clear, or from an earlier session with the same id. A handoff's
+ * record outlasts a clear.
+ */
 export function isLeftOver(item: Key, meta: MetaItem): boolean {
   return generationOf(item) < (isOfKind(item, "handoff") ? meta.created_at : meta.generation);
 }

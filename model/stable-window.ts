@@ -1,6 +1,7 @@
-// A provider caches the exact beginning of a prompt, so a window that slides with each exchange never hits.
-// A stable window is the newest summary and every turn after it. It grows to a high mark, and then the
-// summary steps forward, between two exchanges, until a quarter of that is left.
+// A provider caches the exact beginning of a prompt, so a window that slides with each exchange
+// never hits the cache. A stable window is the newest summary and every turn after it, so it only
+// grows, up to a size called the high mark. Then, between two exchanges, the summary takes a
+// "step": it absorbs the oldest turns until the window is a quarter of that size.
 
 import type { QueryContextArgs, WindowKind } from "./api.js";
 import { isFinal } from "./final-reply.js";
@@ -27,7 +28,8 @@ export function isStepDue(meta: MetaItem, turn: TurnLabels & TurnBody): boolean 
   const tokens = meta.window_tokens ?? 0;
   const isFinalReply = isFinal({ role: turn.role, toolCalls: turn.tool_calls, partial: turn.partial_reply });
   if (isFinalReply || turn.role === "AGENT") return isAtHighMark(mark, turns, tokens);
-  // For a conversation whose exchanges never end with a reply.
+  // A step normally waits for a reply. In case none ever comes, a customer's message starts one at
+  // twice the high mark.
   return turn.role === "USER" && isAtHighMark(mark, turns / 2, tokens / 2);
 }
 
@@ -51,7 +53,10 @@ export function turnsToFold(window: Counted[], mark: HighMark): number {
   return count < 0 ? Math.max(0, window.length - UNSUMMARIZED_TURNS) : count;
 }
 
-/** The same for a step that someone has asked for: nearly all, up to a customer's message if one will do. */
+/**
+ * `turnsToFold` for a summary that someone has asked for: all but the newest few turns, stopping
+ * before a customer's message if there is one.
+ */
 export function turnsToFoldNow(window: Counted[]): number {
   const most = Math.max(0, window.length - UNSUMMARIZED_TURNS);
   const message = window
@@ -74,7 +79,10 @@ export function windowKindOf(meta: MetaItem): WindowKind {
   return meta.stable_window ? "STABLE" : "SLIDING";
 }
 
-/** A reader that names a size gets the latest turns. One that names nothing gets the session's `own` window. */
+/**
+ * A caller that gives `maxTurns` or `maxTokens` gets a sliding window. One that gives nothing gets
+ * the kind that the session has, `own`.
+ */
 export function limitsOf(args: WindowArgs, own?: WindowKind | null): WindowLimits {
   const kind = args.window ?? (args.maxTurns || args.maxTokens ? "SLIDING" : own);
   if (kind === "STABLE") return { isStable: true, maxTurns: MAX_STABLE_TURNS, maxTokens: undefined };

@@ -8,7 +8,10 @@ export const MIN_SUMMARY_BYTES = 512;
 export const MAX_SUMMARY_BYTES = 2048;
 const SHARE_OF_COVERED_BYTES = 0.4;
 
-/** At 8 turns, 13, 18 and so on, which leaves the default window of ten no hole while a run is under way. */
+/**
+ * Due at 8 turns, 13, 18 and so on. The default window of ten then still reaches back to the last
+ * summary while the next is being written.
+ */
 export function isSummaryDue(turnCount: number): boolean {
   const coverable = turnCount - UNSUMMARIZED_TURNS;
   return coverable > 0 && coverable % TURNS_PER_SUMMARY === 0;

@@ -32,7 +32,7 @@ interface BodyField {
   readonly attribute: keyof TurnBody;
 }
 
-/** Holds nothing that anyone wrote, and outlives a redaction. */
+/** A label: it holds nothing that anyone wrote, and outlives a redaction. */
 interface LabelField {
   readonly kind: "role" | "id" | "ids" | "flag" | "usage";
   readonly attribute: keyof TurnLabels;

@@ -1,4 +1,5 @@
-// Chooses what of a conversation goes into a prompt, for the API and for a client's cached context.
+// Chooses which turns, and whether the summary, go into a prompt. The API and the client's cache
+// share these rules.
 
 import type { Summary } from "./api.js";
 import type { TurnBody, TurnLabels } from "./items.js";

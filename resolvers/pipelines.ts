@@ -120,7 +120,10 @@ import { pipeline, type Pipeline, type Steps, unit, type Wired } from "./wiring.
 /** How many queries `handoffs` may make to read past expired sessions. */
 const QUEUE_READS = 6;
 
-/** An ordinary append runs three of these. Each is safe to repeat, so a retry finishes what a failed attempt left. */
+/**
+ * An ordinary append runs only `fixTurnId`, `putTurn` and `countTurn` of these. Each step is safe
+ * to repeat, so a retry finishes what a failed attempt left.
+ */
 function append(read: Steps<NewTurn & WithPacked & WithMeta>): Steps<Appended> {
   return read
     .run("table", fixTurnId)
@@ -135,7 +138,10 @@ function tryMove(read: Steps<Moving & WithMeta>): Steps<Moving & Moved & Reread>
   return read.run("table", moveHandoff).run("table", rereadSession);
 }
 
-/** The bus comes last, since a failure there ends the call and only the first attempt has a move to record. */
+/**
+ * The event comes last. A failure to publish ends the call, and a retry finds the move already
+ * made, so it would skip `recordMove`.
+ */
 function announce(moved: Steps<Moving & Moved & Reread>): Steps<Moving & Reread> {
   return moved.run("handoffs", recordMove).run("summaries", summarizeForAgent).run("events", publishMove);
 }
@@ -144,7 +150,10 @@ function move(start: Steps<Moving>): Steps<Moving & Reread> {
   return announce(tryMove(start.run("table", readSession)));
 }
 
-/** The record comes before the bus, so that an outage there does not keep a closed handoff off the list. */
+/**
+ * Stores a closed handoff's record before publishing its event, so that an EventBridge outage does
+ * not keep the handoff off the list of closed ones.
+ */
 function record(moved: Steps<Moving & Moved & Reread>): Steps<Moving & Reread & Recorded> {
   return moved
     .run("handoffs", recordMove)
@@ -197,8 +206,9 @@ export const RESOLVERS: Record<FieldName, Pipeline | Wired> = {
     start.run("table", readSession).run("table", readReplaced).run("gzip", unpack),
   ),
 
-  // Gzip is slow, so it comes before the read that dates a turn. Otherwise a long message could land behind a
-  // short one whose exchange had already begun without it.
+  // Gzip is slow, so it comes before the read of META that dates the turn. Otherwise a long message
+  // could be dated before a short one that was stored first, and whose answer had already begun
+  // without it.
   appendTurn: pipeline(appendTurn, (start) =>
     append(start.run("gzip", pack).run("table", readSession).run("table", findTurnId).run("table", readTurn)),
   ),

@@ -1,4 +1,5 @@
-// The function checks the session itself, since it has uploads to delete if the session has ended.
+// The Lambda checks the session itself, since it must delete the uploads of a session that has
+// ended.
 
 import type { MutationStoreAttachmentsArgs, Upload } from "../../model/api.js";
 import type { AttachmentActions } from "../../model/lambda-calls.js";

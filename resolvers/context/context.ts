@@ -14,8 +14,9 @@ export function request(ctx: Opening<QueryContextArgs, Load & Candidates>): Done
   const sessionId = checkId("sessionId", ctx.args.sessionId);
   const load = checkLoad(ctx.args, ctx.args.consistent ?? ctx.info.parentTypeName === "Mutation");
 
-  // An agent's access hangs on META, so it must be current. For others, a session that seems
-  // missing may have only just started.
+  // An agent may read a session only during a handoff, so an agent's read must be consistent. Other
+  // callers read consistently only if the session seems to be missing, since it may have only just
+  // started.
   const eventual = { sessionId, consistent: false };
   const consistent = { sessionId, consistent: true };
   const needsCurrent = callerOf(ctx).kind === "agent" || load.consistent;

@@ -1,4 +1,4 @@
-// The two ends of loading a context, which `context` and `resume` share.
+// The input checks and the result that `context` and `resume` share.
 
 import type { Context, QueryContextArgs } from "../../model/api.js";
 import type { MetaItem } from "../../model/items.js";
@@ -28,7 +28,8 @@ export function toContext(meta: MetaItem, texts: Texts & Load): Context {
   const paired = pairedUp(texts.turns);
   const turns = paired.turns;
   const summary = texts.summary ? toSummary(texts.summary) : null;
-  // A stable window never cuts a turn off. In a sliding one, a result without its call counts as omitted.
+  // For `omittedTurns`. A stable window omits no turn that it read. A sliding one omits a tool's
+  // result whose call fell outside it.
   const shown = limitsFor(meta, texts).isStable
     ? texts.turns
     : turns.concat(texts.turns.filter((turn) => !isForModels(turn)));

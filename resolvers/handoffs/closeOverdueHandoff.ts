@@ -15,7 +15,10 @@ export function request(ctx: Opening<MutationCloseOverdueHandoffArgs, Moving>): 
   });
 }
 
-/** Every console hears this, so it leaves out what an expired session may no longer show. */
+/**
+ * Every agent's console gets this result through `onHandoff`, so an expired session's reason and
+ * customer are left out.
+ */
 export function response(ctx: Closing<Moving & Reread>): Handoff {
   const handoff = finishMove(ctx);
   return isExpired(ctx.stash.meta, now()) ? { ...handoff, reason: null, customerId: null } : handoff;

@@ -1,4 +1,5 @@
-// The two ends of a move, which every change of a handoff shares.
+// A "move" is any change of a handoff: a request, a claim, a transfer or a release. Their resolvers
+// share these functions.
 
 import type { Handoff } from "../../model/api.js";
 import { unavailable } from "../../model/errors.js";
@@ -22,7 +23,10 @@ export function beginMove(ctx: Opening<WithSessionId, Moving>, move: Move): Done
   return give(ctx, { sessionId: checkId("sessionId", ctx.args.sessionId), move });
 }
 
-/** The handoff as the move left it. A move that lost a race still succeeds if the winner was a copy of it. */
+/**
+ * The handoff as the move left it. A move that lost a race still succeeds if the winner made the
+ * same move, as a retry does.
+ */
 export function requireMoved(ctx: Common & { readonly stash: Moving & Reread }): HandoffState {
   const stash = ctx.stash;
   const verdict = stash.contended ? judge(stash.meta, stash.move, callerOf(ctx), now()) : {};

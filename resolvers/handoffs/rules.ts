@@ -42,7 +42,9 @@ interface Overdue extends Watch {
 
 export type Move = Request | Claim | Transfer | Release | Overdue;
 
-/** With neither part, the move has been made already, and repeating it is a success. */
+/**
+ * With neither `next` nor `failure`, the move has been made already, and repeating it is a success.
+ */
 export interface Verdict {
   readonly next?: HandoffState;
   readonly failure?: Failure;
@@ -56,12 +58,12 @@ function refuse(message: string): Verdict {
   return { failure: handoffConflict(message) };
 }
 
-/** They are kept in META, which every append writes. */
+/** How many earlier handoffs' endings META keeps. Few, since every append pays for META's size. */
 const EARLIER_ENDS_KEPT = 4;
 
 const ALREADY_CLOSED = "The handoff is already closed.";
 
-/** The handoff one move on. A change to undefined removes its attribute. */
+/** Applies `changes` and raises the revision. A change to undefined removes its attribute. */
 function moveOn(handoff: Partial<HandoffState>, changes: Partial<HandoffState>): Verdict {
   return {
     next: givenOnly({ ...handoff, ...changes, revision: (handoff.revision ?? 0) + 1 }) as HandoffState,
@@ -142,7 +144,8 @@ function judgeClaim(meta: MetaItem, move: Claim, caller: Caller, now: number): V
       return refuse("Another agent has claimed it. A supervisor can take it over.");
     }
   }
-  // The holder's heartbeats reach this Region first, and after a failover the one that took the request is down.
+  // The handoff moves to the claimer's Region: the holder's heartbeats reach it first, and after a
+  // failover the Region that took the request is down.
   return giveTo(handoff, { agent_id: caller.id, agent_name: caller.name, region: move.region }, now);
 }
 
@@ -171,7 +174,8 @@ function judgeRelease(handoff: HandoffState, move: Release, caller: Caller, now:
 
 function judgeOverdue(meta: MetaItem, handoff: HandoffState, move: Overdue, now: number): Verdict {
   if (handoff.outcome === "TIMED_OUT" || handoff.outcome === "EXPIRED") return {};
-  // Whoever closed it, its event is still to be published.
+  // The handoff is closed, but its event was never published. Succeeding lets the later steps
+  // publish it.
   if (meta.handoff_queue === "UNANNOUNCED") return {};
   if (handoff.status === "CLOSED") return refuse(ALREADY_CLOSED);
   const outcome = overdueAs(meta, handoff, move, now);

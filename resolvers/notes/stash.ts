@@ -6,11 +6,11 @@ export interface NoteRef extends WithSessionId {
 }
 
 export interface NewNote extends NoteRef {
-  /** Undefined for one that is restored as redacted. */
+  /** Undefined when `restoreNote` restores a redacted note. */
   readonly text: string | undefined;
   readonly authorId: string;
   readonly authorName: string;
-  /** Only a restored one has its time already. */
+  /** Only `restoreNote` gives a time. */
   readonly createdAt: number | undefined;
 }
 

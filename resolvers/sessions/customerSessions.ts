@@ -8,7 +8,10 @@ import type { CustomerListing, CustomerPage, Previews } from "./stash.js";
 const DEFAULT_LIMIT = 20;
 const IN_INDEX = "nextToken|__typename|items(/(sessionId|turnCount|updatedAt|expiresAt|__typename))?";
 
-/** An alias hides a field's name in the list, so any name that is not known counts as more. */
+/**
+ * Whether the index holds every selected field. `selectionSetList` shows an alias in place of the
+ * field's name, so any unknown name counts as a field that the index lacks.
+ */
 function needsOnlyIndex(ctx: Common): boolean {
   const namesMore = util.matches("[\\s\\S]*\\b(status|preview)\\b[\\s\\S]*", ctx.info.selectionSetGraphQL);
   return !namesMore && ctx.info.selectionSetList.every((field) => util.matches(IN_INDEX, field));

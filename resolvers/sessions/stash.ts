@@ -46,7 +46,7 @@ export interface NewSession extends SessionChange {
   readonly idIsNew: boolean;
 }
 
-/** What the id of a new session names already, if anything. */
+/** The session that already has the new session's id, if any. */
 export interface Predecessor {
   readonly live: MetaItem | undefined;
   /** The new session overwrites it. */

@@ -21,7 +21,10 @@ export function requireOwner(caller: Ownership, meta: MetaItem): void {
     fail(ANOTHER_CUSTOMERS_SESSION);
 }
 
-/** Before a session is read: a customer's token names the only one that it may ask about. */
+/**
+ * Call before reading a session. Refuses a customer's token that has expired or is for another
+ * session.
+ */
 export function requireReachable(ctx: Common, sessionId: string): void {
   const token = tokenOf(ctx);
   const failure = token ? whyTokenIsRefused(token, sessionId, now()) : undefined;

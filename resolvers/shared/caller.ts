@@ -19,7 +19,7 @@ export function tokenOf(ctx: Common): TokenClaims | undefined {
   return claims ? (JSON.parse(claims) as TokenClaims) : undefined;
 }
 
-/** Refuses anyone else, such as a customer with a token. */
+/** Refuses anyone who is not a `Caller`, such as a customer with a token. */
 export function callerOf(ctx: Common): Caller {
   const identity = (ctx.identity ?? {}) as Partial<AppSyncIdentityCognito & AppSyncIdentityIAM>;
   if (identity.userArn) return { kind: "service", id: identity.userArn, name: identity.userArn };

@@ -36,7 +36,10 @@ export interface Unit<Args, Result = unknown> extends Common {
 
 export type Nothing = object;
 
-/** Only `give` makes one, so a handler cannot end without giving what it declares. */
+/**
+ * Only `give` makes a `Done`, so a handler cannot return without putting in the stash what its type
+ * declares.
+ */
 export interface Done {
   readonly given: true;
 }

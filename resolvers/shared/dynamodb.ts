@@ -53,7 +53,10 @@ export function keyRange(sessionId: string, from: string, to: string): Expressio
   return allOf([{ text: "pk = :pk AND sk BETWEEN :from AND :to", values }]);
 }
 
-/** Holds only for the session that was read: not erased, and not another that has taken its id. */
+/**
+ * An update of META that fails if the session has been erased since it was read, or another has
+ * taken its id.
+ */
 export function updateMeta(meta: MetaItem, update: Expression, conditions: Clause[]): UpdateItem {
   const sameSession: Clause = {
     text: "created_at = :created_at AND attribute_not_exists(erased_at)",

@@ -23,7 +23,7 @@ export function checkId(field: string, id: string): string {
   return id;
 }
 
-/** Whose session a caller takes it to be. With neither, it does not say. */
+/** Whose session the caller believes this to be. If neither is set, the owner is not checked. */
 export interface Ownership {
   readonly customerId: string | undefined;
   readonly asGuest: boolean;
@@ -57,10 +57,15 @@ export function checkToken(token: Optional<string>, pattern: string): string | u
   return token;
 }
 
-/** The list of selected fields has aliases in place of names, so only the text shows `sessionId: status`. */
+/**
+ * Matches an alias such as `sessionId: status`, which `selectionSetList` would show as `sessionId`.
+ */
 const ANOTHER_FIELD_AS_SESSION_ID = "[\\s\\S]*\\bsessionId\\s*:(?!\\s*sessionId\\b)[\\s\\S]*";
 
-/** AppSync matches subscribers on the selected fields, and would otherwise skip them all in silence. */
+/**
+ * AppSync filters subscribers on a mutation's selected fields. Without `sessionId` it would deliver
+ * to none, with no error.
+ */
 export function requireSessionIdSelected(ctx: Common): void {
   const isListed = ctx.info.selectionSetList.indexOf("sessionId") >= 0;
   if (!isListed || util.matches(ANOTHER_FIELD_AS_SESSION_ID, ctx.info.selectionSetGraphQL)) {

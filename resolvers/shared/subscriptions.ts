@@ -1,7 +1,10 @@
 import { extensions } from "@aws-appsync/utils";
 import { givenOnly } from "../../model/values.js";
 
-/** Without a session, everything: left to itself, AppSync would match a null argument to no event. */
+/**
+ * Delivers one session's events, or all events if `sessionId` is undefined. With no filter, AppSync
+ * would match a null argument to no event.
+ */
 export function deliverOnly(sessionId: string | undefined): void {
   extensions.setSubscriptionFilter({
     filterGroup: [
@@ -10,7 +13,7 @@ export function deliverOnly(sessionId: string | undefined): void {
   });
 }
 
-/** What an agent's subscriptions to a session can be ended by. */
+/** An agent's subscription can be ended by its session's id, or by its customer's. */
 interface Subject {
   readonly sessionId?: string;
   readonly customerId?: string;

@@ -8,7 +8,7 @@ export function toAttributes(source: object): Attributes {
   return util.dynamodb.toMapValues(givenOnly(source) as Attributes);
 }
 
-/** APPSYNC_JS has no encoder, but base64 gives the size away. */
+/** APPSYNC_JS has no TextEncoder, so the size is worked out from the length of the base64. */
 export function utf8Bytes(text: string): number {
   const base64 = util.base64Encode(text);
   const padding = base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0;

@@ -1,4 +1,4 @@
-// Whether a session, as it was just read, takes a turn.
+// Whether a session, as it was just read, accepts a turn.
 
 import { digits } from "../../model/digits.js";
 import {
@@ -35,12 +35,13 @@ export function dateOf(turn: Arrival): number {
   const afterRewind = (meta.rewinds?.[0]?.at ?? -1) + 1;
   const date =
     turn.createdAt ?? Math.max(turn.receivedAt, meta.updated_at, meta.cleared_at ?? 0, afterRewind);
-  // A retry is dated by its caller, who may not know when the turn before it was stored.
+  // Always after the turn that it follows. A caller that dates its own turn may not know when that
+  // one was stored.
   const previous = turn.turns?.[0];
   return previous ? Math.max(date, timeOf(turnIdOf(previous)) + 1) : date;
 }
 
-/** A reply belongs to the conversation as it was when its exchange began. */
+/** Judges a reply by when its exchange began, so that a clear or a rewind since then refuses it. */
 function whyNotItsSession(turn: Arrival): Failure | undefined {
   const meta = turn.meta;
   const date = dateOf(turn);
@@ -49,7 +50,8 @@ function whyNotItsSession(turn: Arrival): Failure | undefined {
   if (turn.customerId && owner !== turn.customerId)
     return owner ? ANOTHER_CUSTOMERS_SESSION : A_GUESTS_SESSION;
   if (turn.sessionCreatedAt && turn.sessionCreatedAt !== meta.created_at) return SESSION_EXPIRED;
-  // A guest's queued turn can arrive after the sign-in, or after the customer's turn that started the session.
+  // A guest's queued turn can arrive when the session already has a customer. It is accepted if it
+  // dates from before the sign-in, or from before the customer started the session.
   if (turn.asGuest && owner && since >= (meta.signed_in_at ?? meta.created_at))
     return ANOTHER_CUSTOMERS_SESSION;
   if (since < (meta.cleared_at ?? 0)) return BEFORE_THE_CLEAR;
@@ -62,7 +64,10 @@ function whyNotItsSession(turn: Arrival): Failure | undefined {
   return isRewound ? REWOUND : undefined;
 }
 
-/** The fields of a request go on after one fails, so each turn of an answer checks the one before it. */
+/**
+ * GraphQL runs a request's later mutations even after one fails, so each turn of an answer checks
+ * that the one before it was stored.
+ */
 function whyNotItsAnswer(turn: Arrival): Failure | undefined {
   if (!turn.soughtResponseId) return undefined;
   const previous = turn.turns?.[0];
@@ -74,7 +79,10 @@ export function whyRefused(turn: Arrival): Failure | undefined {
   return whyNotItsSession(turn) ?? whyNotItsAnswer(turn);
 }
 
-/** A retry of a turn that got in earlier is still let through, so that it can finish. */
+/**
+ * Why the session takes no new turn like this one. `fixTurnId` still lets through the retry of a
+ * turn that was accepted earlier, so that the retry can finish.
+ */
 export function whyNoNewTurn(turn: Arrival): Failure | undefined {
   const handoff = turn.meta.handoff;
   const isDuringClaim = handoff?.status === "CLAIMED" && dateOf(turn) >= (handoff.claimed_at ?? 0);

@@ -1,4 +1,4 @@
-// The two ends of an append, which `appendTurn` and `reply` share.
+// The input checks and the result that `appendTurn` and `reply` share.
 
 import { util } from "@aws-appsync/utils";
 import type { AppendTurnInput, StableWindowInput, TurnEvent } from "../../model/api.js";
@@ -44,7 +44,7 @@ export function checkNewTurn(ctx: Common, input: AppendTurnInput): NewTurn {
     customerId: input.customerId ?? undefined,
     asGuest: input.asGuest ?? false,
     receivedAt,
-    // A time slightly ahead is a caller's fast clock, and counts as none.
+    // A time slightly in the future comes from a caller's fast clock, and is ignored.
     createdAt: isGiven(createdAt) && createdAt > receivedAt ? undefined : createdAt,
     begunAt: checkTime("begunAt", input.begunAt),
     pageContext: toJson(input.pageContext),
@@ -77,7 +77,8 @@ export function requireKept(stash: Appended): void {
 function requireFloorSettled(stash: Appended): void {
   const sent = sentTurn(stash);
   if (stash.turn.superseded && !sent.superseded) fail(SET_ASIDE);
-  // Another attempt counted the turn during this one. A retry finds that out in time to act on it.
+  // Another attempt counted the turn while this one ran, so this one has neither marked the call
+  // nor taken the floor. A retry reads META afresh, and does.
   const isUnsettled = mustSetAside(stash.meta, sent) || takesFloorLate(stash.meta, sent);
   if (isUnsettled) fail(unavailable("another attempt was storing the turn"));
 }

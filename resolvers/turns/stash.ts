@@ -18,7 +18,10 @@ export interface Amending extends Lookup {
   readonly set: Pick<TurnItem, "paused_calls" | "refused_files" | "model_usage">;
 }
 
-/** A turn as its caller sent it. It seeks the turn that it follows, if any. Times are epoch milliseconds. */
+/**
+ * A turn as its caller sent it. `soughtResponseId` names the turn that it follows, if any. Times
+ * are epoch milliseconds.
+ */
 export interface NewTurn extends Lookup {
   readonly header: TurnHeader;
   readonly body: TurnBody;
@@ -26,7 +29,7 @@ export interface NewTurn extends Lookup {
   /** When the request came, so that a slow read cannot date a turn after its own reply. */
   readonly receivedAt: number;
   readonly begunAt: number | undefined;
-  /** Which session the caller takes it to be, and whose, if it says. */
+  /** The session's start and owner as the caller knows them. If given, they must match META. */
   readonly sessionCreatedAt: number | undefined;
   readonly customerId: string | undefined;
   readonly asGuest: boolean;
@@ -34,7 +37,7 @@ export interface NewTurn extends Lookup {
   readonly pageContext: string | undefined;
   readonly highMark: HighMark | undefined;
   readonly standing: Standing;
-  /** An agent's reply keeps the claim from going idle. */
+  /** Sent by an agent through `reply`, which keeps the claim from going idle. */
   readonly isReply: boolean;
 }
 
@@ -62,12 +65,12 @@ export interface Put {
 
 export interface Stored {
   readonly turn: TurnItem;
-  /** By this attempt. */
+  /** Whether this attempt stored the turn, rather than finding it there. */
   readonly created: boolean;
 }
 
 export interface Lateness {
-  /** The turn landed behind one that was already there. */
+  /** The turn is dated before one that was stored earlier. */
   readonly late: boolean;
 }
 

@@ -8,7 +8,7 @@ export interface UpdatesRequest extends OwnedSession {
 
 export interface NewTurns extends Texts {
   readonly reading: Reading;
-  /** Of every turn that was read, those that the customer may not see included. */
+  /** The id of every turn that was read, including those that the customer may not see. */
   readonly turnIds: string[];
   /** Undefined if a late turn is missing, and the turns have to be read again from further back. */
   readonly cursor: Cursor | undefined;

@@ -52,7 +52,8 @@ export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & Standing>
     turns: stash.turns
       .filter((turn) => !!turn.content || !!turn.attachments)
       .map((turn) => toCustomerTurn(turn)),
-    // A turn with calls seldom had any text, and the customer may never have known of it.
+    // Leaves out turns with tool calls: they seldom had any text, so the customer may never have
+    // seen them.
     redacted: stash.turns
       .filter((turn) => !!turn.redacted && !turn.tool_calls)
       .map((turn) => toCustomerTurn(turn)),

@@ -9,11 +9,14 @@ import type { Candidates, Load } from "../stash.js";
 
 type Ctx = Step<Load, Candidates, QueryResult<CustomerIndexEntry>>;
 
-/** The index can lag an erasure, so the runners-up are kept too: one for each `readHead` that follows. */
+/**
+ * The index can still list an erased session, so the next newest are tried too: one for each
+ * `readHead` in the pipeline.
+ */
 const CANDIDATES = 3;
 
 export function request(ctx: Ctx): Query {
-  // No limit: it would count the expired entries, and they could hide a live one.
+  // No `limit`: DynamoDB applies it before the filter, so expired entries could hide a live one.
   return {
     operation: "Query",
     index: CUSTOMER_INDEX,
@@ -26,7 +29,7 @@ export function request(ctx: Ctx): Query {
 export function response(ctx: Ctx): Done {
   failIfUnavailable(ctx);
   const newestFirst = ctx.result.items.slice(0, MAX_ITEMS_TO_LOOP);
-  // Opening a page can start a session that nobody ever writes in.
+  // Sessions with turns come first, since just opening a page can start an empty one.
   const headReads = newestFirst
     .filter((entry) => entry.turn_count > 0)
     .concat(newestFirst.filter((entry) => entry.turn_count === 0))

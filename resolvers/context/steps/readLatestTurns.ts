@@ -14,11 +14,12 @@ import type { Head, Load } from "../stash.js";
 type Ctx = Step<Load & Head, Texts, QueryResult<TurnItem>>;
 
 /**
- * A sliding window shows turns that its summary also covers. When a session becomes stable, those stay in
- * the window until its first step, or the next prompt would have only excerpts of what was just said.
+ * When a session's window changes from sliding to stable, its summary already covers turns that the
+ * last prompt showed in full. This many of them stay in the window until the first step, or the
+ * next prompt would have only excerpts of what was just said.
  */
 const CARRIED_OVER = DEFAULT_MAX_TURNS;
-/** For turns that are stored but that META, as it was read, has not counted. */
+/** Room for turns that are stored but that META had not counted when it was read. */
 const UNCOUNTED = 20;
 
 function limitWithCarryOver(meta: MetaItem, summary: SummaryItem): number {

@@ -1,4 +1,5 @@
-// A new session is about to take an expired one's id, and after that the schedule could not find its handoff.
+// Announces the close of an expired session's handoff, just before a new session overwrites its
+// META. After that the schedule could not find the handoff.
 
 import type { Predecessor, WithSessionId } from "../../sessions/stash.js";
 import { type Done, type Nothing, skip, type Step } from "../../shared/context.js";

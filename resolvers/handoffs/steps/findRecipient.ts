@@ -14,7 +14,10 @@ export function request(ctx: Ctx): GetItem {
   return getItem(presenceKey(move.agentId));
 }
 
-/** An agent who is away is refused later, since the retry of a transfer to them must still succeed. */
+/**
+ * An agent who is away is not refused here but in `judge`, so that the retry of a transfer that was
+ * already made still succeeds.
+ */
 export function response(ctx: Ctx): Done {
   failIfUnavailable(ctx);
   const found = isAvailable(ctx.result, now()) ? { agentName: ctx.result.agent_name } : {};

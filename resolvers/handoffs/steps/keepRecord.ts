@@ -1,5 +1,5 @@
-// Runs after a close, and again before anything that needs the record, in case that attempt failed
-// or an earlier release closed the handoff.
+// Stores the record of META's closed handoff. Runs after a close, and again before anything that
+// needs the record, in case that write failed or a release before 2.0 closed the handoff.
 
 import { latestRecordOf } from "../../../model/handoff-records.js";
 import { givenOnly } from "../../../model/values.js";
@@ -20,14 +20,14 @@ export function request(ctx: Ctx): PutItem {
     operation: "PutItem",
     key: toAttributes({ pk: record.pk, sk: record.sk }),
     attributeValues: toAttributes(givenOnly({ ...record, pk: undefined, sk: undefined })),
-    // The stored one may have been rated or redacted since.
+    // A record that is already stored may have been rated or redacted since.
     condition: { expression: "attribute_not_exists(pk)" },
   };
 }
 
 export function response(ctx: Ctx): Done {
   const kind = ctx.stash.move?.kind;
-  // A close stands without its record, which the schedule then writes.
+  // A close succeeds even if its record cannot be written. The schedule writes the record later.
   if (kind === "release" || kind === "overdue") {
     const isRecorded = !ctx.error || ctx.error.type === "DynamoDB:ConditionalCheckFailedException";
     return give(ctx, { isRecorded });

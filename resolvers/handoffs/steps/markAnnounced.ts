@@ -1,4 +1,5 @@
-// Until this step, the schedule finds the handoff again each minute. So its event and its record outlast an outage.
+// Takes a closed handoff out of the index, once its record is stored and its event is published.
+// Until then the schedule finds it each minute and tries again, so an outage loses neither.
 
 import type { WithMeta } from "../../sessions/stash.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
@@ -18,7 +19,7 @@ export function request(ctx: Ctx): UpdateItem {
   return updateMeta(meta, updateOf([], ["handoff_queue", "handoff_rank"]), [isStillThis]);
 }
 
-/** If it failed, the event is only published again. */
+/** Ignores a failure, whose only effect is that the schedule publishes the event again. */
 export function response(ctx: Ctx): Done {
   return give(ctx, {});
 }

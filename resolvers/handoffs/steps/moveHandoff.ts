@@ -14,7 +14,7 @@ import type { Moved } from "../stash.js";
 
 type Ctx = Step<Moving & WithMeta & Partial<Written & Moved>, Written & Moved, MetaItem>;
 
-/** What the verdict rested on has not changed since it was read. */
+/** The conditions that the handoff is still as `judge` saw it. */
 function asJudged(ctx: Ctx, next: HandoffState): Clause[] {
   const meta = ctx.stash.meta;
   if (!meta.handoff) return [{ text: "attribute_not_exists(handoff)" }];

@@ -1,5 +1,5 @@
-// For the schedule, which also closes the handoff of a session that has expired. It runs before the
-// move, and again after it in place of `rereadSession`.
+// Reads META for the schedule, which must also close the handoff of an expired session. Runs before
+// the move, and again after it in place of `rereadSession`.
 
 import { SESSION_NOT_FOUND } from "../../../model/errors.js";
 import type { StoredMeta } from "../../../model/items.js";

@@ -25,7 +25,9 @@ export function request(ctx: Ctx): Invoke {
   return invokeLater<HandoffActions>({ action: "record", input: { ...news, sessionId: meta.session_id } });
 }
 
-/** Ignores a failure to send: the move stands, and a retry would not make it again. */
+/**
+ * Ignores a failure to send: the move is made, and a retry of the call would not send this again.
+ */
 export function response(ctx: Ctx): Done {
   return give(ctx, {});
 }

@@ -19,7 +19,7 @@ const ANOTHER_NOTE: Failure = {
   message: "This noteId names another note, which stays. Give each note an id of its own.",
 };
 
-/** After everything that its author could have read, whatever the clocks say. */
+/** A time after every turn and note that the author could have read, whatever the clocks say. */
 function timeAfterAll(stash: WithMeta & WithNotes): number {
   return stash.notes.reduce(
     (time, earlier) => Math.max(time, earlier.created_at + 1),

@@ -1,5 +1,6 @@
-// Once an expired META is overwritten, nothing leads from its customer to the items that it left.
-// So their purge is asked for first, and the session does not start if that fails.
+// A customer's erasure finds a session through its META, so once an expired META is overwritten,
+// nothing leads to the old session's items. Their purge is therefore requested first, and the new
+// session does not start if that request fails.
 
 import type { PrivacyActions } from "../../../model/lambda-calls.js";
 import type { Predecessor, WithSessionId } from "../../sessions/stash.js";

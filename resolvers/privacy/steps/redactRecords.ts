@@ -1,4 +1,5 @@
-// After META, so that a record which is written from now on copies no reason.
+// Runs after `removeParts` has taken the reason off META, so that no record written from now on can
+// copy it.
 
 import type { LambdaReply, PrivacyActions } from "../../../model/lambda-calls.js";
 import type { WithMeta } from "../../sessions/stash.js";

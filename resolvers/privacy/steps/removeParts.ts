@@ -16,7 +16,8 @@ export function request(ctx: Ctx): UpdateItem {
     .map((entry): string => entry[1].attribute);
   let set = assignments({ page_context_redacted_at: parts.indexOf("PAGE_CONTEXT") >= 0 ? now() : undefined });
   if (parts.indexOf("HANDOFF_REASON") >= 0 && ctx.stash.meta.handoff) {
-    // A move writes the whole handoff, so one that has already read the reason must fail.
+    // A move rewrites the whole handoff. Raising the revision fails a move that has already read
+    // the reason, and would put it back.
     set = set.concat([{ text: "handoff.revision = handoff.revision + :one", values: { ":one": 1 } }]);
     remove.push("handoff.reason");
   }

@@ -18,7 +18,10 @@ interface Change {
   readonly conditions: Clause[];
 }
 
-/** Other writers may change other keys meanwhile, as long as all that they write would fit too. */
+/**
+ * Other writers may change other keys meanwhile. The update fails only if they have written so much
+ * that the state might no longer fit.
+ */
 function stateChange(meta: MetaItem, patch: StatePatch): Change {
   const state = patched(meta.state_entries, patch);
   enforce([stateRule(state)]);
@@ -62,7 +65,8 @@ export function request(ctx: Ctx): UpdateItem {
   if (stash.written) skip(ctx, { written: stash.written });
 
   const isSignIn = !!stash.customerId && !stash.meta.customer_id;
-  // A sign-in is later than the guest's last message, even in the same millisecond, so that its reply is taken.
+  // A sign-in is dated after the guest's last message, even in the same millisecond, so that the
+  // reply to that message is still accepted as the guest's.
   const time = Math.max(now(), stash.meta.updated_at + (isSignIn ? 1 : 0));
   const changes = assignments({
     customer_id: stash.customerId,

@@ -10,7 +10,10 @@ import type { NewSession, Predecessor, Written } from "../stash.js";
 
 type Ctx = Step<NewSession & Predecessor, Written, MetaItem>;
 
-/** An empty session passes on what it knew, since nobody has been told yet. */
+/**
+ * Whether the expired session had turns. If it was empty but had itself replaced one that had
+ * turns, that counts too, since no exchange has told the customer yet.
+ */
 function hadConversation(expired: StoredMeta | undefined): boolean {
   return !!expired && expired.erased_at === undefined && (expired.turn_count > 0 || !!expired.restarted);
 }

@@ -14,7 +14,7 @@ export function request(ctx: Ctx): GetItem {
 
 export function response(ctx: Ctx): Done {
   const meta = requireLive(ctx);
-  // An agent's mutations answer to the rules of the handoff instead.
+  // For a mutation, the rules of the handoff decide what an agent may do.
   if (ctx.info.parentTypeName !== "Mutation") requireReadable(ctx, meta);
   if (ctx.stash.owner) requireOwner(ctx.stash.owner, meta);
   return give(ctx, { meta });

@@ -1,5 +1,6 @@
-// The update that counted the turn gave META as it was at that moment. If a call's message had lost the floor
-// by then, or an agent had claimed, this marks the call. If that update was not made, this reads META instead.
+// Checks a tool call against META as `countTurn` left it. If the call's message had lost the floor
+// by then, or an agent had claimed the session, this step marks the stored call. If `countTurn`
+// wrote nothing, as on a retry, this step only reads META.
 
 import { marksFor, startsWork } from "../../../model/floor.js";
 import type { StoredMeta } from "../../../model/items.js";
@@ -36,7 +37,8 @@ export function request(ctx: Ctx): GetItem | UpdateItem {
 export function response(ctx: Ctx): Done {
   const stash = ctx.stash;
   if (!stash.written) return give(ctx, { meta: requireLive(ctx), contended: true, turn: stash.turn });
-  // The condition fails only if the turn has just been deleted, which sets it aside as well.
+  // The condition fails only if the turn has just been deleted, and then no prompt can show it
+  // anyway.
   conditionHeld(ctx);
   const marks = givenOnly(marksFor(stash.written, sentTurn(stash)));
   return give(ctx, { meta: stash.written, contended: false, turn: { ...stash.turn, ...marks } });

@@ -1,5 +1,6 @@
-// Counts the turn once, however many attempts get here: META remembers the last few that it counted.
-// The same update moves the floor, so every count of a session has one order with every move.
+// Counts the turn once, however many attempts get here: META remembers the last few turns that it
+// counted. The same update moves the floor, so of a tool call and a new message, one is always
+// counted first.
 
 import { changeOfFloor, takesFloorLate } from "../../../model/floor.js";
 import type { MetaItem } from "../../../model/items.js";
@@ -24,8 +25,9 @@ function isAsRead(rewind: string, serial: number | undefined): string {
 }
 
 /**
- * No rewind since META was read, or one that spares the turn. A rewind counts the turns afresh, and lists
- * the last of them as recent, so a turn that it saw is not counted again.
+ * The condition that no rewind has come since META was read, or only one that keeps this turn. A
+ * rewind recounts the turns and refills `recent`, so a turn that it has counted is not counted
+ * again.
  */
 function notRewoundSince(stash: Needs): Clause {
   const serial = stash.meta.rewinds?.[0]?.serial;
@@ -40,7 +42,8 @@ function notYetCounted(stash: Needs): Clause[] {
   const notRecent = { text: "NOT contains(recent, :counted)", values: { ":counted": tailOf(stash.turnId) } };
   if (stash.created) return [sameGeneration, notRecent];
 
-  // Past this count the list may have forgotten the turn, so a retry takes it as counted.
+  // Once this many later turns have been counted, `recent` may no longer list this one, so a retry
+  // assumes that it was counted.
   const horizon = stash.base + stash.meta.recent.length;
   return [sameGeneration, notRecent, { text: "turn_count < :horizon", values: { ":horizon": horizon } }];
 }
@@ -54,7 +57,7 @@ function windowGrowth(stash: Needs): Clause[] {
   return assignments({ stable_window: stash.highMark }).concat([growth]);
 }
 
-/** For a message that is counted already. */
+/** Gives the floor to a message that was counted earlier, without counting it again. */
 function takeFloor(stash: Needs): UpdateItem {
   const stillUnbegun = { text: "unbegun = :message", values: { ":message": stash.header.response_id } };
   const update = updateOf(assignments({ floor: stash.header.response_id }), ["unbegun"]);

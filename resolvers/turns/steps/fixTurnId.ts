@@ -1,4 +1,5 @@
-// The first attempt to name a response id decides its turn id, and every later one gets the same.
+// Records the turn id for a response id. The first attempt decides it, and every retry gets the
+// same one.
 
 import { util } from "@aws-appsync/utils";
 import type { Failure } from "../../../model/errors.js";
@@ -29,7 +30,8 @@ export function request(ctx: Ctx): UpdateItem {
   const date = dateOf(ctx.stash);
   const turnId = makeTurnId(date, meta.turn_count, util.autoId());
   if (refusal?.reason === "REWOUND" && rewindAwaiting(meta, ctx.stash.header.response_id, date)) {
-    // `reconcileTurn` refuses it, once it has told the rewind the message's time.
+    // The turn is still refused, but by `reconcileTurn`, which first moves the waiting rewind's
+    // start back to this message.
     skip(ctx, { generation: meta.generation, turnId, base: 0, isRewound: true, isRedacted: false });
   }
   if (refusal) fail(refusal);

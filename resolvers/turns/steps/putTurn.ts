@@ -17,7 +17,10 @@ import type { NewTurn, Place, Put, WithPacked } from "../stash.js";
 
 type Ctx = Step<NewTurn & WithMeta & WithPacked & Place, Put, TurnItem>;
 
-/** No summary has quoted it, so its `redaction` is the lowest number. */
+/**
+ * A turn that is stored already redacted. No summary can have quoted it, so its `redaction` is the
+ * lowest number.
+ */
 const REDACTED = { redacted: true, redaction: 0, bytes: 2, tokens: 0 };
 
 function storedBody(stash: NewTurn & WithPacked & Place): Attributes {
@@ -32,7 +35,8 @@ function storedBody(stash: NewTurn & WithPacked & Place): Attributes {
 export function request(ctx: Ctx): PutItem {
   const stash = ctx.stash;
   if (stash.isRewound) skip(ctx, { put: undefined });
-  // By the turn's own time: a rewind that has yet to reach back to a queued message must still be able to remove it.
+  // The last rewind before the turn's own time, not before its arrival. A rewind that still waits
+  // for a queued message must be able to remove the turns that were queued after that message.
   const after_rewind = [...(stash.meta.rewinds ?? [])].find((each) => each.at < timeOf(stash.turnId))?.serial;
   const header = toAttributes({
     ...markedHeader(stash),

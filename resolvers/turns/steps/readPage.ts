@@ -20,7 +20,9 @@ type Ctx = Step<PageRequest & WithMeta, Page, QueryResult<TurnItem>>;
 /** How many more turns to read when only one role's will be kept. */
 const ROLE_READ_FACTOR = 8;
 
-/** Ties a token to its direction and to the conversation as it was before any clear. */
+/**
+ * A token works only in the direction that it was made for, and only until the session is cleared.
+ */
 function tokenPrefix(stash: PageRequest & WithMeta): string {
   return `${stash.newestFirst ? "older" : "newer"}${digits(stash.meta.generation)}_`;
 }

@@ -16,7 +16,7 @@ type Needs = WithSessionId & WithMeta & NewTurns & Partial<LookedBack>;
 type Ctx = Step<Needs, LookedBack, QueryResult<TurnItem>>;
 
 const SHORT_WAY = 10;
-/** With the page ahead, it must fit in one of AppSync's loops. */
+/** These ids and a page of the turns ahead must together fit in one APPSYNC_JS loop. */
 const LONG_WAY = MAX_ITEMS_TO_LOOP - MAX_PAGE_SIZE;
 
 export function request(ctx: Ctx): Query {

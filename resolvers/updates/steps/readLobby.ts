@@ -12,7 +12,10 @@ type Ctx = Step<WithMeta, Standing, LobbyItem | null>;
 
 const UNKNOWN: Standing = { position: undefined, agentsOnline: undefined };
 
-/** A browser polls after every turn of its bot's, so it reads this shared key only while its customer is in line. */
+/**
+ * A browser polls after each of the bot's turns, and every session shares the lobby's key. So a
+ * browser reads the lobby only while its customer is in the queue.
+ */
 export function request(ctx: Ctx): GetItem {
   if (tokenOf(ctx) && statusOf(ctx.stash.meta) !== "WAITING") skip(ctx, UNKNOWN);
   return { ...getItem(LOBBY_KEY), consistentRead: false };
