@@ -50,7 +50,10 @@ export class Attachments extends Construct {
     return `https://${this.bucket.bucketRegionalDomainName}`;
   }
 
-  /** The function that serves the API's fields. A URL that it signs has its rights. */
+  /**
+   * Adds the function behind `storeAttachments` and `attachmentUrls`. The URLs that it signs carry
+   * its permissions.
+   */
   addPresigner(functions: Functions, table: ITableV2): Function {
     const presigner = functions.add("Attachments", {
       bundle: "attachments",
@@ -63,7 +66,7 @@ export class Attachments extends Construct {
     return presigner;
   }
 
-  /** Such a function cannot read a file. */
+  /** Lets a function list and delete files, but not read them. */
   grantDelete(remover: Function): void {
     this.grant(remover, ["s3:DeleteObject"], []);
   }
@@ -79,7 +82,8 @@ export class Attachments extends Construct {
       },
       ...more,
     ];
-    // Apart from the role's own policy, so that our reason for a wildcard excuses no other.
+    // Separate from the role's own policy, so that the cdk-nag acknowledgement covers only these
+    // wildcards.
     const policy = new Policy(this, `${lambda.node.id}Policy`, {
       roles: lambda.role && [lambda.role],
       statements: statements.map((statement) => new PolicyStatement(statement)),
@@ -88,7 +92,10 @@ export class Attachments extends Construct {
     lambda.node.addDependency(policy);
   }
 
-  /** Away from the home Region the bucket's key is not known, so the conditions alone name it. */
+  /**
+   * Away from the home Region the bucket's key ARN is not known, so the grant names any key and the
+   * conditions narrow it.
+   */
   private keyUse(): PolicyStatementProps[] {
     const { encryptionKey } = this.props;
     if (!encryptionKey) return [];
@@ -120,8 +127,9 @@ export class Attachments extends Construct {
       removalPolicy:
         removalPolicy === RemovalPolicy.RETAIN ? RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE : removalPolicy,
       autoDeleteObjects: removalPolicy === RemovalPolicy.DESTROY,
-      // A URL's signature is what admits a request. Naming the console would be a cycle, since its
-      // Content-Security-Policy names the bucket, and would shut out the consoles of other Regions.
+      // Any origin, since a URL's signature is what admits a request. Naming the console's origin
+      // would make a dependency cycle, as its Content-Security-Policy names the bucket, and would
+      // shut out the consoles of other Regions.
       cors: [
         { allowedOrigins: ["*"], allowedMethods: [HttpMethods.GET, HttpMethods.PUT], allowedHeaders: ["*"] },
       ],

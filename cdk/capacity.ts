@@ -25,7 +25,10 @@ export const SESSIONS_INDEX_SHARE: Share = { read: 0.05, write: 0.05 };
 
 type Throughput = Pick<GlobalSecondaryIndexPropsV2, "readCapacity" | "writeCapacity" | "warmThroughput">;
 
-/** Only the floor is shared out: a throttled index would throttle the table's writes. */
+/**
+ * Only the minimum is scaled by `share`. An index keeps the table's maximum, since a throttled
+ * index would throttle the table's writes.
+ */
 function scaled({ min, max }: UnitRange, share: number, targetUtilizationPercent?: number): Capacity {
   const minCapacity = Math.ceil(min * share);
   // DynamoDB needs the seed when an on-demand table becomes provisioned.

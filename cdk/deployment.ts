@@ -18,7 +18,7 @@ function removalOf({ destroyData }: Config): RemovalPolicy | undefined {
   return destroyData ? RemovalPolicy.DESTROY : undefined;
 }
 
-/** What every Region has alike. */
+/** The props that are the same in every Region. */
 function sharedProps(config: Config): ConversationMemoryProps {
   const { guest, standard, premium } = config.retentionHours ?? {};
   return {
@@ -68,7 +68,7 @@ export function addStacks(app: App, config: Config): void {
     });
   };
 
-  // A Region named twice is the construct's to refuse.
+  // Duplicates are dropped here, so that the construct can refuse them with a clear error.
   const replicas = [...new Set(replicaRegions)].map((region) => {
     const name = `${stackName}-${region}`;
     return { region, name, key: addKey(name, region) };

@@ -1,4 +1,5 @@
-// What a customer key takes. An AWS managed key needs none of it, so each helper accepts no key.
+// The permissions that a customer managed key needs. An AWS managed key needs none, so `key` may be
+// undefined.
 
 import { Grant, type IGrantable } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";

@@ -8,7 +8,10 @@ import { acknowledge } from "./acknowledge.js";
 import { grantKeyUse } from "./encryption.js";
 import type { ConversationMemoryProps } from "./props.js";
 
-/** Keys the hash that erasure records are found by. It is the same in every Region, and never rotated. */
+/**
+ * The secret for the HMAC by which erasure records are found. It is the same in every Region, and
+ * never rotated.
+ */
 export class HashKey extends Construct {
   private readonly secret: ISecret;
 

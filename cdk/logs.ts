@@ -6,7 +6,7 @@ import type { Construct } from "constructs";
 import { grantKeyUse } from "./encryption.js";
 import type { ConversationMemoryProps } from "./props.js";
 
-/** CloudWatch Logs refuses to create a group whose key does not name it. */
+/** CloudWatch Logs refuses to create a log group unless the key's policy admits the service. */
 function admitLogs(stack: Stack, key: IKey): void {
   const groups = stack.formatArn({
     service: "logs",
@@ -41,7 +41,8 @@ export class Logs {
       retention: logRetention,
       removalPolicy: RemovalPolicy.DESTROY,
     });
-    // Without CreateLogGroup, so that no service makes the group first, to keep for ever.
+    // Without CreateLogGroup, so that no service can create the group first, with no retention
+    // limit.
     Grant.addToPrincipal({
       grantee: writer,
       actions: ["logs:CreateLogStream", "logs:PutLogEvents"],

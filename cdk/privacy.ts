@@ -23,28 +23,42 @@ export interface PrivacyProps {
 const PURGE_ACTIONS = ["dynamodb:GetItem", "dynamodb:Query", "dynamodb:BatchWriteItem"];
 const ERASE_ACTIONS = [...PURGE_ACTIONS, "dynamodb:PutItem", "dynamodb:UpdateItem"];
 
-/** What a function keeps back from its timeout, to finish a page and hand the rest to the queue. */
+/**
+ * How long before its timeout a function stops, to finish a page and hand the rest to the queue.
+ */
 const HAND_OVER_TIME = Duration.seconds(15);
 
 const OF_META = { dynamodb: { Keys: { sk: { S: [META] } } } };
 
-/** Counts and purges need only a session's start and end, and can wait. */
+/**
+ * Without `customerChat` the consumer only counts sessions and purges expired ones, which can wait
+ * for a batch.
+ */
 const STARTS_AND_ENDS = {
   filters: [FilterCriteria.filter({ eventName: ["INSERT", "REMOVE"], ...OF_META })],
   maxBatchingWindow: Duration.seconds(10),
 };
 
-/** Whatever a customer can see change also writes META, and the customer is waiting to hear of it. */
+/**
+ * With `customerChat` it also signals each write of META to the customer's browser, which must not
+ * wait.
+ */
 const EVERY_CHANGE = {
-  // Several batches of a shard at once, so that one that purges holds up few signals.
+  // Several batches of a shard at once, so that a batch that is busy purging delays few signals.
   parallelizationFactor: 10,
   filters: [FilterCriteria.filter(OF_META)],
   maxBatchingWindow: Duration.seconds(0),
 };
 
-/** The functions that clear, export, redact, erase and purge, and the queue that makes them finish. */
+/**
+ * The functions that clear, export, redact, erase and purge, and the queue that finishes their
+ * interrupted work.
+ */
 export class Privacy extends Construct {
-  /** Serves the API's fields. */
+  /**
+   * Serves the privacy fields, and every other that needs a Lambda to change a session's items. See
+   * lambda/handlers/privacy.ts.
+   */
   readonly resolver: Function;
   readonly sweeper: Function;
   /** In the home Region alone. Its stream shows every Region's sessions, so each is counted once. */
@@ -78,7 +92,8 @@ export class Privacy extends Construct {
       bundle: "sweeper",
       description: "Finishes and verifies erasures, redactions and purges",
       timeout: MAX_LAMBDA_TIMEOUT,
-      // It hands unfinished work to its own queue, and Lambda would end a large erasure after 16 rounds.
+      // The sweeper sends unfinished work to its own queue. Lambda's loop detection would stop a
+      // large erasure after 16 rounds.
       recursiveLoop: RecursiveLoop.ALLOW,
     });
     this.sweeper.addEventSource(new SqsEventSource(this.sweeps.queue, { batchSize: 1 }));

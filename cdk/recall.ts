@@ -10,7 +10,7 @@ export function createRecall(functions: Functions, table: ITableV2): Function {
     description: "Searches one session's turns",
     // AppSync waits no longer.
     timeout: Duration.seconds(30),
-    // One whole vCPU: a search is bound by it, and a customer is waiting.
+    // One whole vCPU: a search is CPU-bound, and a customer is waiting.
     memorySize: 1769,
   });
   grantTable(table, recall, ["dynamodb:Query"]);

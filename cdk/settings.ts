@@ -7,7 +7,10 @@ import type { ConversationMemoryProps } from "./props.js";
 /** No function of ours runs longer. */
 export const MAX_LAMBDA_TIMEOUT = Duration.seconds(60);
 
-/** After this, whatever was in flight has ended: a Lambda's whole life, then an AppSync request's. */
+/**
+ * How long until any write that is in flight has ended: a Lambda's longest run, and then an AppSync
+ * request.
+ */
 const SETTLE_TIME = MAX_LAMBDA_TIMEOUT.plus(Duration.seconds(60));
 
 export function wholeNumber(prop: string, value: number, min: number, max = Infinity): number {

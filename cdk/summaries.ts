@@ -50,7 +50,7 @@ export function createSummarizer(functions: Functions, table: ITableV2, modelId?
     bundle: "summaries",
     description: "Keeps each session's rolling summary",
     timeout: MAX_LAMBDA_TIMEOUT,
-    // One whole vCPU: a rebuild is bound by it.
+    // One whole vCPU: rebuilding a summary is CPU-bound.
     memorySize: 1769,
     environment: { SUMMARY_MODEL_ID: modelId ?? "" },
   });

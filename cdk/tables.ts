@@ -93,7 +93,7 @@ export function createSessionsTable(scope: Construct, props: ConversationMemoryP
         ...indexCapacity(props, HANDOFF_INDEX_SHARE),
       },
       {
-        // An append changes none of this either.
+        // Also projects nothing that an append changes.
         indexName: SESSIONS_INDEX,
         partitionKey: { name: "listed", type: AttributeType.STRING },
         sortKey: { name: "created_at", type: AttributeType.NUMBER },

@@ -201,7 +201,7 @@ export interface StoreRequest {
 
 export type AttachmentActions = {
   store: { input: StoreRequest; output: Upload[] };
-  /** `meta` is the session that the caller was admitted to. `sessionId` only tags the span. */
+  /** The resolver has checked the caller's access to `meta`. `sessionId` only tags the span. */
   urls: {
     input: { sessionId: string; meta: MetaItem; files: readonly FileRefInput[]; forCustomer?: boolean };
     output: Download[];
@@ -218,7 +218,7 @@ export type TokenActions = {
 };
 
 export type RecallActions = {
-  /** `meta` is the session that the caller was admitted to. `sessionId` only tags the span. */
+  /** The resolver has checked the caller's access to `meta`. `sessionId` only tags the span. */
   search: {
     input: { sessionId: string; meta: MetaItem; query: string; maxTokens: number };
     output: { turns: TurnItem[]; matchIds: string[]; complete: boolean };

@@ -31,7 +31,10 @@ function isIdentity(principal: IPrincipal): principal is IIdentity & Construct {
   return Construct.isConstruct(principal) && "attachInlinePolicy" in principal;
 }
 
-/** A policy apart from the grantee's own, so that our reason for a wildcard excuses none of theirs. */
+/**
+ * A policy separate from the grantee's own, so that our cdk-nag acknowledgement covers only our
+ * wildcards.
+ */
 function policyOn(identity: IIdentity & Construct, id: string): Policy {
   const existing = identity.node.tryFindChild(id) as Policy | undefined;
   if (existing) return existing;

@@ -69,7 +69,10 @@ export class MemoryApi extends GraphqlApi {
     }
   }
 
-  /** Avoids the CDK's own mode, which without a feature flag lets every API of AppSync's call the function. */
+  /**
+   * Adds the Lambda authorizer by hand. Without a feature flag, the CDK's own way lets any AppSync
+   * API invoke the function.
+   */
   addAuthorizer(authorizer: IFunction, tokenPattern: string): void {
     const api = this.node.defaultChild as CfnGraphQLApi;
     api.additionalAuthenticationProviders = [

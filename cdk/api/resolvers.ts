@@ -35,7 +35,10 @@ function functionsFor(api: GraphqlApi, sources: Sources, steps: readonly SourceC
   });
 }
 
-/** Makes each wait for an earlier one. A function is added before any resolver that uses it, so no cycle forms. */
+/**
+ * Makes each resolver and function wait for an earlier one. A function is added before any resolver
+ * that uses it, so no cycle forms.
+ */
 function limitChangesAtOnce(api: GraphqlApi): void {
   const resources = api.node
     .findAll()

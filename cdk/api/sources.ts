@@ -64,7 +64,8 @@ export function addSources(api: GraphqlApi, targets: Targets): Sources {
     events: busSource("Events", targets.events),
     attachments: functionSource("Attachments", targets.attachments),
     erasures: tableSource("Erasures", targets.erasures, ["dynamodb:GetItem"]),
-    // Without `customerChat`, the one field that needs it refuses before it gets this far.
+    // Without `customerChat` there is no tokens function, and `customerToken` refuses before it
+    // would call one.
     tokens: targets.tokens ? functionSource("Tokens", targets.tokens) : none,
     none,
   };

@@ -1,4 +1,4 @@
-// Why cdk-nag's AwsSolutions findings on the console's hosting stand.
+// Tells cdk-nag why the console's hosting departs from the AWS Solutions rules.
 
 import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
 import { SingletonFunction } from "aws-cdk-lib/aws-lambda";

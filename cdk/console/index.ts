@@ -26,14 +26,14 @@ export interface AgentConsoleProps extends ConversationMemoryProps {
   readonly api: GraphqlApi;
   readonly userPool: IUserPool;
   readonly logs: Logs;
-  /** Of the attachments' bucket. */
+  /** The origin of the attachments bucket. */
   readonly filesOrigin: string;
 }
 
 /** The agent console: a static site behind CloudFront, which signs people in with Cognito. */
 export class AgentConsole extends Construct {
   readonly url: string;
-  /** CloudFront's own name for it. */
+  /** The distribution's own domain name, for a DNS record to point at. */
   readonly dnsTarget: string;
 
   constructor(scope: Construct, id: string, props: AgentConsoleProps) {
@@ -71,7 +71,8 @@ export class AgentConsole extends Construct {
     });
     this.dnsTarget = distribution.distributionDomainName;
     this.url = `https://${domain?.name ?? this.dnsTarget}/`;
-    // CloudFront's name goes on working, so that agents can sign in before the DNS record exists.
+    // The CloudFront domain is allowed too, so that agents can sign in before the DNS record
+    // exists.
     const urls = domain ? [this.url, `https://${this.dnsTarget}/`] : [this.url];
 
     const config: ConsoleConfig = {
@@ -94,7 +95,10 @@ export class AgentConsole extends Construct {
     acknowledgeConsoleFindings({ bucket, distribution, deployment });
   }
 
-  /** Differs between accounts, Regions, stacks and instances. Hex cannot spell a word that Cognito reserves. */
+  /**
+   * A name that differs between accounts, Regions, stacks and instances. Its variable part is hex,
+   * so it cannot contain a word that Cognito reserves.
+   */
   private uniqueName(): string {
     const stackUuid = Fn.select(2, Fn.split("/", Stack.of(this).stackId));
     return `console-${stackUuid}-${this.node.addr.slice(-8)}`;

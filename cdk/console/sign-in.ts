@@ -35,7 +35,8 @@ export function addAppClient(scope: Construct, consoleUrls: string[], props: Sig
   const client = new UserPoolClient(scope, "Client", {
     userPool,
     supportedIdentityProviders: identityProviders?.map((name) => UserPoolClientIdentityProvider.custom(name)),
-    // The list above binds only the sign-in page. With SRP, a pool's own user could go around it.
+    // `supportedIdentityProviders` limits only the sign-in page. With SRP on, a pool's own user
+    // could sign in around it.
     authFlows: { userSrp: hasOwnUsers },
     oAuth: {
       flows: { authorizationCodeGrant: true },

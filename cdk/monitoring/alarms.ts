@@ -19,7 +19,7 @@ export interface AlarmSpec {
   readonly meaning: string;
   readonly metric: IMetric;
   readonly above: number;
-  /** How many minutes must breach, among the last how many. */
+  /** `[3, 5]` alarms when 3 of the last 5 minutes breach. */
   readonly minutes: readonly [number, number];
 }
 
@@ -58,7 +58,10 @@ export function tableAlarms(metrics: MemoryMetrics, otherRegions: readonly strin
   ].map((spec) => ({ ...spec, minutes: SUSTAINED }));
 }
 
-/** `beginExchange` may wait for another message's tool, so the p99 counts only if other requests are slow too. */
+/**
+ * The API's p99 latency, or 0 unless over 1% of requests are slow outside the exchange function.
+ * `beginExchange` can rightly wait seconds for another message's tool.
+ */
 function latencyApartFromWaits(metrics: MemoryMetrics, exchange: IFunction): IMetric {
   const countOverASecond = "TC(1000:)";
   return math("p99", "IF(slow - FILL(waits, 0) > requests / 100, latency, 0)", {

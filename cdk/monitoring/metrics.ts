@@ -6,7 +6,10 @@ type Dimensions = Record<string, string>;
 
 export const PERIOD = Duration.minutes(1);
 
-/** All that resolvers and functions call. An alarm cannot add up more than ten metrics. */
+/**
+ * Every DynamoDB operation that the resolvers and functions use. An alarm cannot add up more than
+ * ten metrics.
+ */
 const OPERATIONS = ["GetItem", "PutItem", "UpdateItem", "DeleteItem", "Query", "BatchWriteItem"];
 
 function metric(namespace: string, metricName: string, statistic: string, dimensionsMap: Dimensions): Metric {
@@ -43,7 +46,7 @@ export class MemoryMetrics {
     return metric("AWS/DynamoDB", name, statistic, { TableName: this.tableName, ...dimensions });
   }
 
-  /** Of one index, or of the table without its indexes. */
+  /** A metric of one index, or of the table without its indexes. */
   part(name: string, index?: string, statistic = "Sum"): Metric {
     return this.table(name, statistic, index === undefined ? {} : { GlobalSecondaryIndexName: index });
   }

@@ -1,4 +1,4 @@
-// Whether a session, as it was just read, takes a turn's files.
+// Whether a session, as it was just read, accepts a turn's files.
 
 import {
   A_GUESTS_SESSION,
@@ -31,8 +31,9 @@ export function whyRefused(meta: MetaItem, request: StoreRequest): Failure | und
 }
 
 /**
- * Any file is wanted while its turn is still to come. After that only those that the turn names are, so a
- * redelivery cannot bring back what a redaction or a rewind has deleted.
+ * Which of the request's files may be stored. Before their turn is stored, all of them. After that
+ * only those that the turn names, so that a redelivery cannot bring back what a redaction or a
+ * rewind has deleted.
  */
 export async function wantedFiles(
   meta: MetaItem,

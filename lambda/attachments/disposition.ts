@@ -4,7 +4,10 @@ import { IMAGE_TYPES, type StoredAttachment } from "../../model/attachments.js";
 /** What would lead out of a folder, break a header, or disguise an extension by reversing the text. */
 const UNSAFE = /[/\\\p{Cc}\p{Cs}\p{Bidi_Control}]/gu;
 
-/** A saved file opens by its ending. */
+/**
+ * Adds an extension to an image or a PDF that has none, since that is how a computer chooses what
+ * opens a saved file.
+ */
 function withEnding(name: string, mediaType: string): string {
   const needsOne = [...IMAGE_TYPES, PDF].includes(mediaType) && !endingOf(name);
   return needsOne ? mediaType.replace(/^.*\//, () => `${name}.`) : name;

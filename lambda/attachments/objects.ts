@@ -12,7 +12,10 @@ export async function fileIdsIn(folder: Folder, meta: MetaItem, responseId: stri
   return ids;
 }
 
-/** Deletes all that was uploaded under a response id, whether or not its turn named it, but for `spared`. */
+/**
+ * Deletes every file that was uploaded under a response id, whether or not its turn named it,
+ * except `spared`.
+ */
 export async function deleteFilesOf(
   meta: MetaItem,
   responseId: string,
@@ -25,7 +28,10 @@ export async function deleteFilesOf(
   }
 }
 
-/** As with items, an object is dead unless it is of a live META's generation, and META is read after each page. */
+/**
+ * Deletes a session's files, except those of a live META's current generation. META is read after
+ * each page, for the reason given in `deadKeys`.
+ */
 export async function purgeFiles(sessionId: string, deadline?: AbortSignal): Promise<void> {
   for (const folder of FOLDERS) {
     for await (const keys of keysUnder(sessionPrefix(folder, sessionId))) {

@@ -28,7 +28,10 @@ export async function presignUpload(key: string, { id, size }: FileInput): Promi
   return { id, url, headers: [{ name: CHECKSUM_HEADER, value: checksum }] };
 }
 
-/** The reply's headers are signed. An <img> still shows an image, and a browser saves whatever it is sent to. */
+/**
+ * The response's headers are signed into the URL. An <img> still shows an image, but a browser that
+ * opens the URL saves the file instead of displaying it.
+ */
 export async function presignDownload(
   key: string,
   file: StoredAttachment,

@@ -16,7 +16,10 @@ import { turnPrefix } from "./keys.js";
 import { fileIdsIn, purgeFiles } from "./objects.js";
 import { presignUpload } from "./presign.js";
 
-/** Before it refuses a session that has ended or been cleared, it deletes what has been uploaded to it. */
+/**
+ * The session's META. If the session has ended, or was cleared since `earlier`, deletes its
+ * leftover uploads and refuses.
+ */
 async function liveMeta(sessionId: string, earlier?: MetaItem): Promise<MetaItem> {
   const meta = await readMeta(sessionId);
   const live = isLive(meta, Date.now()) ? meta : undefined;
@@ -30,7 +33,7 @@ async function copy(from: string, to: string): Promise<void> {
   await s3
     .send(new CopyObjectCommand({ Bucket: BUCKET, CopySource: `${BUCKET}/${from}`, Key: to, ...headers }))
     .catch((error: unknown) => {
-      // A redelivery has just moved it, or a removal has deleted it.
+      // A redelivery has just moved the object, or a removal has deleted it.
       if (!(error instanceof Error && error.name === "NoSuchKey")) throw error;
     });
 }
@@ -39,7 +42,8 @@ async function moveIntoPlace(meta: MetaItem, request: StoreRequest, ids: string[
   const staged = turnPrefix(STAGED_FOLDER, meta, request.responseId);
   const kept = turnPrefix(KEPT_FOLDER, meta, request.responseId);
   await Promise.all(ids.map((id) => copy(staged + id, kept + id)));
-  // A removal that came before the copy may have missed it. One that comes after this look will find it.
+  // Checks again after the copy. A redaction, a rewind or a clear that ran before the copy could
+  // not delete the new object, and one that runs after this check will.
   const wanted = await wantedFiles(await liveMeta(meta.session_id, meta), request);
   const unwanted = ids.filter((id) => !wanted.some((file) => file.id === id));
   await deleteObjects([...ids.map((id) => staged + id), ...unwanted.map((id) => kept + id)]);
@@ -49,7 +53,7 @@ async function moveIntoPlace(meta: MetaItem, request: StoreRequest, ids: string[
 export async function storeFiles(request: StoreRequest): Promise<Upload[]> {
   const { sessionId, responseId, files } = request;
   const meta = await liveMeta(sessionId);
-  // An upload that ended after a clear lies under the old generation.
+  // An upload that finished after a clear is left under the old generation's prefix.
   if (meta.cleared_at) await purgeFiles(sessionId);
   const refusal = whyRefused(meta, request);
   if (refusal) throw new Refusal(refusal);

@@ -16,7 +16,7 @@ import { dynamodb, readMeta, SESSIONS_TABLE } from "../shared/sessions-table.js"
 
 /** Leaves room for expired sessions, which stay in the index until the schedule has closed their handoffs. */
 const ENTRIES_TO_READ = 150;
-/** Each write moves it, so only a stack that has stopped loses its lobby. */
+/** Each write renews the `ttl`, so the lobby expires only if the stack has stopped. */
 const KEPT_SECONDS = 86_400;
 
 /** Runs overlap, so a figure never replaces one that was read later. */

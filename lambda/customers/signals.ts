@@ -7,7 +7,10 @@ import { inBatches } from "../shared/batches.js";
 import { setting } from "../shared/settings.js";
 import { kindOf, logger } from "../shared/telemetry.js";
 
-/** The shard's later records wait meanwhile, and a browser that misses a signal catches up at its next read. */
+/**
+ * Short, because the stream's later records wait meanwhile. A browser that misses a signal catches
+ * up at its next read.
+ */
 const DEADLINE_MS = 3000;
 
 let api: Transport | undefined;

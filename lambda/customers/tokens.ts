@@ -1,4 +1,5 @@
-// A customer's token is a signed JWT behind a prefix, without which AppSync would take it for a user pool's.
+// A customer's token is a signed JWT with a prefix. Without the prefix, AppSync would take it for a
+// Cognito token.
 
 import { errors, jwtVerify, SignJWT } from "jose";
 import type { CustomerToken } from "../../model/api.js";

@@ -11,7 +11,10 @@ import { readRequest } from "./prompt.js";
 import { readToken, tokenOf } from "./token.js";
 import { recordsOf, storeFor, UploadsWanted } from "./uploads.js";
 
-/** Leaves time, within AppSync's 30 seconds, to store the message before it and to fetch files after it. */
+/**
+ * The longest wait for another handler's tool call. The rest of AppSync's 30 seconds is for storing
+ * the message and fetching files.
+ */
 const MAX_WAIT_MS = 15_000;
 
 const WINDOWS = { STABLE: "stable", SLIDING: "sliding" } as const;
@@ -42,7 +45,8 @@ async function begin(given: BeginExchangeInput, signal: AbortSignal): Promise<Be
   enforce(rangeRule("waitMs", waitMs, 0, MAX_WAIT_MS), ...uploadRules(attachments));
   const records = recordsOf(attachments);
   const checked = messageOf({ ...input, attachments: records });
-  // `messageOf` takes a record for a file that is stored already, and drops its head.
+  // `messageOf` assumes that a file's record means a stored file, and drops the bytes that mark it
+  // as unstored. So the records are put back.
   const message = { ...checked, attachments: checked.attachments && records };
 
   const link = { ...(await memory.linkFor({ ...input, window: window && WINDOWS[window] })), signal };
@@ -54,7 +58,8 @@ async function begin(given: BeginExchangeInput, signal: AbortSignal): Promise<Be
   };
   const begun = await new Chat(memory, { ...link, waitMs, files }).beginWith(message, { signal });
 
-  // Through JSON, which drops the heads: no prompt may take one for its file.
+  // The round trip through JSON drops each file's `head`, its first bytes, which a prompt would
+  // mistake for the whole file.
   const state = JSON.parse(JSON.stringify(begun.state)) as ExchangeState;
   const open = { state, request, seen: {}, downloads: [] };
   const { needsAnswer, previousReply = null, withAgent, degraded, notice = null } = begun;

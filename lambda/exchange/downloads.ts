@@ -10,7 +10,10 @@ import type { Download, FileRefInput } from "../../model/api.js";
 import { MAX_URLS_AT_ONCE } from "../../model/attachments.js";
 import { setting } from "../shared/settings.js";
 
-/** The caller needs time to fetch the file too. */
+/**
+ * An earlier URL is used only if it stays valid this long, since the caller must fetch the file
+ * too.
+ */
 const MIN_LIFE_MS = 45_000;
 const BUCKET_ORIGIN = URL.parse(process.env.AWS_ENDPOINT_URL_S3 ?? setting("FILES_ORIGIN"))?.origin;
 
@@ -18,7 +21,7 @@ export function keyOf({ responseId, id }: Partial<FileRefInput>): string {
   return JSON.stringify([responseId, id]);
 }
 
-/** It comes from the caller, so it must not lead this function anywhere but to the bucket. */
+/** Earlier URLs come back from the caller, so one is followed only if it leads to the bucket. */
 function isUsable({ url, expiresAt }: Download): boolean {
   return URL.parse(url)?.origin === BUCKET_ORIGIN && Date.parse(expiresAt) > Date.now() + MIN_LIFE_MS;
 }
@@ -28,7 +31,10 @@ export class Downloads {
   readonly #earlier: readonly Download[];
   found: readonly Download[] = [];
 
-  /** `earlier` are the last prompt's. They stand in when the API gives none, so a photo stays in through an outage. */
+  /**
+   * `earlier` are the last prompt's URLs. They are used when the API gives none, so a photo stays
+   * in the prompt through an outage.
+   */
   constructor(link: Link, earlier: readonly Download[]) {
     this.#link = link;
     this.#earlier = earlier;
@@ -38,7 +44,7 @@ export class Downloads {
     return this.found.find((each) => keyOf(each) === keyOf(file));
   }
 
-  /** As the client's `AttachmentStore` does. */
+  /** Stands in for the client's `AttachmentStore.fetch`. */
   async fetch(owner: FileOwner, files: readonly FileRefInput[]): Promise<Bytes[]> {
     if (files.length === 0) return [];
     const { transport, deadlineMs, signal } = this.#link;

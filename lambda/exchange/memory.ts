@@ -2,8 +2,9 @@ import { MemoryClient } from "../../client/memory-client.js";
 import { setting } from "../shared/settings.js";
 
 /**
- * One for the instance, so that its calls share connections and a circuit breaker. Nothing fits in its cache:
- * an erasure could not reach text that was kept here.
+ * One client for the Lambda instance, so that its calls share connections and a circuit breaker.
+ * Its caches are too small to hold anything, since an erasure could not reach text that was kept
+ * here.
  */
 export const memory = new MemoryClient({
   outputs: {

@@ -1,4 +1,5 @@
-// Carries an open exchange from one call to the next. Its JSON leaves out the bytes of its files.
+// Carries an open exchange from one call to the next. The exchange travels as JSON, without the
+// bytes of its files.
 
 import { bytesOf, filesOf, withBytes, withEachFile } from "../../client/attachments/held.js";
 import { withFilesToShow } from "../../client/chat/files.js";
@@ -19,7 +20,7 @@ export type Next = Pick<SavedReply, "exchange" | "prompt" | "files">;
 
 /** Inside AppSync's 5 MB. */
 const MAX_RESPONSE_BYTES = 4_900_000;
-/** The next request holds it, and a reply beside it. */
+/** The caller's next request must hold this token and a reply. */
 const MAX_TOKEN_LENGTH = 3_000_000;
 
 const PROMPT_TOO_LARGE: Failure = {
@@ -30,7 +31,10 @@ const PROMPT_TOO_LARGE: Failure = {
     "Give a smaller maxTokens, or shorten the tools' results or the options.",
 };
 
-/** Stands for bytes that the last prompt had. A save needs to know only that, so it downloads nothing. */
+/**
+ * A placeholder for the bytes of a file that the last prompt showed. A save needs to know only that
+ * it was shown, so it downloads nothing.
+ */
 export const SEEN = new Uint8Array();
 
 function withFiles(
@@ -42,7 +46,10 @@ function withFiles(
   return { ...context, turns: context.turns.map(changed), strayResults: context.strayResults?.map(changed) };
 }
 
-/** The exchange as it was when the last prompt was made, to which the reply's signature is bound. */
+/**
+ * The exchange as it was when the last prompt was made. A model's signature on its reply is bound
+ * to that prompt.
+ */
 export function revived(link: Link, { state, seen }: Open): Exchange {
   const context = withFiles(state.context, (file, key) =>
     key in seen ? withBytes(file, seen[key] ? SEEN : null) : file,
@@ -64,7 +71,10 @@ export function withoutPrompt(open: Open): Next {
   return { exchange: tokenOf({ open }), prompt: null, files: [] };
 }
 
-/** A stored file is fetched afresh, for its URL. Bytes that could not be stored are in this prompt alone. */
+/**
+ * Builds the next prompt. Each stored file is fetched again, to get a URL for the caller. A file
+ * that could not be stored appears only in the prompt of the call that brought its bytes.
+ */
 export async function withPrompt(link: Link, open: Open): Promise<Next> {
   const downloads = new Downloads(link, open.downloads);
   const bare = withFiles(open.state.context, (file) =>

@@ -17,7 +17,10 @@ import { revived, SEEN, withoutPrompt, withPrompt } from "./next.js";
 import { readRequest } from "./prompt.js";
 import { type Open, readToken } from "./token.js";
 
-/** If the session expires, the exchange moves to a new one. Its earlier files cannot, since their bytes are not here. */
+/**
+ * If the session expires, the exchange moves to a new one. Its earlier files are reported as
+ * missing there, since this call does not have their bytes.
+ */
 function storingOnlyNewFiles({ files }: Link): Link["files"] {
   return {
     fetch: () => Promise.resolve([]),
@@ -30,15 +33,19 @@ function storingOnlyNewFiles({ files }: Link): Link["files"] {
 }
 
 /**
- * A save always tries the API. This instance's breaker may be open from an outage that is long over, since only a
- * load closes it, and a turn that is queued is never told that it has been overtaken.
+ * Gives each save a fresh circuit breaker, so that it always tries the API. Only a load closes the
+ * instance's breaker, which may still be open from an outage that is long over. The turn would then
+ * be queued, and its sender never told if it was overtaken.
  */
 async function linkOf({ state: { session, window } }: Open, signal: AbortSignal): Promise<Link> {
   const link = await memory.linkFor(session);
   return { ...link, window, signal, breaker: new Breaker(OUTAGES, 1, 1), files: storingOnlyNewFiles(link) };
 }
 
-/** An error carries no `exchange` back, so after a loss this tidies up as `chat.answer` does. */
+/**
+ * An error response carries no `exchange`, so the caller cannot end an answer that has lost to
+ * another. This function ends it, as `chat.answer` does.
+ */
 async function save(exchange: Exchange, reply: unknown, options: SaveOptions): Promise<Saved> {
   try {
     return SAVED[await exchange.save(reply as Reply, options)];
@@ -69,7 +76,10 @@ async function goOn(given: Open, input: SaveReplyInput, signal: AbortSignal): Pr
   return { ...next, saved, finalText, notice };
 }
 
-/** A repeat has the same `exchange`, so its turns have the same places and answer id, and the API knows them. */
+/**
+ * Safe to repeat. The same `exchange` gives the turns the same response ids and answer id, so the
+ * API sees duplicates.
+ */
 export function saveReply(input: SaveReplyInput, signal: AbortSignal): Promise<SavedReply> {
   const open = readToken(input.exchange, "open");
   const tags = { sessionId: open.state.session.sessionId, itemType: "TURN" } as const;

@@ -1,5 +1,6 @@
-// The string `exchange`: all that one call must tell the next, which any instance may serve.
-// It is not signed, since whoever can send one may write to its session anyway.
+// The opaque string `exchange`, which holds all that one call must tell the next, so that any
+// instance can serve the next. It is not signed, since whoever can send one may write to its
+// session anyway.
 
 import { gunzipSync, gzipSync } from "node:zlib";
 import { MemoryError } from "../../client/errors.js";
@@ -12,16 +13,16 @@ import type { PromptRequest } from "./prompt.js";
 /** The message is stored, and its files are on their way. */
 export interface Uploading {
   readonly begunAt?: string | null;
-  /** How often the caller has been asked for them. */
+  /** How often the caller has been asked to upload them. */
   readonly rounds: number;
 }
 
 export interface Open {
   readonly state: ExchangeState;
   readonly request: PromptRequest;
-  /** By each file's `keyOf`: whether the last prompt had its bytes, if it wanted them. */
+  /** For each file that the last prompt wanted, by `keyOf`: whether its bytes were there. */
   readonly seen: Readonly<Record<string, boolean>>;
-  /** The last prompt's, which still work when the table is down. */
+  /** The last prompt's URLs, which still work when the table is down. */
   readonly downloads: readonly Download[];
 }
 

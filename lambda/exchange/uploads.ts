@@ -1,5 +1,6 @@
-// A customer's files are too large for a request, so the caller uploads them. The client stores the message and then
-// asks for its files to be stored. That is where the first call stops, and the second begins the message again.
+// A customer's files are too large for a request, so `beginExchange` takes two calls. The first
+// stores the message, stops where the client would store the files, and returns upload URLs. The
+// caller uploads. The second call begins the same message again, and finds the files there.
 
 import { checkFiles } from "../../client/attachments/files.js";
 import { unstored } from "../../client/attachments/held.js";
@@ -23,7 +24,10 @@ export class UploadsWanted extends Error {
   }
 }
 
-/** It holds the file's head, which tells its type, and tells the client that it is still to be stored. */
+/**
+ * A record of each file, with its `head` (its first bytes) in place of its bytes. The head shows
+ * the file's type, and having bytes tells the client that the file is still to be stored.
+ */
 export function recordsOf(files: readonly NewFileInput[]): AttachmentInput[] {
   const heads = files.map(({ head, mediaType, name }) => ({
     bytes: head ? bytesIn("An attachment's head", head) : new Uint8Array(1),
@@ -36,7 +40,10 @@ export function recordsOf(files: readonly NewFileInput[]): AttachmentInput[] {
   });
 }
 
-/** Gives what takes the place of `AttachmentStore.store` for one message. `earlier` is from the call before. */
+/**
+ * A stand-in for the client's `AttachmentStore.store`, for one message. `earlier` comes from the
+ * previous call, if any.
+ */
 export async function storeFor(
   link: Link,
   responseId: string,
@@ -51,7 +58,8 @@ export async function storeFor(
       .retrying(STORE_MS, signal, (deadline) => transport.once("storeAttachments", input, deadline))
       .catch(ignoreOutage);
   };
-  // Ahead of the message, which would otherwise come back after an erasure or a clear during the upload.
+  // Checked before the message is stored again. Otherwise an erasure or a clear during the upload
+  // would be undone.
   const stillMissing = earlier && (await missingSince(earlier.begunAt));
 
   return async (target) => {

@@ -8,14 +8,16 @@ import { logger } from "../shared/telemetry.js";
 
 export const handler = serveActions<HandoffActions>("META", {
   async closeOverdue() {
-    // The lobby is rewritten for what no move tells: an agent who fell silent, or a waiting session that was erased.
+    // Also rewrites the lobby, to catch what no call reports: an agent's heartbeats stopping, or a
+    // waiting session being erased.
     const results = await Promise.allSettled([closeOverdue(), writePlaces(), writeAgents()]);
     for (const result of results) if (result.status === "rejected") throw result.reason;
     return null;
   },
   countAgents: writeAgents,
   async record({ sessionId, waitSeconds, handlingSeconds, extendedTo, movedLine }) {
-    // First, since Lambda repeats a call that fails, and the metrics must not count twice.
+    // The step that can fail comes first, since Lambda repeats a failed call and the metrics must
+    // not count twice.
     if (movedLine) await writePlaces(sessionId);
     if (waitSeconds !== undefined) emitMetric(HANDOFF_WAIT_SECONDS, waitSeconds, "Seconds");
     if (handlingSeconds !== undefined) emitMetric(HANDOFF_HANDLING_SECONDS, handlingSeconds, "Seconds");

@@ -1,3 +1,6 @@
+// Despite its name, which a deployed stack must keep, this function does more than export and erase.
+// It also rewinds, blocks, annotates, rates, lists sessions, and finishes appends that conflict.
+
 import type { PrivacyActions } from "../../model/lambda-calls.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { SESSIONS_CREATED, SESSIONS_EXPIRED } from "../../model/metrics.js";

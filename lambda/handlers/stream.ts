@@ -1,4 +1,5 @@
-// The sessions table's stream, filtered to META items. Those that are modified come only with `customerChat`.
+// Consumes the sessions table's stream, filtered to META items. MODIFY records come only with
+// `customerChat`.
 
 import type { DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent } from "aws-lambda";
 import { generationOf, sessionIdOf } from "../../model/keys.js";
@@ -17,8 +18,9 @@ function sessionOf(record: DynamoDBRecord): string {
 }
 
 /**
- * TTL deletes for free, and a guest is erased by session id, which finds items without their META. Only a
- * stream of whole items tells a guest's session from a customer's. A tombstone hides whose it was.
+ * Whether an expired session's item can be left for TTL to delete, which is free. Only a guest's
+ * can: a guest is erased by session id, which finds items without their META. Telling that a
+ * session was a guest's needs the old item in the stream, and a tombstone does not say.
  */
 function isLeftToTtl(record: DynamoDBRecord, key: ExpiringKey): boolean {
   const meta = record.dynamodb?.OldImage;
@@ -27,7 +29,10 @@ function isLeftToTtl(record: DynamoDBRecord, key: ExpiringKey): boolean {
   return generationOf(key) === Number(meta.generation?.N) && key.ttl <= Number(meta.ttl?.N);
 }
 
-/** Without META a customer's erasure cannot find these items. The queue outlasts an outage, which the stream may not. */
+/**
+ * Deletes the items of a session whose META has expired, since a customer's erasure can no longer
+ * find them. A failure goes to the sweep queue, which outlasts an outage that the stream may not.
+ */
 async function purgeOrphans(record: DynamoDBRecord, deadline: AbortSignal): Promise<void> {
   const sessionId = sessionOf(record);
   await traced("purgeExpired", { sessionId, itemType: "ALL" }, () =>
@@ -39,7 +44,8 @@ async function purgeOrphans(record: DynamoDBRecord, deadline: AbortSignal): Prom
 
 function count(records: DynamoDBRecord[]): void {
   const created = records.filter((record) => record.eventName === "INSERT");
-  // Only TTL removes a META. Its mark, `userIdentity`, is missing if it did so in another Region.
+  // Only TTL removes a META. `userIdentity` would say so, but is missing when the deletion was
+  // replicated from another Region.
   const expired = records.filter((record) => record.eventName === "REMOVE");
   if (created.length > 0) emitMetric(SESSIONS_CREATED, created.length);
   if (expired.length > 0) emitMetric(SESSIONS_EXPIRED, expired.length);

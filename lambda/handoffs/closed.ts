@@ -28,7 +28,10 @@ function entryOf(meta: MetaItem, { handoff, handoff_rank }: HandoffRecord): Hand
   return { session_id: meta.session_id, customer_id: meta.customer_id, ttl: meta.ttl, handoff, handoff_rank };
 }
 
-/** The entry as it should be shown, if at all. It is of a META itself if release 1.1 closed the handoff. */
+/**
+ * The entry to show, or undefined if its session is gone. If release 1.1 closed the handoff, the
+ * indexed item is META itself, not a record.
+ */
 async function judged(indexed: HandoffRecord): Promise<HandoffIndexEntry | undefined> {
   if (isExpired(indexed, Date.now())) return undefined;
   const meta = await readMeta(indexed.session_id);
@@ -49,7 +52,8 @@ async function fromIndex({ from, to }: Ranks, limit: number): Promise<ClosedPage
       ExpressionAttributeValues: { ":closed": "CLOSED", ":from": from, ":to": to },
     },
   );
-  // By rank, since a META of release 1.1 stays in the index beside the record that its rating made.
+  // Keyed by rank, to drop duplicates: rating a handoff that release 1.1 closed writes a record,
+  // while its META stays in the index.
   const found = new Map<string, HandoffIndexEntry>();
   let read = 0;
   for await (const page of pages) {

@@ -20,7 +20,10 @@ const CLOSES = { concurrency: 10, intervalCap: 25, interval: 1000 };
 
 const api = new Transport({ outputs: { graphqlUrl: setting("GRAPHQL_URL") }, maxAttempts: 2 });
 
-/** A session is written in one Region only. A handoff of the first release names none, and is the home Region's. */
+/**
+ * A session is written in one Region only. A handoff from release 1.0 names no Region, and belongs
+ * to the home Region.
+ */
 function isOurs({ handoff }: HandoffIndexEntry): boolean {
   return (handoff.region ?? setting("HOME_REGION")) === setting("REGION");
 }
@@ -51,7 +54,10 @@ async function presentAgentIds(): Promise<Set<string>> {
   return new Set(heartbeats.filter((each) => isPresent(each, Date.now())).map((each) => each.agent_id));
 }
 
-/** The index does not say when the holder last replied, so the API has the last word. */
+/**
+ * Only a first guess: the index does not say when the holder last replied, so the resolver checks
+ * again on META.
+ */
 function isDue(entry: HandoffIndexEntry, present: ReadonlySet<string>): boolean {
   const { handoff } = entry;
   const watch = {
@@ -65,7 +71,8 @@ async function close({ session_id: sessionId, handoff }: HandoffIndexEntry): Pro
   try {
     await api.call("closeOverdueHandoff", { sessionId, handoffId: handoff.id });
   } catch (error) {
-    // It was claimed, answered, closed or erased since the index was read, or its holder is back.
+    // The handoff was claimed, answered, closed or erased since the index was read, or its holder
+    // is back.
     if (!isMemoryError(error, "HandoffConflict", "SessionNotFound")) throw error;
   }
 }

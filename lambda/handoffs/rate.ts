@@ -23,7 +23,7 @@ async function findRecord({ meta, handoffId }: Rating): Promise<HandoffRecord> {
   throw conflict(NOT_CLOSED);
 }
 
-/** The handoff with this rating, or with the one that came first. */
+/** Stores the rating unless the handoff has one, and gives the handoff with whichever stands. */
 async function store(record: HandoffRecord, { rating, comment }: Rating): Promise<HandoffState> {
   const rated = await updateIf<HandoffRecord>(SESSIONS_TABLE, record, {
     update: `SET handoff.rating = :rating${comment ? ", handoff.rating_comment = :comment" : ""}`,
@@ -36,7 +36,10 @@ async function store(record: HandoffRecord, { rating, comment }: Rating): Promis
   return stored.handoff;
 }
 
-/** `updates` reads only META, and this write signals the customer's other tabs. */
+/**
+ * Copies the rating to META, which is all that `updates` reads. The write also signals the
+ * customer's other tabs.
+ */
 async function stopAsking(meta: MetaItem, { id, rating }: HandoffState): Promise<void> {
   await updateIf(SESSIONS_TABLE, meta, {
     update: "SET handoff.rating = :rating",

@@ -9,7 +9,10 @@ export function storedRecordsOf(sessionId: string, startedAt: number): AsyncGene
   return itemsIn(sessionId, { from: prefix, to: `${prefix}${END}` });
 }
 
-/** Every closed handoff of a session in key order, with one that only META holds so far. */
+/**
+ * Every closed handoff of a session, in key order. Includes META's own, even if its record is not
+ * stored yet.
+ */
 export async function* recordsOf(meta: MetaItem): AsyncGenerator<HandoffRecord> {
   let unstored = latestRecordOf(meta);
   for await (const record of storedRecordsOf(meta.session_id, meta.created_at)) {

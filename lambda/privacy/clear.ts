@@ -23,7 +23,8 @@ async function raiseGeneration(meta: MetaItem): Promise<MetaItem> {
       ":recent": NO_RECENT_TURNS,
     },
   });
-  // Otherwise it has been erased, or a clear that raced this one has done the work.
+  // If the update failed, the session has been erased, or a clear that raced this one has done the
+  // work.
   return cleared ?? readLiveMeta(meta.session_id);
 }
 

@@ -1,4 +1,5 @@
-// One rule serves clearing, expiry and erasure: an item is dead unless it belongs to a live META.
+// Clearing, expiry and erasure share one rule: an item is dead, and is deleted, unless it belongs
+// to a live META's current generation.
 
 import { paginateQuery } from "@aws-sdk/lib-dynamodb";
 import type { Item } from "../../model/items.js";
@@ -31,8 +32,9 @@ export async function* deadKeys(sessionId: string, deadline: AbortSignal): Async
     const keys = (page.Items as ExpiringKey[]).filter(({ sk }) => sk !== META);
     if (keys.length === 0) continue;
     deadline.throwIfAborted();
-    // An item is written after its META, so a META read after the page is never older than the
-    // page's items. That keeps a session that has just taken over the id safe, whatever the clocks say.
+    // META is read after the page. An item is always written after its META, so this META is at
+    // least as new as every item on the page, and the items of a session that has just taken over
+    // the id are never deleted.
     const meta = await readMeta(sessionId);
     yield isLive(meta, Date.now()) ? keys.filter((key) => isLeftOver(key, meta)) : keys;
   }

@@ -58,7 +58,7 @@ async function redact(meta: MetaItem, found: TurnItem): Promise<Omit<Redaction, 
   const summariesDeleted = await takeOutOfSummaries(meta, turn);
   await noteEdit(meta, turn);
   await dropQuotationsAfter(meta, turnIdOf(turn));
-  // A turn that is redacted already no longer says whether it had files.
+  // A turn that was already redacted no longer says whether it had files.
   if (found.redacted || unpackItem(found).attachments) await deleteFilesOf(meta, turn.response_id);
   return summariesDeleted === undefined ? undefined : { turn, summariesDeleted };
 }
@@ -80,7 +80,8 @@ export async function redactTurn(sessionId: string, turnId: string): Promise<Red
   const replaced = await redactReplaced(meta, turnId);
   if (redacted) return { meta, ...redacted };
   if (replaced) return { meta, turn: replaced, summariesDeleted: 0 };
-  // An erasure has an error of its own. After a clear there is no such turn.
+  // Throws SessionNotFound if the session was erased meanwhile. If it was only cleared, the error
+  // below is right.
   await readLiveMeta(sessionId);
   throw new Refusal(NO_SUCH_TURN);
 }

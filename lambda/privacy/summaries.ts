@@ -7,7 +7,10 @@ import { updateIf } from "../shared/update.js";
 
 const SUMMARIES_AT_ONCE = 25;
 
-/** Deletes the summaries that cover a turn and were made before the session's removal of that `number`. Gives how many. */
+/**
+ * Deletes the summaries that cover a turn and were written while the session's `removalsOf` was
+ * below `number`. Gives how many.
+ */
 export async function deleteSummariesOver(meta: MetaItem, turnId: string, number: number): Promise<number> {
   const prefix = summaryPrefix(meta.generation);
   const newestFirst = itemsIn<SummaryItem>(meta.session_id, {
@@ -26,7 +29,10 @@ export async function deleteSummariesOver(meta: MetaItem, turnId: string, number
   return deleted;
 }
 
-/** A summariser that is under way sees the new count, and starts again. */
+/**
+ * Raises the session's `removalsOf`. A summary run that is under way sees the new count, and starts
+ * again.
+ */
 function countRemoval(meta: MetaItem): Promise<MetaItem | undefined> {
   return updateIf<MetaItem>(SESSIONS_TABLE, meta, {
     update: "ADD redactions :one",
@@ -35,13 +41,20 @@ function countRemoval(meta: MetaItem): Promise<MetaItem | undefined> {
   });
 }
 
-/** For a turn whose marks have changed. It keeps no number, since it may yet be quoted, and then redacted. */
+/**
+ * For a turn whose `superseded` or `withheld` has changed. Unlike `takeOutOfSummaries`, it writes
+ * no `redaction` on the turn: a later summary may quote the turn, and a redaction must then delete
+ * that one too.
+ */
 export async function discardSummariesOver(meta: MetaItem, turn: TurnItem): Promise<void> {
   const counted = await countRemoval(meta);
   if (counted) await deleteSummariesOver(meta, turnIdOf(turn), removalsOf(counted));
 }
 
-/** Kept on the turn, so that a repeat spares the summaries that have been made since. */
+/**
+ * Counts a removal and keeps the count on the turn, so that a repeat does not delete the summaries
+ * that were written since.
+ */
 async function takeNumber(meta: MetaItem, turn: TurnItem): Promise<number | undefined> {
   const counted = await countRemoval(meta);
   if (!counted) return undefined;

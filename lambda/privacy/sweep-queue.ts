@@ -14,7 +14,10 @@ export interface ErasureJob {
   readonly requestedAt: number;
 }
 
-/** Starts `erasure`, of a session, if the erasure of `customerId` at `erasedAt` should have taken it. */
+/**
+ * Starts `erasure`, which is of one session, if the erasure of `customerId` at `erasedAt` should
+ * have included that session.
+ */
 export interface SignInJob {
   readonly job: "eraseSignedIn";
   readonly customerId: string;
@@ -27,7 +30,10 @@ export interface PurgeJob {
   readonly sessionId: string;
 }
 
-/** Finishes what was done to a turn. For a rewind, the turn is the first that it removed. */
+/**
+ * Finishes a redaction, a block or a rewind. For a rewind, `turnId` is the first turn that it
+ * removed.
+ */
 export interface TurnJob {
   readonly job: "redact" | "block" | "rewind";
   readonly sessionId: string;
@@ -66,7 +72,9 @@ export function parseJob(body: string): Job {
   return job;
 }
 
-/** For a head start on a job that is already queued, whose failure is then no failure of the call. */
+/**
+ * Swallows the failure of work that is also on the sweep queue, since the sweeper will finish it.
+ */
 export function leaveToQueue(error: unknown): undefined {
   logger.warn("Left unfinished work to the sweep queue", { cause: kindOf(error) });
   return undefined;

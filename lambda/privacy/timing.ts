@@ -1,6 +1,6 @@
 import { setting } from "../shared/settings.js";
 
-/** After this long, whatever was in flight has ended and the index has caught up. */
+/** How long until every write that is now in flight has ended, and the indexes have caught up. */
 export function settleMs(): number {
   return Number(setting("SETTLE_SECONDS")) * 1000;
 }
@@ -10,7 +10,7 @@ export function startDeadline(): AbortSignal {
   return AbortSignal.timeout(Number(setting("WORK_SECONDS")) * 1000);
 }
 
-/** Whether `work` ended before it gave in to the deadline. Any other failure is thrown. */
+/** Whether `work` finished, or else stopped at the deadline. Any other failure is thrown. */
 export async function finishedInTime(work: Promise<unknown>, deadline: AbortSignal): Promise<boolean> {
   try {
     await work;

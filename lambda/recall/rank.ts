@@ -11,7 +11,10 @@ export interface Scorable extends Hits {
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.5;
 
-/** The share of a turn's score that goes to those one and two places away. An answer seldom repeats its question. */
+/**
+ * The share of a turn's score that goes to the turns one and two places away, since an answer
+ * seldom repeats the words of its question.
+ */
 const NEIGHBOUR_SHARES = [0.4, 0.3];
 
 const NAMED_AUTHOR_FACTOR = 1.5;

@@ -6,7 +6,10 @@ import { hitsIn, parseQuery, type Query } from "./query.js";
 import { quoteOf, textIn } from "./quote.js";
 import { scoresOf, type Scorable } from "./rank.js";
 
-/** One turn may take a third of the budget, within these. The upper one bounds the search's memory. */
+/**
+ * One turn may take a third of the budget, within these bounds. The upper one limits the search's
+ * memory.
+ */
 const QUOTE_TOKENS = { least: 200, most: 1000 };
 
 /** A shorter cut of a turn would say too little. */
@@ -38,7 +41,7 @@ export class Search {
     this.quoteTokens = Math.min(share, QUOTE_TOKENS.most, maxTokens);
   }
 
-  /** Whether it read every turn before the time `until`. */
+  /** Reads turns until the time `until`. Gives whether that was all of them. */
   async read(newestFirst: AsyncIterable<TurnItem>, until: number): Promise<boolean> {
     for await (const turn of newestFirst) {
       if (Date.now() > until) return false;
@@ -57,7 +60,10 @@ export class Search {
     this.candidates.push({ turn, isByNamed, ...hitsIn(searched, this.query) });
   }
 
-  /** In a small budget, a short match such as the question itself must not shut out a long one. */
+  /**
+   * Cuts a matching turn to the room that is left. Otherwise, in a small budget, a short match such
+   * as the question itself would shut out a long answer.
+   */
   private fitted({ turn, counts }: Candidate, room: number): TurnItem | undefined {
     if (turn.tokens <= room) return turn;
     const isWorthCutting = counts.size > 0 && room >= Math.max(MIN_CUT_TOKENS, this.maxTokens / 2);

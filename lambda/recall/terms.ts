@@ -6,7 +6,7 @@ import { stemmer } from "stemmer";
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const WORD = String.raw`[[\p{L}\p{M}\p{N}]--[${UNSPACED}]]+`;
 const JOINT = /-|\/|[_.@:]/;
-/** Parts the digits of one number, as in 12,800 and (415) 555 0134. */
+/** What may separate the digits of one number, as in 12,800 and (415) 555 0134. */
 const DIGIT_GAP = /(?<=\d),(?=\d{3})|(?<=\d\d)\)? (?=\d\d)/;
 const TOKEN = new RegExp(
   `(?<run>[${UNSPACED}]+)|${WORD}(?:(?:${JOINT.source}|${DIGIT_GAP.source})${WORD})*`,
@@ -59,7 +59,10 @@ export function stemOf(word: string): string {
   return word.length > MAX_STEMMED_LENGTH ? word : stemmer(word);
 }
 
-/** Not yet stemmed, since that is most of the work. */
+/**
+ * The terms are not stemmed here. Stemming is most of the work, so `hitsIn` does it only for likely
+ * matches.
+ */
 export function* termsOf(text: string): Generator<string> {
   for (const { 0: token, groups } of folded(text).matchAll(TOKEN)) {
     yield* groups?.run ? termsOfRun(token) : termsOfWord(token);

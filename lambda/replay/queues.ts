@@ -4,7 +4,10 @@ import { replayPauseSeconds } from "../../model/replay.js";
 import { setting } from "../shared/settings.js";
 import { sqs } from "../shared/sqs.js";
 
-/** At once: the redrive policy would take hours over a message that can never succeed. */
+/**
+ * Moves a message that can never succeed to the dead-letter queue now. The redrive policy would
+ * take hours.
+ */
 export async function deadLetter({ body }: SQSRecord, cause: string): Promise<void> {
   await sqs.send(
     new SendMessageCommand({

@@ -29,7 +29,10 @@ const transport = new Transport({
   timeoutMs: REPLAY_ATTEMPT_MS,
 });
 
-/** If only the customer was erased, the session may still be a guest's, and is erased too. */
+/**
+ * Whether the session or its customer has been erased since `since`. If only the customer was, the
+ * table may still hold the session as a guest's, so this starts its erasure too.
+ */
 async function wasErased({ session }: Parcel, since: number): Promise<boolean> {
   const { sessionId, customerId } = session;
   const [sessionErasedAt, customerErasedAt] = await Promise.all([
@@ -42,7 +45,10 @@ async function wasErased({ session }: Parcel, since: number): Promise<boolean> {
   return true;
 }
 
-/** A handoff's grace may have extended the session since. One that started after its end only has its id. */
+/**
+ * Past `expiresAt`, asks the API, since a handoff may have extended the session. A session that
+ * started after `expiresAt` is a new one with the same id.
+ */
 async function hasExpired({ session: { sessionId }, expiresAt }: Parcel): Promise<boolean> {
   if (!expiresAt || Date.parse(expiresAt) > Date.now()) return false;
   try {
@@ -73,9 +79,13 @@ async function append({ session, earlier, turns }: Parcel): Promise<Outcome> {
   return "stored";
 }
 
-/** The session is not there yet or is still a guest's, or the id is that of an expired one. */
+/**
+ * Whether to start the session and try again: it does not exist yet, is still a guest's, or its id
+ * names an expired one.
+ */
 function needsStart({ expiresAt }: Parcel, error: unknown): boolean {
-  // A chat that never saw the session would have started a new one under its id.
+  // No `expiresAt` means that the client never loaded the session. With the API up, it would have
+  // started a new one under this id.
   if (isMemoryError(error, "SessionExpired")) return expiresAt === undefined;
   return isMemoryError(error, "SessionNotFound", "SessionIdConflict");
 }
@@ -93,8 +103,9 @@ async function startAndAppend(message: Parcel, since: number): Promise<Outcome> 
       if (customerId) await transport.call("updateSession", { sessionId, customerId });
     });
 
-  // An erasure that came after the first look found no such session. Its sweep comes after this
-  // function has ended, and will remove it, but the text must not go in meanwhile.
+  // An erasure that came after the first check found no session to erase. Its sweep will remove the
+  // one just started, but only after this function has ended, and the text must not be stored
+  // meanwhile.
   return (await wasErased(message, since)) ? "erased" : append(message);
 }
 
@@ -108,7 +119,10 @@ function reasonToDrop(error: unknown): Outcome {
   throw error;
 }
 
-/** `queuedAt` is by the queue's clock, so that a client's fast one cannot date a turn after an erasure. */
+/**
+ * `queuedAt` is by SQS's clock, so that a client whose clock is fast cannot date a turn after an
+ * erasure.
+ */
 export async function replay(message: Parcel, queuedAt: number): Promise<Outcome> {
   const since = Math.min(Date.parse(message.begunAt), queuedAt);
   if (await hasExpired(message)) return "expired";

@@ -45,7 +45,10 @@ function write(meta: MetaItem, flags: Flags, revision: number): Promise<FlagsIte
   });
 }
 
-/** `changeOf` gives nothing if the flags are right as they are. */
+/**
+ * Reads, changes and writes the flags, and tries again after a race. `changeOf` gives undefined to
+ * leave them as they are.
+ */
 async function change(
   meta: MetaItem,
   changeOf: (stored: Flags) => Partial<Flags> | undefined,

@@ -10,7 +10,10 @@ import { entriesFor, tokenOf } from "./entries.js";
 import { readFlags, reviewFlags } from "./flags.js";
 import { briefOf, firstMessageOf } from "./previews.js";
 
-/** DynamoDB deletes expired sessions days late. A page gives up after passing this many for each of its rows. */
+/**
+ * DynamoDB deletes expired sessions days late. A page ends early once it has read this many index
+ * entries for each row that was asked for.
+ */
 const MAX_ENTRIES_PER_ROW = 50;
 
 async function rowOf(meta: MetaItem): Promise<SessionRow> {

@@ -38,7 +38,10 @@ async function previewOf(
   return undefined;
 }
 
-/** What a row of a list shows of META. A page of whole ones, with their state, could be too large to send. */
+/**
+ * The part of META that a list's row shows. A page of whole META items, with their state, could be
+ * too large to send.
+ */
 export function briefOf(meta: MetaItem): SessionBrief {
   const { session_id, customer_id, turn_count, created_at, updated_at, ttl } = meta;
   return { session_id, customer_id, turn_count, created_at, updated_at, ttl, status: statusOf(meta) };
@@ -48,7 +51,10 @@ export function firstMessageOf(meta: MetaItem): Promise<string | undefined> {
   return previewOf(meta, false, (turn) => turn.role === "USER");
 }
 
-/** Leaves out those that the customer's index still lists, but that are gone or have become someone else's. */
+/**
+ * Leaves out sessions that the customer index still lists, but that are gone or whose id another
+ * customer has taken.
+ */
 export async function previewSessions(customerId: string, sessionIds: string[]): Promise<PreviewedSession[]> {
   const sessions = await Promise.all(
     sessionIds.map(async (sessionId) => {

@@ -1,5 +1,6 @@
-// An answer with a thumbs-down outlives the rewind that removes it, as a copy outside the range of the turns.
-// Prompts, summaries, recall and `updates` read only that range, so none of them can come upon it.
+// When a rewind removes an answer that has a thumbs-down, a copy is kept for supervisors under
+// `KEPT#`. Prompts, summaries, recall and `updates` read only `TURN#`, so none of them can get the
+// copy.
 
 import { PutCommand } from "@aws-sdk/lib-dynamodb";
 import { sizeOf } from "../../client/sizes.js";

@@ -34,7 +34,7 @@ function keysOf({
 }
 
 function tagsOf(request: Request): SpanTags {
-  // The indexes hold META alone. Their key, a customer's id, stays out of traces.
+  // An index's key can be a customer's id, which stays out of traces.
   if (request.IndexName) return { itemType: "META" };
   const keys = keysOf(request);
   const pk = keys[0]?.pk;

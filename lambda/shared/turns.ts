@@ -1,4 +1,4 @@
-// Reads the turns of one generation of a session, as its META was read. They come still packed.
+// Reads the turns of the generation that `meta` names. Gzipped turns are not unpacked.
 
 import type { DedupItem, MetaItem, TurnItem } from "../../model/items.js";
 import { dedupKey, END, turnKey, turnPrefix } from "../../model/keys.js";
@@ -6,14 +6,17 @@ import { isTurnRewound } from "../../model/rewinds.js";
 import { justAfter } from "../../model/turn-id.js";
 import { itemsIn, readItem } from "./sessions-table.js";
 
-/** The turns past `after`, which may be "", and up to `through`, with any that a rewind has yet to delete. */
+/**
+ * The turns after `after` ("" for the start) and up to `through`, including those that a rewind has
+ * removed but not yet deleted.
+ */
 export function storedBetween(meta: MetaItem, after: string, through = END): AsyncGenerator<TurnItem> {
   const prefix = turnPrefix(meta.generation);
   const from = after === "" ? prefix : `${prefix}${justAfter(after)}`;
   return itemsIn<TurnItem>(meta.session_id, { from, to: `${prefix}${justAfter(through)}` });
 }
 
-/** The conversation's turns past `after`, which may be "", and up to `through`. */
+/** The conversation's turns after `after` ("" for the start) and up to `through`. */
 export async function* turnsBetween(meta: MetaItem, after: string, through = END): AsyncGenerator<TurnItem> {
   for await (const turn of storedBetween(meta, after, through)) {
     if (!isTurnRewound(meta, turn)) yield turn;

@@ -9,10 +9,10 @@ import type { Coverage, Draft } from "./store.js";
 
 export interface FoldPlan {
   readonly base?: SummaryItem;
-  /** Read every turn again, and keep of `base` only what a caller or a model wrote. */
+  /** Read every turn again, and keep from `base` only the text that a caller or a model wrote. */
   readonly rebuild?: boolean;
   readonly through: string;
-  /** A time. The draft then covers the turns read so far. */
+  /** When to stop reading. The draft then covers the turns read so far. */
   readonly readUntil: number;
 }
 

@@ -1,4 +1,5 @@
-// Finds the turns that landed behind a summary after it was written.
+// Finds turns that a summary missed: they were stored after it was written, but are dated before
+// its last turn.
 
 import type { MetaItem, SummaryItem } from "../../model/items.js";
 import { removalsOf } from "../../model/removals.js";
@@ -7,7 +8,10 @@ import { summariesOf, turnIdsBetween } from "./store.js";
 /** Concurrent appends land a few turns back. Anything older is rare enough to pay for a rebuild. */
 const MAX_STEPS_BACK = 20;
 
-/** META was read first, so each turn that it counts is in the table: a missing one is behind the summary. */
+/**
+ * How many counted turns are neither in the summary nor after it. META was read first, so every
+ * turn that it counts is in the table, and the summary must have missed these.
+ */
 export function turnsMissingFrom(summary: SummaryItem, meta: MetaItem, turnsAfter: number): number {
   return meta.turn_count - summary.turn_count - turnsAfter;
 }
@@ -22,7 +26,7 @@ export function isWhole(
   return !isLateBehind && turnsMissingFrom(summary, meta, turnsAfter) <= summary.shortfall;
 }
 
-/** The nearest summary before `broken` that misses no turn, and that can stand in for it as a base. */
+/** The nearest summary before `broken` that misses no turn, and so can be built on in its place. */
 export async function wholeSummaryBefore(
   broken: SummaryItem,
   meta: MetaItem,

@@ -21,7 +21,10 @@ const REDACTED_MEANWHILE = invalidInput(
   "covers a turn that was being redacted. Read the turns again, and summarise those",
 );
 
-/** Counts on from the nearest summary, so that the work does not grow with the session. */
+/**
+ * Counting starts from the nearest summary at or before `through`, so that the work does not grow
+ * with the session.
+ */
 async function nearestCoverage(meta: MetaItem, through: string): Promise<Coverage> {
   const from = summaryKey(meta.session_id, meta.generation, through).sk;
   const range = { from, to: `${summaryPrefix(meta.generation)}${END}`, pageSize: 1 };
@@ -51,7 +54,7 @@ export function putSummary(input: PutSummaryInput, readUntil: number): Promise<S
     const meta = await readLiveMeta(sessionId);
     const coverage = await coverageThrough(meta, throughTurnId);
     removalsAtStart ??= removalsOf(meta);
-    // Unlike excerpts, the text cannot be made again without the turn.
+    // Excerpts could be made again without the redacted turn, but a caller's text cannot.
     if (await firstRedactedSince(meta, removalsAtStart, throughTurnId)) throw new Refusal(REDACTED_MEANWHILE);
 
     const basis = `${throughTurnId}#${sortableTime(Date.now())}`;

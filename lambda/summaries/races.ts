@@ -9,7 +9,7 @@ import { readMeta } from "../shared/sessions-table.js";
 import { turnsBetween } from "../shared/turns.js";
 import { deleteSummary, summariesOf, writeSummary } from "./store.js";
 
-/** A redaction or a clear came between a run's reading and its writing. */
+/** A redaction, a block, a rewind or a clear came between a run's reading and its writing. */
 class Overtaken extends Error {
   override readonly name = "Overtaken";
 }
@@ -26,7 +26,10 @@ export async function retryIfOvertaken<Result>(attempt: () => Promise<Result>): 
   }
 }
 
-/** Writes a summary, and takes it back unless the session is still as `meta` found it. Gives META as it is now. */
+/**
+ * Writes a summary, and deletes it again if turns have been removed or the session has ended since
+ * `meta` was read. Gives the current META.
+ */
 export async function commit(meta: MetaItem, summary: SummaryItem): Promise<MetaItem> {
   await writeSummary(summary);
   const current = await readMeta(meta.session_id);
@@ -52,13 +55,16 @@ export async function firstRedactedSince(
   return undefined;
 }
 
-/** The newest summary that is safe to build on: not one that a redaction under way has yet to delete. */
+/**
+ * The newest summary that is safe to build on. Deletes on the way any that covers a turn which has
+ * since been redacted or blocked.
+ */
 export async function newestCleanSummary(meta: MetaItem): Promise<SummaryItem | undefined> {
   let redacted: { turnId: string; since: number } | undefined;
   for await (const summary of summariesOf(meta)) {
     const through = summary.through_turn_id;
     const removals = removalsOf(summary);
-    // Remembered, so that a long run of summaries that quote one turn costs one search.
+    // The turn is remembered, so that many summaries that cover it cost one search.
     if (!redacted || redacted.turnId > through || redacted.since < removals) {
       const turnId = await firstRedactedSince(meta, removals, through);
       if (turnId === undefined) return summary;

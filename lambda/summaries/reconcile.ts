@@ -5,8 +5,9 @@ import { commit } from "./races.js";
 import { summariesOf, summaryFrom } from "./store.js";
 
 /**
- * Gives the newest summary, first rewriting it if it passed over a caller's summary at or after `since`.
- * Every writer does this after its write, so of two that race, at least one sees the other.
+ * Gives the newest summary. If a caller's summary at or after `since` is not part of it, first
+ * rewrites the newest to build on the caller's. Every writer calls this after its write, so of two
+ * that race, at least one sees the other.
  */
 export async function reconcile(
   meta: MetaItem,
@@ -17,7 +18,7 @@ export async function reconcile(
   let base: SummaryItem | undefined;
   for await (const summary of summariesOf(meta, since)) {
     newest ??= summary;
-    // One from before a redaction may be about to be deleted.
+    // A summary from before a redaction may be about to be deleted.
     const isClean = removalsOf(summary) >= removalsOf(meta);
     if (isClean && summary.basis > (base ?? newest).basis) base = summary;
   }

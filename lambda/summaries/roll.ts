@@ -13,7 +13,7 @@ export interface Run {
   readonly readUntil: number;
 }
 
-/** For the few turns past a summary, once a rebuild has used up the time. */
+/** Extra time to fold in the few newest turns, once a rebuild has used up the run's time. */
 const GRACE_MS = 3000;
 
 /** The next summary, or none if `base` is up to date. */
@@ -56,7 +56,8 @@ async function rollOnce(sessionId: string, run: Run): Promise<SummaryItem | unde
   const current = await commit(meta, summaryFrom(meta, draft));
   const newest = await reconcile(meta, base?.through_turn_id ?? "", run.readUntil);
   await recordWindow(meta, newest);
-  // A turn that came meanwhile may be behind the new summary, which its own run could not yet see.
+  // A turn that was stored during this run may be dated inside the new summary, which did not exist
+  // when that turn's own run checked.
   const mustRecount = run.advance !== "never" && current.turn_count !== meta.turn_count;
   return mustRecount ? rollOnce(sessionId, { advance: "never", readUntil: run.readUntil }) : newest;
 }

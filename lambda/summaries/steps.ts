@@ -1,4 +1,5 @@
 // How far a run moves a session's summary, and what META must know of that if its window is stable.
+// See model/stable-window.ts.
 
 import { UpdateCommand } from "@aws-sdk/lib-dynamodb";
 import type { MetaItem, SummaryItem, TurnItem } from "../../model/items.js";
@@ -9,7 +10,10 @@ import { countTokens } from "../../model/window.js";
 import { conditionHeld, dynamodb, SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { turnsBetween } from "../shared/turns.js";
 
-/** `never` only mends the summary that there is. The other two differ only for a stable window. */
+/**
+ * `never` only repairs the current summary. `ifDue` and `now` differ only for a stable window,
+ * where `ifDue` waits for the high mark.
+ */
 export type Advance = "never" | "ifDue" | "now";
 
 export type Uncovered = Pick<TurnItem, "role" | "tokens"> & { readonly id: string };
@@ -35,7 +39,10 @@ export function nextThrough(
   return isDue ? uncovered[turnsToFold(uncovered, mark) - 1]?.id : undefined;
 }
 
-/** An append reads no summary, so it judges from these two numbers whether a step is due. */
+/**
+ * Writes the window's size to META. An append reads no summary, so it tells from these two numbers
+ * whether a step is due.
+ */
 export async function recordWindow(meta: MetaItem, summary: SummaryItem | undefined): Promise<void> {
   if (!meta.stable_window) return;
   const window = await turnsAfter(meta, summary?.through_turn_id ?? "");

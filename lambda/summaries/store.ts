@@ -1,4 +1,4 @@
-// Reads and writes the items of one generation of a session, as its META was read.
+// Reads and writes the summaries of the generation that `meta` names.
 
 import { DeleteCommand, PutCommand } from "@aws-sdk/lib-dynamodb";
 import { tokensOf } from "../../client/sizes.js";
@@ -20,8 +20,9 @@ export type Draft = Coverage &
 const GZIP_ABOVE_BYTES = Number(setting("GZIP_ABOVE_BYTES"));
 
 /**
- * Of two summaries through one turn, the better informed stays, whichever is written last.
- * No parentheses are nested, because each level makes the local engine's parser several times slower.
+ * Of two summaries that end at the same turn, the more up to date stays, whichever is written last.
+ * No parentheses are nested, because each level makes the local engine's parser several times
+ * slower.
  */
 const IS_IMPROVEMENT = `attribute_not_exists(pk) OR redactions < :redactions
   OR (redactions = :redactions AND basis < :basis)

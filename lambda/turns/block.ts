@@ -1,4 +1,5 @@
-// Keeps the turns that a guardrail stopped out of contexts and summaries, where they would stop every later message.
+// Keeps the turns that a guardrail stopped out of contexts and summaries. In a prompt they would
+// set off the guardrail again for every later message.
 
 import { notStoredYet } from "../../model/errors.js";
 import type { MetaItem, TurnItem } from "../../model/items.js";
@@ -28,7 +29,10 @@ function mark(turn: TurnItem, isFirst: boolean): Promise<TurnItem | undefined> {
   });
 }
 
-/** Safe to repeat. A summary that covers any of the turns covers the first. */
+/**
+ * Safe to repeat. Summaries are deleted for the first turn only, since one that covers any of the
+ * turns covers the first.
+ */
 export async function blockTurns(
   sessionId: string,
   responseIds: readonly string[],
@@ -49,7 +53,10 @@ export async function blockTurns(
   return { meta, summariesDeleted };
 }
 
-/** Catches a summariser that died before it could check. */
+/**
+ * Deletes a summary that covers the blocked turn, in case a run wrote one and died before it could
+ * check for removals.
+ */
 export async function sweepBlock(job: TurnJob): Promise<void> {
   const meta = await metaOf(job);
   const turn = meta && (await turnWithId(meta, job.turnId));

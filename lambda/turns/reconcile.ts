@@ -1,6 +1,6 @@
-// An append has found that its response id names a turn that differs, or one that a rewind has removed.
-// APPSYNC_JS can neither unpack that turn nor compare nested JSON, so it is settled here.
-// The append of a blocked turn comes here too, as a retry of itself, to flag the session.
+// Finishes an append whose response id names a different turn, or one that a rewind has removed.
+// The difference may be harmless, but APPSYNC_JS can neither unpack a turn nor compare nested JSON.
+// The append of a blocked turn comes here too, to flag the session.
 
 import { isDeepStrictEqual } from "node:util";
 import { sizeOf } from "../../client/sizes.js";
@@ -46,7 +46,8 @@ async function withFilesSettled(stored: TurnItem, sent: Sent): Promise<TurnItem>
   const attachments = settledFiles(turn, sent);
   if (isDeepStrictEqual(attachments, turn.attachments)) return stored;
   const body = bodyOf({ ...fieldsOf(turn), attachments });
-  // Only over the body that was read: a redaction may have emptied it, or another delivery kept its files.
+  // Only if the body is still as it was read: a redaction may have emptied it, or another delivery
+  // may have stored its files.
   const asRead = {
     condition: "bytes = :read AND attribute_not_exists(redacted)",
     values: { ":read": stored.bytes },
@@ -55,8 +56,9 @@ async function withFilesSettled(stored: TurnItem, sent: Sent): Promise<TurnItem>
 }
 
 /**
- * The marks say what the sender was last told. A retry that has been overtaken will not run its call, and a turn
- * that its sender queued, having heard nothing, was run and shown after all.
+ * Makes the stored turn's `superseded` and `withheld` match this attempt's, since the sender acts
+ * on the last response that it got. If a retry has been overtaken, its tool will not run. If the
+ * sender got no response and queued the turn, it ran the tool and showed the text.
  */
 async function withMarksOf(stored: TurnItem, sent: Sent): Promise<TurnItem> {
   const marks = (["superseded", "withheld"] as const).filter((mark) => !stored[mark] !== !sent[mark]);
@@ -86,7 +88,10 @@ async function finishRetry(meta: MetaItem, stored: TurnItem, sent: Sent): Promis
   return unpackItem(turn);
 }
 
-/** Gives the stored turn if the append is a retry of it. */
+/**
+ * If the append is a retry of the stored turn, updates that turn and gives it. Otherwise refuses
+ * the append, after finishing any rewind that is in its way.
+ */
 export async function reconcileTurn({
   sessionId,
   generation,

@@ -11,7 +11,10 @@ export type Sent = TurnLabels & TurnBody;
 /** What can be set or lifted after a turn is stored. */
 const MARKS = { blocked: null, superseded: null, withheld: null, pausedCalls: null, refusedFiles: null };
 
-/** Two runs that end in the same words have given one reply. The stored `answerId` tells them whose it is. */
+/**
+ * The answer id to compare. A final reply has none, so that two answers that end in the same words
+ * count as one reply. Their senders tell whose was stored from its `answerId`.
+ */
 function runOf(turn: Sent): string | null {
   const fields = fieldsOf(turn);
   return isFinal(fields) ? null : fields.answerId;
@@ -28,18 +31,24 @@ function comparable(turn: Sent): object {
   };
 }
 
-/** Apart from the order of JSON keys, from which files were kept, from its usage and trace, and from what has been done to the stored turn since. */
+/**
+ * Whether the two turns are equal. Ignores the order of JSON keys, which files were kept, usage and
+ * trace, and whatever has been done to the stored turn since.
+ */
 export function isRetryOf(stored: TurnItem, sent: Sent): boolean {
   if (stored.redacted) return stored.role === sent.role && runOf(stored) === runOf(sent);
   const unknown = {
     ...(stored.reasoning_dropped && { native: null }),
-    // An earlier release stored or sent the turn.
+    // Releases before 2.0 had no `replyTo`, so it is compared only if both turns have one.
     ...(!(stored.reply_to && sent.reply_to) && { replyTo: null }),
   };
   return isDeepStrictEqual({ ...comparable(stored), ...unknown }, { ...comparable(sent), ...unknown });
 }
 
-/** A file that is kept stays so, and one that is uploading takes the first news of how that ended. */
+/**
+ * The stored turn's files after a retry. A file that the retry has kept becomes kept, and one that
+ * was UPLOADING takes the retry's state. No other changes.
+ */
 export function settledFiles(stored: TurnItem, sent: Sent): StoredAttachment[] | undefined {
   return stored.attachments?.map((file, index) => {
     const again = sent.attachments?.[index];

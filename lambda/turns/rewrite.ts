@@ -3,7 +3,9 @@ import { bodyAttributes } from "../../model/turn-fields.js";
 import { SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { type ConditionalUpdate, updateIf } from "../shared/update.js";
 
-/** Leaves the turn with `body` and no other. */
+/**
+ * Replaces a turn's whole body, gzipped or not, with `body`, and sets the attributes in `marks`.
+ */
 export function rewrite(
   turn: TurnItem,
   body: object,

@@ -1,4 +1,5 @@
-// Finds a subject's sessions, and gives each a checkpoint and a tombstone. That is quick, so it comes first.
+// Finds a subject's sessions, and "marks" each: gives it a checkpoint, and replaces its META with a
+// tombstone. Marking is quick and stops all access, so it comes before any deleting.
 
 import {
   checkpointPrefix,
@@ -33,8 +34,9 @@ async function markSession(record: ErasureRecord, subject: Subject): Promise<voi
   // time sorts after it, so the last checkpoint says whether any pass has found a session.
   const last = await itemsUnder<ErasureCheckpoint>(record.pk, checkpointPrefix(record), 1).next();
   const hasFoundNone = last.done === true || last.value.created_at === undefined;
-  // A turn in flight can start its session after the request. But once one is found, a later one is
-  // the id's next owner.
+  // A turn that was in flight can start the session just after the request, so the first session
+  // found is always erased. After that, one that started later than the request is a new session
+  // with the same id, and stays.
   if (hasFoundNone || (createdAt !== undefined && createdAt <= record.requested_at)) {
     await mark(await openCheckpoint(record, subject.id, createdAt));
   }

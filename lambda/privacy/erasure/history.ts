@@ -24,7 +24,10 @@ export async function lastErasedAt(subject: Subject): Promise<number> {
   return latest?.requested_at ?? 0;
 }
 
-/** By any unfinished request for the record's subject, since a retry finds no session that the first has marked. */
+/**
+ * The sessions that any unfinished erasure of this subject has found. A retry alone would list
+ * none, since the first request's tombstones took them out of the index.
+ */
 export async function sessionsFound(record: ErasureRecord): Promise<string[]> {
   const checkpoints = itemsUnder<ErasureCheckpoint>(record.pk, CHECKPOINT_PREFIX, MAX_SESSIONS_NAMED);
   for await (const first of inBatches(checkpoints, MAX_SESSIONS_NAMED)) {

@@ -21,7 +21,10 @@ export interface Outcome {
   readonly nextPassAt: number;
 }
 
-/** The checkpoints of every request for the subject, since none may complete while another's sessions hold data. */
+/**
+ * The checkpoints of every erasure request for this subject. No request may complete while
+ * another's sessions still hold data.
+ */
 function subjectsCheckpoints(record: ErasureRecord): AsyncGenerator<ErasureCheckpoint> {
   return itemsUnder(record.pk, CHECKPOINT_PREFIX);
 }
@@ -61,7 +64,8 @@ async function eraseAndTally(
   const startedAt = Date.now();
   const finished = await finishedInTime(eraseSessions(record, subject, deadline), deadline);
   const tally = await tallyCheckpoints(record);
-  // A session that this pass found was marked after its start, so this also means "nothing new".
+  // A session that this pass found was marked after `startedAt`. So `startedAt >= settledAt` also
+  // means that the pass found no new session.
   const settledAt = tally.lastMark + settleMs();
   const progress = await change(
     record,

@@ -33,7 +33,10 @@ export function openCheckpoint(
   });
 }
 
-/** A session's customer never changes, so its start time is enough to know whose it is. */
+/**
+ * Whether META is still that of the checkpoint's session. The start time is enough to tell, since a
+ * session never passes to another customer.
+ */
 function isStillToMark(checkpoint: ErasureCheckpoint, meta: StoredMeta | undefined): meta is StoredMeta {
   return meta !== undefined && meta.erased_at === undefined && meta.created_at === checkpoint.created_at;
 }
@@ -50,7 +53,10 @@ function replaceByTombstone({ pk, sk, ttl, generation }: StoredMeta): Promise<bo
   return conditionHeld(dynamodb.send(put));
 }
 
-/** From here on the session refuses every read and write. */
+/**
+ * Replaces the session's META with a tombstone, after which the session refuses every read and
+ * write.
+ */
 export async function mark(checkpoint: ErasureCheckpoint): Promise<ErasureCheckpoint> {
   if (checkpoint.marked_at !== undefined) return checkpoint;
   let meta = await readMeta(checkpoint.session_id);
@@ -79,7 +85,10 @@ async function count(checkpoint: ErasureCheckpoint, keys: Key[]): Promise<Erasur
   return current ? count(current, keys) : checkpoint;
 }
 
-/** Does whatever is due: marks the session, empties it, or empties it again once it has settled. */
+/**
+ * Does whatever is due: marks the session, deletes its items, or deletes again once writes that
+ * were in flight have ended.
+ */
 export async function advance(found: ErasureCheckpoint, deadline: AbortSignal): Promise<void> {
   if (found.verified) return;
   let checkpoint = await mark(found);

@@ -1,5 +1,6 @@
-// A guest who signs in during an outage is known as that customer only to the write-behind queue. So the
-// customer's erasure misses the session, and the replay has it erased on finding out.
+// When a guest signs in during an outage, only the write-behind queue knows which customer the
+// session belongs to, so that customer's erasure misses the session. The replay notices, and has
+// the session erased here.
 
 import { readMeta } from "../../shared/sessions-table.js";
 import { enqueue, type SignInJob } from "../sweep-queue.js";

@@ -49,7 +49,10 @@ export interface Entry {
 /** Ids hold no control character, so no key lies between a key and that key with a space after it. */
 const NEXT = " ";
 
-/** The index's own order would not do: an append moves a session in it, to be exported twice. */
+/**
+ * Sorts by id. The index is ordered by last update, so an append between two pages would move a
+ * session, and it would be exported twice or not at all.
+ */
 async function* sessionIdsInOrder(customerId: string, after: string): AsyncGenerator<string> {
   let lowest: string[] = [];
   for await (const ids of inBatches(indexedSessionIds(customerId), IDS_AT_ONCE)) {

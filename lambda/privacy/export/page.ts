@@ -5,7 +5,9 @@ import { MAX_PAGE_SIZE, MAX_REPLY_BYTES } from "../../../model/limits.js";
 import { entriesAfter, type Entry } from "./entries.js";
 import { fromToken, type Position, toToken } from "./token.js";
 
-/** Of all kinds together. The resolver loops over them, and APPSYNC_JS stops a loop at 1,000. */
+/**
+ * Items of all kinds together. The resolver loops over them, and APPSYNC_JS stops a loop at 1,000.
+ */
 const MAX_ITEMS = 500;
 
 class Page {

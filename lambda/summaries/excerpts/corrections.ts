@@ -12,7 +12,7 @@ const RETRACTION =
 const NEGATION =
   /\b(?:no(?! problem| worries)|nope|not|never|cannot|dont|wrong|incorrect|mistake|rather|cancel\w*|change\w*|switch|update)\b|n['’]t\b|いいえ|いえ、|違|変更|変え|取り?消|キャンセル|不要|結構です|(?<!申し訳(?:ござい|あり)|すみ|すい)ません(?!か)/i;
 
-/** From a customer it often opens a correction. From the shop it is manners. */
+/** From a customer, an apology often opens a correction. From the shop it is only courtesy. */
 const APOLOGY = /\bsorry\b|すみません|すいません|ごめん/i;
 
 const PEOPLE: readonly Speaker[] = ["User", "Assistant", "Agent", "Summary"];
@@ -23,8 +23,9 @@ export function mayCorrect({ speaker, text }: Passage): boolean {
 }
 
 /**
- * "Actually, make it Friday" leaves "My order is A-88213" standing. Were they tied, the id would need
- * every later date beside it, and a long conversation would lose it.
+ * Whether a retraction leaves an earlier id alone: "Actually, make it Friday" does not change "My
+ * order is A-88213". If it counted as a correction, the id could be kept only with every later
+ * change of date, and a long conversation would lose it.
  */
 function spares(retraction: Statement, earlier: Statement): boolean {
   const givesId = holdsId(earlier) && /\bis\b|は/.test(earlier.text);

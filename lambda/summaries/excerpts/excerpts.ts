@@ -6,10 +6,16 @@ import { select } from "./select.js";
 import { shorten } from "./shorten.js";
 import { toStatement, type Statement } from "./statement.js";
 
-/** Leaves the turns that follow a narrative the smallest budget. */
+/**
+ * A narrative is a summary that a caller or a model wrote. This limit leaves the smallest excerpt
+ * budget for the turns after it.
+ */
 const MAX_NARRATIVE_BYTES = MAX_SUMMARY_BYTES - MIN_SUMMARY_BYTES;
 
-/** Choosing takes more than linear time, so a long stream is thinned whenever it has added this many. */
+/**
+ * `select` takes more than linear time, so a long conversation is thinned after every this many
+ * passages.
+ */
 const PASSAGES_PER_ROUND = 100;
 
 /** A summary that needs no model: the passages that tell the most, by speaker. */

@@ -1,4 +1,5 @@
-// The text of an excerpt summary. The next run reads its passages back from it, so it is the only state.
+// Writes and reads the text of an excerpt summary. The next run parses its passages back from that
+// text, so nothing else is stored.
 
 import { passagesIn, SPEAKERS, type Passage } from "./passages.js";
 

@@ -1,4 +1,5 @@
-// Finds where a customer speaks again of the same thing, with no word of correction.
+// Finds where a customer replaces an earlier detail without a word of correction, such as by giving
+// a second address.
 
 import { holdsId, overlap, type Statement } from "./statement.js";
 import { holdsFact } from "./terms.js";
@@ -20,10 +21,13 @@ const DEFINITION = /\b(?:is|are|will be|should be)\b|(?<!で)は./i;
 const CHANGE =
   /(?<!\b(?:for|right|by) )\bnow[.!]?$|\b(?:these days|nowadays|from now on|as of|any ?more|i(?:['’]m| am)? now)\b|今は|現在は|今後は|これからは|になりました|変わりました/i;
 
-/** How long a value can be, in terms, and still be no more than an answer. */
+/** The most terms that a passage can have and still count as a short answer to a question. */
 const MAX_ANSWER_TERMS = 6;
 
-/** How many passages on an answer may start, and how many it may take, as "Yes. Otley." takes two. */
+/**
+ * An answer may start up to three passages after its question, and may take two, as "Yes. Otley."
+ * does.
+ */
 const ANSWER_REACH = 3;
 const ANSWER_PASSAGES = 2;
 
@@ -39,7 +43,10 @@ export function tellsSomething(statement: Statement): boolean {
   return hasValue(statement) || (hasSubject && (!QUESTION.test(text) || REQUEST.test(text)));
 }
 
-/** "What is your address?" and "I have moved." leave the detail to what the customer says next. */
+/**
+ * Whether a statement names a topic but leaves the value to what the customer says next, as "What
+ * is your address?" and "I have moved." do.
+ */
 export function leadsIn(statement: Statement): boolean {
   const { speaker, text, topics } = statement;
   if (topics.all.size === 0 || hasValue(statement)) return false;

@@ -16,12 +16,18 @@ interface Candidate {
   readonly statement: Statement;
   readonly position: number;
   readonly textBytes: number;
-  /** In bytes, with the overhead and a label of its own, which it may turn out to share. */
+  /**
+   * In bytes, with the overhead and a speaker's label, although it may end up sharing its
+   * neighbour's label.
+   */
   readonly cost: number;
   readonly recency: number;
-  /** The weight of its terms that nothing kept has told yet. */
+  /** The weight of its terms that no kept passage has yet. */
   news: number;
-  /** Itself, whatever may correct or replace it, and theirs, less those already kept. */
+  /**
+   * What must be kept together: this passage, those that may correct or replace it, and in turn
+   * theirs. Passages that are already kept are left out.
+   */
   group: Candidate[];
 }
 
@@ -45,7 +51,8 @@ function candidatesFrom(statements: readonly Statement[]): Candidate[] {
   });
   const restatements = restatementsOf(statements);
   const companions = correctionsOf(statements).map((later, at) => later.concat(restatements[at] ?? []));
-  // Backwards, since companions come later: their groups are then complete.
+  // Backwards: a passage's corrections come after it, so their groups are complete by the time that
+  // it needs them.
   for (const candidate of candidates.toReversed()) {
     const group = new Set([candidate]);
     for (const at of companions[candidate.position] ?? []) {
@@ -75,7 +82,10 @@ function takeDensest(open: Set<Candidate>, room: number): Candidate | undefined 
   return densest;
 }
 
-/** Greedily keeps what tells the most that is new per byte, each passage with its group or not at all. */
+/**
+ * Greedily keeps the passages with the most new information per byte. Each is kept with its whole
+ * group or not at all.
+ */
 export function select(statements: readonly Statement[], budget: number): Statement[] {
   const candidates = candidatesFrom(statements);
   const open = new Set(candidates);

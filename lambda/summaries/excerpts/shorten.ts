@@ -1,11 +1,14 @@
-// For when room is short: parts a passage into clauses, and trims the courtesy from around each.
+// For when room is short: splits a passage into clauses, and trims the courtesy from around each.
 
 import { mayCorrect } from "./corrections.js";
 import { leadsIn, tellsSomething } from "./restatements.js";
 import { type Statement, toStatement } from "./statement.js";
 import { PERSONAL } from "./topics.js";
 
-/** No negation, condition or promise is among these: without one, the rest would mean something else. */
+/**
+ * These openings hold no negation, condition or promise, since dropping one of those would change
+ * the meaning.
+ */
 const ENGLISH_OPENING =
   /^(?:(?:(?:can|could|would|will|do) you|(?:how|what) about|what do you think (?:of|about)|(?:would )?like(?= to| an?)|a|an|the(?= \D)|i|we|you|it|there|that|this|my|your|me|am|is|are|have|to|want|need|please|ok|okay|alright|well|so|and|also|just|yes|sure|great|thanks|hi|hello|found|confirm|following|help|find|looking|for)(?:['’](?:s|d|m|ve|re))?[,:]? )+(?=\S)/i;
 const ENGLISH_CLOSING = /(?:,? (?:please|for me|for you|thanks|thank you|as well|then))+(?=[.!?]?$)/i;
@@ -51,7 +54,10 @@ function reworded(statement: Statement, text: string): Statement {
   return text === statement.text ? statement : toStatement({ speaker: statement.speaker, text });
 }
 
-/** The next run sees only the parts. They must still show what a customer's statement, or a request for one, is about. */
+/**
+ * Whether `parts` still show the topics of `statement`. The next run sees only the parts, and needs
+ * the topics to notice when the customer replaces a detail.
+ */
 function standFor(parts: Statement[], statement: Statement): boolean {
   if (statement.speaker !== "User" && leadsIn(statement) && !parts.some(leadsIn)) return false;
   if (!tellsSomething(statement)) return true;
@@ -66,7 +72,7 @@ function trimmedIfClear(statement: Statement): Statement {
   return standFor([short], statement) ? short : statement;
 }
 
-/** Parts a statement into clauses and drops their courtesies, each as far as its meaning allows. */
+/** Splits a statement into clauses and drops their courtesies, as far as its meaning allows. */
 export function shorten(statement: Statement): Statement[] {
   if (["Summary", "Attachment"].includes(statement.speaker) || mayCorrect(statement)) return [statement];
   const clauses = clausesOf(statement);

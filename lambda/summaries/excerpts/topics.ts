@@ -39,7 +39,10 @@ const MONTH =
   /jan(?:uary)?|feb(?:ruary)?|march|april|june|july|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?/
     .source;
 
-/** The forms of a detail's value. Each is taken out before the next is tried, so "March 4" is no quantity. */
+/**
+ * What each topic's values look like. A match is removed before the next pattern is tried, so the 4
+ * of "March 4" is not also a quantity.
+ */
 const FORMS = {
   email: /[\w.+-]@[\w-]+\.[\w.]+/,
   phone: anyOf(

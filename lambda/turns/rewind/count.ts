@@ -1,4 +1,5 @@
-// A rewind counts the turns that stay afresh, as META would have counted them.
+// A rewind recounts the turns that stay, to get META's `turn_count` and `recent` without the
+// removed ones.
 
 import type { MetaItem } from "../../../model/items.js";
 import { NO_RECENT_TURNS } from "../../../model/session.js";

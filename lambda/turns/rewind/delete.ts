@@ -16,11 +16,16 @@ const TURNS_AT_ONCE = 25;
 
 type Removed = Pick<TurnItem, "pk" | "sk" | "response_id" | "role" | "redacted">;
 
-/** Frees a removed turn's response id, or closes it for good. One that names a new turn by now is left alone. */
+/**
+ * Frees a removed turn's response id for reuse, or marks it as refused for good. Does nothing if
+ * the id already names a new turn.
+ */
 export async function releaseId(meta: MetaItem, removed: Removed): Promise<void> {
   const responseId = removed.response_id;
   const isFree = isReusable(meta, responseId);
-  // A regeneration sends the message again, from a copy that no redaction reached. Its replies are written afresh.
+  // To regenerate an answer, a caller sends the message again from its own copy, which still has
+  // the redacted text. So the id stays marked as redacted. A reply's id need not, since replies are
+  // written afresh.
   const staysRedacted = removed.redacted && !replyToOf({ responseId, role: removed.role });
   const freeing = `${staysRedacted ? "SET redacted = :true " : ""}REMOVE turn_id, #base`;
   await updateIf(SESSIONS_TABLE, dedupKey(meta.session_id, meta.generation, responseId), {
@@ -31,7 +36,7 @@ export async function releaseId(meta: MetaItem, removed: Removed): Promise<void>
   });
 }
 
-/** Its response id may name a new turn by now, with some of the same files. */
+/** Spares the files of a new turn that has taken the same response id. */
 async function deleteFiles(meta: MetaItem, removed: TurnItem): Promise<void> {
   if (!unpackItem(removed).attachments) return;
   const successor = await turnWithResponseId(meta, removed.response_id);
@@ -47,7 +52,7 @@ export async function deleteRewound(
     deadline.throwIfAborted();
     const removed = stored.filter((turn) => isTurnRewound(meta, turn));
     await Promise.all(removed.map((turn) => keepIfVotedDown(meta, turn)));
-    // The ids and files come first, since only the turns lead to them.
+    // The turns are deleted last, since a repeat could not find their ids and files without them.
     await Promise.all(removed.map((turn) => releaseId(meta, turn)));
     await Promise.all(removed.map((turn) => deleteFiles(meta, turn)));
     await deleteItems(SESSIONS_TABLE, removed);

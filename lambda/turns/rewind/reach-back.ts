@@ -1,5 +1,7 @@
-// A customer can edit a message that is still in some process's queue. The rewind then has no turn to start
-// from. It learns where to start when the replay brings the message, which comes before all that was queued after it.
+// A customer can edit a message that is still in the write-behind queue. The rewind then has no
+// stored turn to start from, and removes nothing. When the replay delivers that message, the
+// rewind's start moves back to the message's time, which also removes the turns that were queued
+// after it.
 
 import { unavailable } from "../../../model/errors.js";
 import type { MetaItem, RewindRecord } from "../../../model/items.js";
@@ -16,7 +18,10 @@ import { settleMs, startDeadline } from "../../privacy/timing.js";
 import { NO_TURNS, withTurn } from "./count.js";
 import { deleteRewound } from "./delete.js";
 
-/** No rewind removes a person's reply, so this one reaches no further back than the last that came before it. */
+/**
+ * Where the rewind will start: at `time`, or just after the last agent's reply since then, because
+ * no rewind removes a person's reply.
+ */
 async function startFor(meta: MetaItem, rewind: RewindRecord, time: number): Promise<string> {
   let start = firstIdAt(time);
   for await (const turn of turnsBetween(meta, start, rewind.from_turn_id)) {

@@ -67,7 +67,8 @@ async function record(meta: MetaItem, start: Start, deadline: AbortSignal): Prom
   const kept = await countKept(meta, fromTurnId);
 
   const earlier = meta.rewinds ?? [];
-  // Once it is off the list, nothing would keep its turns from being read.
+  // The oldest rewind is about to drop off META's list, after which readers would no longer skip
+  // its turns. So they are deleted first.
   const forgotten = earlier[MAX_REWINDS_KEPT - 1];
   if (forgotten) await deleteRewound(meta, forgotten, deadline);
 
@@ -109,7 +110,7 @@ function rewindFrom(meta: MetaItem | undefined, fromTurnId: string): RewindRecor
   return meta?.rewinds?.find(({ from_turn_id }) => from_turn_id === fromTurnId);
 }
 
-/** The same call again only finishes the deleting. */
+/** Safe to repeat: a second call with the same `fromTurnId` only finishes the deleting. */
 export async function rewindSession(
   sessionId: string,
   point: RewindPoint,
