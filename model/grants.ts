@@ -11,7 +11,7 @@ export type Grantee = "orchestrator" | "privacy" | "replay" | "schedule" | "stre
 
 export const GRANTS: Readonly<Record<IamField, readonly Grantee[]>> = {
   session: ["orchestrator", "replay", "exchange"],
-  context: ["orchestrator"],
+  context: ["orchestrator", "exchange"],
   turns: ["orchestrator", "exchange"],
   turn: ["orchestrator"],
   searchTurns: ["orchestrator"],
