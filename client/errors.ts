@@ -7,6 +7,9 @@ export const ANOTHER_ANSWER: Failure = {
   message: "Another answer to this message was stored first, and it stays. Send and run nothing more.",
 };
 
+/** A reply or an option that the client cannot use. Unlike the runtime's own TypeErrors, it never quotes any text. */
+export class ArgumentError extends TypeError {}
+
 /** A refusal or an outage. Its message names the cause, and never holds a message's text. */
 export class MemoryError extends Error {
   override readonly name = "MemoryError";

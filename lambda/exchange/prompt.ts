@@ -17,11 +17,13 @@ import type { FileSpelling, PromptFile } from "../../model/api.js";
 import { invalidInput } from "../../model/errors.js";
 import { rule } from "../../model/rules.js";
 import { givenOnly, type Optional } from "../../model/values.js";
-import { asInvalidInput, parseJson } from "./input.js";
+import { asInvalidInput, parseJson, withIntegersUnmarked } from "./input.js";
 
 export interface PromptRequest {
   readonly format: string;
   readonly options: Fields;
+  /** Marks the options' long integers, such as those of a tool's schema, so that each prompt has them exactly. */
+  readonly mark: string;
 }
 
 export interface Prompt {
@@ -52,24 +54,33 @@ function formatNamed(name: string): Format {
 /** Refuses, before anything is stored, what would keep a prompt from being made. */
 export function readRequest(format: string, json: Optional<string>): PromptRequest {
   const { takes, write } = formatNamed(format);
-  const given = parseJson("options", json ?? "{}");
+  const mark = randomUUID();
+  const given = parseJson("options", json ?? "{}", mark);
   enforce(rule("options", "must be a JSON object", isRecord(given)));
   const options = givenOnly(given as Fields);
-  // No compiler catches a misspelt name here, and the prompt would go without it in silence.
+  // No compiler catches a wrong name or type here, and the prompt would go without the option in silence.
   const isKnown = Object.keys(options).every((name) => takes.includes(name));
-  enforce(rule("options", `of ${format} may hold only ${takes.join(", ")}`, isKnown));
+  const { modelId = "", toolConfig = { tools: [] }, tools = [], citations = true } = options;
+  const hasList = isRecord(toolConfig) && Array.isArray(toolConfig.tools);
+  enforce(
+    rule("options", `of ${format} may hold only ${takes.join(", ")}`, isKnown),
+    rule("modelId", "must be a string", typeof modelId === "string"),
+    rule("toolConfig", 'must be an object with a list of "tools"', hasList),
+    rule("tools", "must be a list", Array.isArray(tools)),
+    rule("citations", "must be true or false", typeof citations === "boolean"),
+  );
   try {
     write({ turns: [] }, options);
   } catch (error) {
     throw asInvalidInput("options", error);
   }
-  return { format, options };
+  return { format, options, mark };
 }
 
 /** A file with no URL, such as one that an outage kept out of the bucket, travels in the response. */
 export function writePrompt(
   source: PromptSource,
-  { format, options }: PromptRequest,
+  { format, options, mark }: PromptRequest,
   urlOf: (file: HeldFile) => string | undefined,
 ): Prompt {
   const sources = new Map<unknown, () => PromptFile>();
@@ -89,5 +100,5 @@ export function writePrompt(
     // Such as Converse's redacted reasoning.
     return value instanceof Uint8Array ? place("BYTES", value) : value;
   });
-  return { prompt, files };
+  return { prompt: withIntegersUnmarked(prompt, mark), files };
 }

@@ -172,6 +172,15 @@ test("what a model wrote passes for no file, and a long integer keeps its digits
   expect(messages[1].content[0].toolUse.input).toEqual({ ...input, n: "12345678901234567891" });
 });
 
+test("a long integer in a tool's schema is exact in every prompt", async () => {
+  const schema = '{"enum":[12345678901234567891,-12345678901234567891,"12345678901234567891"]}';
+  const options = `{"toolConfig":{"tools":[{"toolSpec":{"name":"refund","inputSchema":{"json":${schema}}}}]}}`;
+  const { exchange, prompt } = await stack.orchestrator.beginExchange(messageOf({ format: "CONVERSE", options }));
+
+  expect(prompt).toContain(schema);
+  expect((await stack.orchestrator.saveReply({ exchange, ...replyOf(call()) })).prompt).toContain(schema);
+});
+
 test("a prompt past AppSync's limit is refused by name, and what was given is saved", async () => {
   const message = messageOf({ options: { system: "x".repeat(3_000_000) } });
   const exchange = await begin(stack.orchestrator, message);
@@ -198,6 +207,11 @@ describe("bad input is InvalidInput, quotes nothing, and stores nothing", () => 
     ["options must be a JSON object", { options: `"${SECRET}"` }],
     ["may hold only system", { options: `{"${SECRET}": 1}` }],
     ["cache must be", { format: "ANTHROPIC", options: `{"cache": "${SECRET}"}` }],
+    ["system must be", { options: `{"system": {"prompt": "${SECRET}"}}` }],
+    ["toolConfig must be", { format: "CONVERSE", options: `{"toolConfig": [{"toolSpec": "${SECRET}"}]}` }],
+    ["modelId must be", { format: "CONVERSE", options: `{"modelId": ["${SECRET}"]}` }],
+    ["citations must be", { format: "CONVERSE", options: `{"citations": "${SECRET}"}` }],
+    ["tools must be", { format: "ANTHROPIC", options: `{"tools": "${SECRET}"}` }],
     ["text must be a string", { text: null }],
     ["waitMs", { waitMs: 15_001 }],
     ["exchange is damaged", { exchange: SECRET }],

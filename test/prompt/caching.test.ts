@@ -131,8 +131,13 @@ describe("system takes blocks", () => {
     expect(toModelPrompt({ turns }, { system }).system).toEqual(plain.with(3, own));
   });
 
-  test("but nothing else", () => {
-    expect(() => toConverse({ turns }, { system: 7 as never })).toThrow("system must be a string");
+  test("and a message whose content is a list of parts", () => {
+    const message = { role: "system", content: ["A", "B"].map((text) => ({ type: "text", text })) };
+    expect(toConverse({ turns }, { system: [message] }).system).toEqual([{ text: "A" }, { text: "B" }]);
+  });
+
+  test.for([7, { instructions: "A" }, { text: 7 }])("but not %j, which would be left out", (system) => {
+    expect(() => toConverse({ turns }, { system: system as never })).toThrow("system must be a string");
   });
 });
 

@@ -12,6 +12,13 @@ const asking = {
 };
 const saved = async (drafts) => ({ turns: (await new Transcript().save([user("Hi"), ...drafts])).stored });
 
+test("what OpenAI's client has parsed is neither stored nor sent back", () => {
+  const [call] = asking.tool_calls;
+  const tool_calls = [{ ...call, function: { ...call.function, parsed_arguments: { title: "Akira" } } }];
+
+  expect(turnsOfReply({ ...asking, parsed: { copies: 4 }, tool_calls })).toEqual(turnsOfReply(asking));
+});
+
 test("a blank field beside calls goes back, and beside text it stores nothing", async () => {
   const blank = { reasoning_content: "" };
   expect(toOpenAI(await saved(turnsOfReply({ ...asking, ...blank })))[1]).toEqual({ ...asking, ...blank });

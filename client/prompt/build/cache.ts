@@ -1,5 +1,6 @@
 // Where a prompt asks its provider to cache it.
 
+import { ArgumentError } from "../../errors.js";
 import type { Accepts } from "../accepts.js";
 import { fieldsIn } from "../parts.js";
 import type { CacheOptions } from "../types.js";
@@ -33,7 +34,7 @@ export function placeMarkers<Message extends { readonly role: string }>(
   accepts: Accepts,
   cache: CacheOptions["cache"] = accepts.cache !== "unknown",
 ): Markers {
-  if (![true, false, "1h"].includes(cache)) throw new TypeError('cache must be true, false or "1h".');
+  if (![true, false, "1h"].includes(cache)) throw new ArgumentError('cache must be true, false or "1h".');
   const own = [...inTools, ...inSystem];
   const room = cache ? Math.max(0, MAX_MARKERS - own.length) : 0;
   const lastBefore = (end: number): number =>

@@ -1,5 +1,6 @@
 // The caller's instructions, which may be text or the blocks of any format.
 
+import { ArgumentError } from "../../errors.js";
 import { isRecord } from "../../json.js";
 import type { Fields, PromptOptions, System } from "../types.js";
 import { isBlank, wellFormed } from "../wording.js";
@@ -17,10 +18,13 @@ function textOf({ text, content, guardContent }: Fields): unknown {
 
 function instructionOf(given: unknown): Instruction[] {
   if (typeof given === "string") return isBlank(given) ? [] : [{ text: wellFormed(given) }];
-  if (!isRecord(given)) throw new TypeError("system must be a string, or a list of strings and blocks.");
-  const text = textOf(given);
-  if (typeof text !== "string") return [{ block: given }];
-  return instructionOf(text).map((instruction) => ({ ...instruction, block: given }));
+  const block = isRecord(given) ? given : {};
+  const text = textOf(block);
+  if (typeof text === "string") return instructionOf(text).map((instruction) => ({ ...instruction, block }));
+  // A system message whose content is a list of parts.
+  if (Array.isArray(text)) return text.flatMap(instructionOf);
+  if (block.cachePoint ?? block.guardContent) return [{ block }];
+  throw new ArgumentError("system must be a string, or a list of strings and blocks that have a text.");
 }
 
 export function instructionsOf(system: System | undefined): Instruction[] {
@@ -46,6 +50,6 @@ export function markedParts(instructions: readonly Instruction[], type: string):
 /** Instructions given in place of the options would be left out of the prompt in silence. */
 export function optionsOf<Options extends PromptOptions>(given: Options | undefined): Partial<Options> {
   if (typeof given === "string" || Array.isArray(given))
-    throw new TypeError("A prompt's options must be an object, such as { system }.");
+    throw new ArgumentError("A prompt's options must be an object, such as { system }.");
   return given ?? {};
 }

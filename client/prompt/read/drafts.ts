@@ -1,5 +1,6 @@
 // Makes turns of a message's labelled parts, whichever provider they came from.
 
+import { ArgumentError } from "../../errors.js";
 import { MAX_FILES_PER_TURN } from "../../../model/attachments.js";
 import { readyFile } from "../../attachments/files.js";
 import { unstored } from "../../attachments/held.js";
@@ -29,7 +30,7 @@ export interface Read {
 
 /** Names a field or a kind of content, never the content itself. */
 export function refuse(cause: string): never {
-  throw new TypeError(cause);
+  throw new ArgumentError(cause);
 }
 
 export function requireString(field: string, value: unknown): string {

@@ -90,7 +90,18 @@ export function needsBlankField({ toolCalls }: TurnDraft, fields: Fields): true 
   return (toolCalls && Object.values(fields).includes("")) || undefined;
 }
 
-export function turnOfOpenAIReply({ function_call: legacy, ...given }: Fields): TurnDraft {
+/** Without the copies of the text and the arguments that OpenAI's client adds in `parse` and `stream`. */
+function asSent({ parsed, ...message }: Fields): Fields {
+  if (!Array.isArray(message.tool_calls)) return message;
+  const calls = partsOf(message.tool_calls).map((call) => {
+    const { parsed_arguments, ...called } = fieldsIn(call.function);
+    return parsed_arguments === undefined ? call : { ...call, function: called };
+  });
+  return { ...message, tool_calls: calls };
+}
+
+export function turnOfOpenAIReply(reply: Fields): TurnDraft {
+  const { function_call: legacy, ...given } = asSent(reply);
   // The older `function_call` has no id, and its result names the function.
   const message = isRecord(legacy)
     ? { ...given, tool_calls: [{ id: legacy.name, type: "function", function: legacy }] }
