@@ -79,7 +79,7 @@ function parseJsonFields(value: unknown): void {
 
 /** AppSync's own message can quote the request, so only the name of the variable is passed on. */
 function notInSchema(message: string): Failure {
-  const name = /^Variable ['"]\$?([a-zA-Z]+)(_\d+)?['"]/.exec(message)?.[1];
+  const name = /^Variable ['"]\$?([\w.]+)['"]/.exec(message)?.[1]?.replace(/_\d+/, "");
   return invalidInput(
     name ?? "The request",
     "does not fit the API's schema. Check each field's name and type",

@@ -50,7 +50,8 @@ export function readReply(json: string, files: readonly ReplyFileInput[]): unkno
 
 /** Any other TypeError or RangeError is the runtime's, on meeting a shape that no provider has, and may quote it. */
 export function asInvalidInput(field: string, error: unknown): unknown {
-  if (error instanceof ArgumentError) return new MemoryError({ type: "InvalidInput", message: error.message });
+  if (error instanceof ArgumentError)
+    return new MemoryError({ type: "InvalidInput", message: error.message });
   if (!(error instanceof TypeError || error instanceof RangeError)) return error;
   return new MemoryError(invalidInput(field, "has a shape that cannot be read"));
 }

@@ -5,9 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
 import pytest
+import urllib3
 from anthropic.types.parsed_message import ParsedTextBlock
 from botocore.exceptions import ClientError
 from openai import OpenAI
+from openai.types.chat import ChatCompletionMessage
+from pydantic import BaseModel
 
 from manga_memory import Answer, AsyncMemoryClient, File, InvalidInput, MemoryClient, Overtaken, is_lost
 from support import MODEL_ID, PNG, REPLY, forward, serve, transcript
@@ -98,6 +101,42 @@ def test_what_an_sdk_has_parsed_does_not_go_back_to_the_provider(chat):
     assert prompt["messages"][1]["content"] == [text]
 
 
+def test_a_tools_own_model_keeps_its_defaults_and_an_sdks_does_not(chat):
+    class Order(BaseModel):
+        id: int
+        status: str = "open"
+
+    exchange = chat.begin("m1", "My order?", **CONVERSE)
+    exchange.save([calls("a"), result("a", {"json": Order(id=7)})])
+    blocks = exchange.prompt["messages"][-1]["content"]
+    assert blocks[0]["toolResult"]["content"] == [{"json": {"id": 7, "status": "open"}}]
+
+    call = {"id": "b", "type": "function", "function": {"name": "stock", "arguments": "{}"}}
+    message = {"role": "assistant", "content": "Wait.", "reasoning_content": "Look.", "tool_calls": [call]}
+    exchange = chat.begin("m2", "Sure?", format="openai")
+    exchange.save(ChatCompletionMessage(**message))
+    assert exchange.prompt["messages"][-2] == message
+
+
+def test_a_long_integer_is_exact_or_refused(local_memory, chat):
+    long = 1234567890123456789
+    tools = {"tools": [{"toolSpec": {"name": "stock", "inputSchema": {"json": {"enum": [long]}}}}]}
+    exchange = chat.begin("m1", "Akira?", format="converse", tool_config=tools)
+    exchange.save(calls("a", arguments={"id": long}))
+
+    assert exchange.prompt["toolConfig"] == tools
+    assert exchange.prompt["messages"][1]["content"][0]["toolUse"]["input"] == {"id": str(long)}
+    assert chat.set_state({"id": 2**53 - 1})["state"] == {"id": 2**53 - 1}
+    for refused in (
+        local_memory.client.open(customer_id=long).start,
+        lambda: chat.begin(long, "Hello", format="openai"),
+        lambda: chat.set_state({"order": {"id": -long}}),
+        lambda: exchange.save("Done.", metadata={"id": long}),
+    ):
+        with pytest.raises(InvalidInput, match="as a str"):
+            refused()
+
+
 def test_tools_can_save_in_parallel(chat):
     exchange = chat.begin("m1", "All three?", **CONVERSE)
     exchange.save(calls("a", "b", "c"))
@@ -109,6 +148,45 @@ def test_tools_can_save_in_parallel(chat):
     assert [b["toolResult"]["content"] for b in blocks if "toolResult" in b] == [
         [{"text": id}] for id in "abc"
     ]
+
+
+def test_text_ahead_of_a_call_is_not_taken_for_the_final_reply(chat):
+    def respond(exchange):
+        for step in ("Let me look.", calls("a"), result("a", {"text": "4"})):
+            exchange.save(step)
+        return REPLY
+
+    assert chat.answer("m1", "Akira?", respond, **CONVERSE) == Answer(reply=REPLY)
+
+
+def test_an_apology_can_follow_a_prompt_that_is_too_large(local_memory, chat):
+    def respond(exchange):
+        # Each quote takes four bytes in the response.
+        work = [step for id in "abcdefgh" for step in (calls(id), result(id, {"text": '"' * 65_000}))]
+        with pytest.raises(InvalidInput, match="5 MB"):
+            exchange.save([*work, calls("last")])
+        return "Sorry."
+
+    assert chat.answer("m1", "All?", respond, system="x" * 3_000_000, **CONVERSE) == Answer(reply="Sorry.")
+    roles = [role for role, _ in transcript(local_memory, chat)]
+    assert roles == ["USER", *["ASSISTANT", "TOOL"] * 9, "ASSISTANT"]
+
+
+def test_a_tool_loop_downloads_each_file_once(chat, monkeypatch):
+    methods, request = [], urllib3.PoolManager.request
+    monkeypatch.setattr(
+        urllib3.PoolManager,
+        "request",
+        lambda *args, **more: methods.append(args[1]) or request(*args, **more),
+    )
+    files = [*PHOTO, File(PNG + b"back")]
+
+    exchange = chat.begin("m1", "These?", attachments=files, **CONVERSE)
+    exchange.save(calls("a"))
+
+    blocks = exchange.prompt["messages"][0]["content"]
+    assert [block["image"]["source"]["bytes"] for block in blocks[:2]] == [file.data for file in files]
+    assert methods.count("GET") == 2
 
 
 def test_a_later_message_overtakes_an_answer(chat):
@@ -135,6 +213,18 @@ def test_an_async_chat_takes_a_reply_that_needs_no_await(local_memory):
     chat = AsyncMemoryClient(local_memory.outputs).open()
 
     assert asyncio.run(chat.answer("m1", "Hello", lambda _: "Hi", format="openai")) == Answer(reply="Hi")
+
+
+def test_a_respond_that_throws_closes_its_calls_and_a_redelivery_answers(local_memory, chat):
+    def respond(exchange):
+        exchange.save(calls("a"))
+        raise KeyError("title")
+
+    with pytest.raises(KeyError):
+        chat.answer("m1", "Akira?", respond, **CONVERSE)
+
+    assert [role for role, _ in transcript(local_memory, chat)] == ["USER", "ASSISTANT", "TOOL"]
+    assert chat.answer("m1", "Akira?", lambda _: REPLY, **CONVERSE) == Answer(reply=REPLY)
 
 
 def test_a_cancelled_answer_closes_its_calls(local_memory):
@@ -179,6 +269,8 @@ def test_lost_responses_double_nothing(local_memory):
     [
         ({"format": "gemini"}, "Hi", "format"),
         ({"format": "openai", "temperature": 1}, "Hi", "options"),
+        ({"format": "openai", "wait_ms": "secret"}, "Hi", "waitMs"),
+        ({"format": "converse", "tool_config": [{"toolSpec": {"name": "secret"}}]}, "Hi", "toolConfig"),
         ({"format": "openai", "attachments": [b"secret"]}, "Hi", "File"),
         ({"format": "openai", "metadata": float("nan")}, "Hi", "NaN"),
         ({"format": "openai"}, {"role": "assistant", "content": Decimal(1)}, "Decimal"),

@@ -57,9 +57,12 @@ test("a call ends at its time limit, or when it is aborted, and an aborted turn 
 test("a request outside the schema is refused once, and the error quotes none of it", async () => {
   const { memory, api } = await rig(stack);
   const error = await memory
-    .appendTurn({ sessionId: "s", role: "hunter2", content: "hunter2" })
+    .appendTurn({ sessionId: "s", responseId: "r", role: "hunter2", content: "hunter2" })
     .catch((thrown) => thrown);
-  expect(error).toMatchObject({ errorType: "InvalidInput", message: expect.stringContaining("schema") });
+  expect(error).toMatchObject({
+    errorType: "InvalidInput",
+    message: expect.stringContaining("role does not fit"),
+  });
   expect(inspect(error)).not.toContain("hunter2");
   await expect(memory.context({ sessionId: "s", customerID: "c" })).rejects.toThrow(
     "customerID is not an argument",

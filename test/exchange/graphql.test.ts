@@ -175,7 +175,9 @@ test("what a model wrote passes for no file, and a long integer keeps its digits
 test("a long integer in a tool's schema is exact in every prompt", async () => {
   const schema = '{"enum":[12345678901234567891,-12345678901234567891,"12345678901234567891"]}';
   const options = `{"toolConfig":{"tools":[{"toolSpec":{"name":"refund","inputSchema":{"json":${schema}}}}]}}`;
-  const { exchange, prompt } = await stack.orchestrator.beginExchange(messageOf({ format: "CONVERSE", options }));
+  const { exchange, prompt } = await stack.orchestrator.beginExchange(
+    messageOf({ format: "CONVERSE", options }),
+  );
 
   expect(prompt).toContain(schema);
   expect((await stack.orchestrator.saveReply({ exchange, ...replyOf(call()) })).prompt).toContain(schema);

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._errors import HandedOff, MangaMemoryError, is_lost, loss_in, provider_status_in
-from ._files import File, describe, prompt_with_files, reply_with_files, upload
+from ._errors import HandedOff, InvalidInput, MangaMemoryError, is_lost, loss_in, provider_status_in
+from ._files import Downloads, File, describe, prompt_with_files, reply_with_files, upload
 from ._operations import call
 from ._tracing import active_trace_id
 from ._transport import Json, Transport, to_json
@@ -55,6 +55,7 @@ class BaseExchange:
         self.reply: str | None = None
         """The final reply, once this exchange has saved one."""
         self._transport = transport
+        self._downloads = Downloads(transport)
         # Tools may run in parallel, and each save must carry on from the one before.
         self._one_at_a_time = threading.Lock()
         self._take(begun)
@@ -73,14 +74,22 @@ class BaseExchange:
         """STORED, or QUEUED in an outage: what became of the message, and then of the latest save."""
         self._prompt: Json | None = None
         if result["prompt"] is not None:
-            self._prompt = prompt_with_files(self._transport, result["prompt"], result["files"])
+            self._prompt = prompt_with_files(self._downloads, result["prompt"], result["files"])
 
     def _send(self, **fields: Any) -> None:
         with self._one_at_a_time:
-            result = call(self._transport, "saveReply", exchange=self._state, **fields)
-            if result["finalText"] is not None:
-                self.reply = result["finalText"]
-            self._take(result)
+            try:
+                self._send_one(fields)
+            except InvalidInput as error:
+                # The reply is saved. Only a call that asks for no prompt can get the `exchange` after it.
+                if error.reason == "PROMPT_TOO_LARGE" and "reply" in fields:
+                    self._send_one({**fields, "failed": True})
+                raise
+
+    def _send_one(self, fields: Json) -> None:
+        result = call(self._transport, "saveReply", exchange=self._state, **fields)
+        self.reply = result["finalText"]
+        self._take(result)
 
     def _save(self, reply: Any, *, metadata: Any = None, shown: bool = False, partial: bool = False) -> None:
         """Saves a model's response, a tool's result, a string or a list. Save a call before its tool runs.

@@ -14,6 +14,7 @@ from ._transport import Json, Transport, given, to_json
 
 # The stack tells a file's true type from this much of it.
 HEAD_BYTES = 131_072
+SDKS = ("anthropic", "openai")
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,22 @@ def upload(transport: Transport, uploads: list[Json], files: list[File]) -> None
             transport.send("PUT", each["url"], headers, data[each["id"]])
 
 
-def prompt_with_files(transport: Transport, prompt: str, files: list[Json]) -> Json:
-    contents = {file["key"]: _contents_of(transport, file) for file in files}
+class Downloads:
+    """Fetches each file of an exchange once. Every prompt has new URLs, but only their signatures differ."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._by_address: dict[str, bytes] = {}
+
+    def get(self, url: str) -> bytes:
+        address = url.partition("?")[0]
+        if address not in self._by_address:
+            self._by_address[address] = self._transport.download(url)
+        return self._by_address[address]
+
+
+def prompt_with_files(downloads: Downloads, prompt: str, files: list[Json]) -> Json:
+    contents = {file["key"]: _contents_of(downloads, file) for file in files}
 
     def fill(value: Json) -> Any:
         key = value.get("$file")
@@ -59,8 +74,8 @@ def prompt_with_files(transport: Transport, prompt: str, files: list[Json]) -> J
     return dict(json.loads(prompt, object_hook=fill))
 
 
-def _contents_of(transport: Transport, file: Json) -> bytes | str:
-    data = transport.download(file["url"]) if file["url"] else b64decode(file["data"])
+def _contents_of(downloads: Downloads, file: Json) -> bytes | str:
+    data = downloads.get(file["url"]) if file["url"] else b64decode(file["data"])
     if file["as"] == "BYTES":
         return data
     text = b64encode(data).decode()
@@ -77,8 +92,9 @@ def reply_with_files(reply: object) -> Json:
             files.append({"key": key, "data": b64encode(value).decode()})
             return {"$file": key}
         if hasattr(value, "model_dump"):
-            # As the provider sent it, without the defaults that its SDK adds.
-            return value.model_dump(mode="json", exclude_unset=True, by_alias=True, warnings=False)
+            # An SDK's object goes as the provider sent it. A tool's own model keeps its defaults.
+            is_response = any(kind.__module__.split(".")[0] in SDKS for kind in type(value).__mro__)
+            return value.model_dump(mode="json", exclude_unset=is_response, by_alias=True, warnings=False)
         raise InvalidInput(
             f"A reply cannot hold a value of the type {type(value).__name__}. Await the model's call, "
             "save a stream's final message, and turn a tool's own values into JSON."

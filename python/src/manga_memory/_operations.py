@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from ._documents import DOCUMENTS, JSON_FIELDS
-from ._transport import Json, Transport, given, to_json
+from ._transport import Json, Transport, given, to_api_json
 
 
 def call(transport: Transport, field: str, **args: Any) -> Json:
     """Takes the field's arguments, or those of its `input`. For null it gives an empty dictionary."""
     document = DOCUMENTS[field]
-    sent = {name: to_json(value) if name in JSON_FIELDS else value for name, value in given(**args).items()}
+    sent = {name: to_api_json(arg) if name in JSON_FIELDS else arg for name, arg in given(**args).items()}
     data = transport.graphql(document, {"input": sent} if "$input:" in document else sent)
     return dict(_with_json_parsed(data[field] or {}))
 

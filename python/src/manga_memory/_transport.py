@@ -35,6 +35,18 @@ def to_json(value: object, convert: Callable[[Any], Any] = _not_json) -> str:
         raise InvalidInput("JSON cannot hold NaN, an infinity, a cycle, or a key that is not text.") from None
 
 
+def _refuse_if_long(digits: str) -> None:
+    if abs(int(digits)) >= 2**53:
+        raise InvalidInput("The API would round an integer past 2^53, such as a long id. Give it as a str.")
+
+
+def to_api_json(value: object) -> str:
+    """For what the API reads itself. Rounded, two customers' ids would become one."""
+    text = to_json(value)
+    json.loads(text, parse_int=_refuse_if_long)
+    return text
+
+
 def given(**fields: Any) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -48,12 +60,12 @@ def _error_of(error: Json, status: int) -> MangaMemoryError:
         advice = "Check the credentials, their grant, the region and the clock."
         return Unauthorized(f"The API refused this caller ({cause}). {advice}")
     if status == 413:
-        return InvalidInput("The request is too large.")
+        return InvalidInput("The request is too large. One call can hold 4 MB, with its bytes as base64.")
     is_refusal = kind.startswith(("BadRequest", "Malformed", "Unsupported")) if kind else message != ""
     if not is_refusal or status >= 429:
         return unavailable(cause)
     # AppSync's own message can quote the request, so only the name of the variable is passed on.
-    variable = re.match(r"""Variable ['"]\$?(\w+)['"]""", message)
+    variable = re.match(r"""Variable ['"]\$?([\w.]+)['"]""", message)
     subject = variable[1] if variable else "The request"
     return InvalidInput(f"{subject} does not fit the API's schema. Check each field's name and type.")
 
@@ -82,7 +94,7 @@ class Transport:
 
     def graphql(self, query: str, variables: Mapping[str, Any]) -> Json:
         # Half a surrogate pair becomes JSON's own escape for it.
-        body = to_json({"query": query, "variables": dict(variables)}).encode(errors="backslashreplace")
+        body = to_api_json({"query": query, "variables": dict(variables)}).encode(errors="backslashreplace")
         url = self.outputs.graphql_url
         return self._retrying(lambda: data_in(*self.send("POST", url, self._signed(body), body)))
 
