@@ -1,5 +1,6 @@
 import {
   Agent,
+  BeforeModelCallEvent,
   type MessageData,
   type Model,
   ModelMessageEvent,
@@ -46,8 +47,13 @@ export function answerWithStrands(
       };
       await exchange.save(response);
     });
+    // After an error from a tool's hook, Strands runs on and ignores all further ones. So it waits for the next step.
+    let failure: Error | undefined;
     agent.addHook(ToolResultEvent, async ({ result }) => {
-      await exchange.save(result.toJSON());
+      await exchange.save(result.toJSON()).catch((error: unknown) => (failure ??= error as Error));
+    });
+    agent.addHook(BeforeModelCallEvent, () => {
+      if (failure) throw failure;
     });
     const history = messages.map(({ role, content }) => ({ role, content: content.map(forStrands) }));
     await agent.invoke(history as MessageData[]);

@@ -205,15 +205,15 @@ export class Exchange implements Loaded {
   }
 
   /**
-   * Tidies up after an answer has failed with `error`, and never throws. Calls that were left running are closed
-   * as unknown, so that nobody waits for them. A provider's HTTP 400 leads to `refuseFiles`.
+   * Tidies up after an answer has failed with `error`, and never throws. Calls that were left open are closed,
+   * so that nobody waits for them. A provider's HTTP 400 leads to `refuseFiles`.
    */
   async fail(error: unknown): Promise<void> {
     const tidy = async (): Promise<void> => {
-      const { answerId, shownText: content } = this.#state;
-      const running = this.openCalls.filter(({ startedBy }) => startedBy.answerId === answerId);
-      await this.#write(closing(running), {});
-      if (content) await this.#save(content, { partial: true });
+      const { shownText } = this.#state;
+      // During a claim the results are stored, and their save still throws.
+      await this.#write(closing(this.#state), {}).catch(() => undefined);
+      if (shownText) await this.#save(shownText, { partial: true });
     };
     // After a lost race, the next place is the other answer's.
     const hasPlace = lossIn(error)?.reason !== "ANOTHER_ANSWER";

@@ -61,7 +61,9 @@ async function carryOver(
   const { message, context, answerId, memo } = old;
   const withFiles = context.turns.find(({ responseId }) => responseId === message.responseId) ?? message;
   const begun = await begin(link, { ...draftOf(withFiles), responseId: message.responseId }, false);
-  const state = { ...begun, answerId, memo, notice: EXPIRED, placesTaken: 0 };
+  // A message that is in the new session already was answered without this one, so it cannot overtake it.
+  const takesFloor = !begun.context.session?.floor;
+  const state = { ...begun, answerId, memo, takesFloor, notice: EXPIRED, placesTaken: 0 };
   return write(link, state, [...answerOf(old).map(draftOf), ...drafts], shown);
 }
 
@@ -97,7 +99,7 @@ export async function write(
       return { state: interrupted(state, all), error: refusal };
   }
   // During a claim the API takes calls and results for the record. The bot must still stop.
-  const mustStop = status === "CLAIMED" && leadsOn(drafts);
+  const mustStop = status === "CLAIMED" && leadsOn(drafts, answerOf(state));
   const error = refusal ?? (mustStop ? new MemoryError(HANDED_OFF) : undefined);
   if (!error) return { state };
   return {

@@ -5,12 +5,12 @@ import { STAND_INS, type TurnDraft } from "../prompt/index.js";
 import { answerIn, hasCalls, isResult, isToolWork, replyId } from "./answer.js";
 import { type OpenCall, openCallsIn } from "./floor.js";
 import { withSaved } from "./pending.js";
-import type { ExchangeState } from "./state.js";
-import type { ChatContext, OutgoingTurn, SavedTurn } from "./types.js";
+import { answerOf, type ExchangeState } from "./state.js";
+import type { ChatContext, ChatTurn, OutgoingTurn, SavedTurn } from "./types.js";
 import { unansweredIn } from "./unanswered.js";
 import { timeAfter } from "./window.js";
 
-/** Gives drafts the next places, and says which of them are on record whatever has happened meanwhile. */
+/** Gives drafts the next places, and marks those that must be stored even after a later message or a claim. */
 export function placed(
   state: ExchangeState,
   drafts: TurnDraft[],
@@ -27,7 +27,7 @@ export function placed(
 
   return drafts.map((draft, at) => {
     const isSeenText = (shown || !takesFloor) && !isToolWork(draft);
-    // A call whose result is in the same save has run. An approval is always leave for something new.
+    // A call whose result is in the same save has run. An approval's tool has yet to run.
     const hasHappened = !takesFloor || isSeenText || (at <= lastResult && !draft.approval);
     return {
       ...draft,
@@ -72,7 +72,7 @@ function wordsOf({ usage, traceId, ...draft }: Partial<TurnDraft> = {}): string 
   return JSON.stringify(draft);
 }
 
-/** Notes the drafts that a save dealt with before it threw, and where it began if it can be made again. */
+/** Notes the drafts that a save stored before it threw. With `from`, a repeat sends them to the same places again. */
 export function interrupted(state: ExchangeState, drafts: TurnDraft[], from?: number): ExchangeState {
   return { ...state, interrupted: { from, drafts: drafts.map(wordsOf) } };
 }
@@ -87,24 +87,43 @@ export function resumed(
   return [{ ...state, placesTaken: last.from }, drafts];
 }
 
-/** Without what an interrupted save left, so that the same reply is read as the same drafts. */
+/** The response ids of the turns that the last save stored before it threw. */
+function leftByInterruption(state: ExchangeState): string[] {
+  return lastIds(state, state.placesTaken - (state.interrupted?.from ?? state.placesTaken));
+}
+
+/** Without what an interrupted save left, so that a repeat of that save reads its reply just as the first did. */
 export function contextForSave(state: ExchangeState): ChatContext {
-  const { context, placesTaken } = state;
-  const left = lastIds(state, placesTaken - (state.interrupted?.from ?? placesTaken));
-  return { ...context, turns: context.turns.filter(({ responseId }) => !left.includes(responseId)) };
+  const left = leftByInterruption(state);
+  const turns = state.context.turns.filter(({ responseId }) => !left.includes(responseId));
+  return { ...state.context, turns };
 }
 
-/** Whether the caller goes on to run a tool or to call the model again, once these are saved. */
-export function leadsOn(drafts: TurnDraft[]): boolean {
+/** Whether the caller goes on to run a tool or to call the model again, now that `drafts` are part of `answer`. */
+export function leadsOn(drafts: TurnDraft[], answer: readonly ChatTurn[]): boolean {
   const last = drafts.at(-1);
-  return drafts.some((draft) => hasCalls(draft) || draft.approval) && !isFinal(last) && !last?.partial;
+  if (!last || isFinal(last) || last.partial) return false;
+  const isLastResult = isResult(last) && openCallsIn(answer).length === 0;
+  return isLastResult || drafts.some((draft) => hasCalls(draft) || draft.approval);
 }
 
-/** Results for calls that nobody will finish, so that nobody waits for them. */
-export function closing(calls: readonly OpenCall[]): TurnDraft[] {
-  return calls
-    .filter(({ state }) => state === "running")
-    .map(({ id }) => ({ role: "TOOL", toolCallId: id, content: STAND_INS.missingResult }));
+function notRun({ id }: OpenCall): TurnDraft {
+  return { role: "TOOL", toolCallId: id, content: STAND_INS.notRun, isError: true };
+}
+
+/**
+ * Results for the calls that a failed answer leaves open, so that nobody waits for them. A tool runs only after
+ * its call's save has returned, so a call whose save threw was not run. Any other may have been.
+ */
+export function closing(state: ExchangeState): TurnDraft[] {
+  const unconfirmed = leftByInterruption(state);
+  return openCallsIn(answerOf(state))
+    .filter((call) => call.state === "running" && call.startedBy.answerId === state.answerId)
+    .map((call) =>
+      unconfirmed.includes(call.startedBy.responseId)
+        ? notRun(call)
+        : { role: "TOOL", toolCallId: call.id, content: STAND_INS.missingResult },
+    );
 }
 
 /** What a save that is overtaken must still store: results, and seen text without the calls beside it. */
@@ -116,6 +135,8 @@ export function despiteOvertaking(stored: SavedTurn[], refused: TurnDraft[], sho
       ? [{ role, content, metadata, usage, partial: true }]
       : [];
   });
-  const hasNoResult = ({ id }: OpenCall): boolean => !kept.some(({ toolCallId }) => toolCallId === id);
-  return [...closing(openCallsIn(stored).filter(hasNoResult)), ...kept];
+  const unrun = openCallsIn(stored).filter(
+    ({ id, state }) => state === "running" && !kept.some(({ toolCallId }) => toolCallId === id),
+  );
+  return [...unrun.map(notRun), ...kept];
 }

@@ -1,6 +1,7 @@
 // `manga-memory/langchain-agent`: a session as the memory of LangChain's `createAgent`.
 
 import { type AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
+import { ensureConfig } from "@langchain/core/runnables";
 import { type AgentMiddleware, MiddlewareError, type ModelRequest, type Runtime } from "langchain";
 import type { MemoryClient, OpenInput } from "../index.js";
 import { isRecord } from "../json.js";
@@ -50,6 +51,20 @@ function cacheSettings(request: ModelRequest, cache: boolean | "1h"): Partial<Mo
 }
 
 /**
+ * A `beforeModel` hook may mask a tool's result, which must then not be stored as the tool gave it. Each hook is a
+ * step of the graph, so an agent whose first step is the model has none.
+ */
+function isFirstStep(): boolean {
+  return ensureConfig().metadata?.langgraph_step === 1;
+}
+
+/** Once any middleware wraps its tools, LangChain no longer tells the model of their errors. */
+function errorResult(tool_call_id: string, name: string, error: unknown): ToolMessage {
+  const content = `${String(error)}\n Please fix your mistakes.`;
+  return new ToolMessage({ tool_call_id, name, content, status: "error" });
+}
+
+/**
  * List it first, and invoke the agent with the new message alone. The history comes from the session.
  *
  * @example
@@ -89,10 +104,10 @@ export function memoryMiddleware(
   return {
     name: "MangaMemory",
 
-    // Results are saved here, after every `beforeModel` hook, so what one of those masks is neither stored nor sent.
     async wrapModelCall(request, handler) {
       const { messages } = request.state;
       const run = await runOf(messages, request.runtime);
+      run.savesEachResult ||= isFirstStep();
       await run.saveSteps(messages);
       try {
         const response = run.isSilent
@@ -124,16 +139,17 @@ export function memoryMiddleware(
       const call = run.exchange.openCalls.find(({ id }) => id === storedId(tool_call_id));
       if (!run.isSilent && call?.state === "deferred") await run.attempt(run.exchange.approve([call.id]));
       if (run.isSilent) return new ToolMessage({ tool_call_id, name, content: STAND_INS.denied });
+      let result;
       try {
-        return await handler(request);
+        result = await handler(request);
       } catch (error) {
         const isInterrupt = isRecord(error) && error.is_bubble_up === true;
         if (isInterrupt && call) await run.exchange.defer([call.id]);
         if (isInterrupt || request.runtime.signal?.aborted || MiddlewareError.isInstance(error)) throw error;
-        // Once any middleware wraps its tools, LangChain no longer tells the model of their errors.
-        const content = `${String(error)}\n Please fix your mistakes.`;
-        return new ToolMessage({ tool_call_id, name, content, status: "error" });
+        result = errorResult(tool_call_id, name, error);
       }
+      if (run.savesEachResult && ToolMessage.isInstance(result)) await run.saveResult(result);
+      return result;
     },
 
     // The reply waits until here, because other middleware may still replace it.

@@ -61,6 +61,10 @@ function lengthOf({ answer }: Exchange): number {
 
 export class AgentRun {
   readonly exchange: Exchange;
+  /** If false, a step's results wait for the next model call, since other middleware may still mask them. */
+  savesEachResult = false;
+  /** The call ids of results that were saved before they reached the agent's state. */
+  readonly #savedAhead = new Set<string>();
   /** How many messages of the run's answer are saved. */
   #saved: number;
   /** The run must call no model and no tool, since its answer is not needed, or has been refused. */
@@ -137,6 +141,11 @@ export class AgentRun {
     await this.#save(endsInReply ? answer.slice(0, -1) : answer, [], shown);
   }
 
+  async saveResult(result: ToolMessage): Promise<void> {
+    this.#savedAhead.add(result.tool_call_id);
+    await this.attempt(this.exchange.save(turnsOfMessage(withoutBookkeeping(result))));
+  }
+
   async saveReply(messages: BaseMessage[], shown: boolean | undefined): Promise<void> {
     const { answer } = lastExchangeIn(messages);
     const last = answer.at(-1);
@@ -161,7 +170,10 @@ export class AgentRun {
 
   async #save(answer: BaseMessage[], more: TurnDraft[], shown?: boolean): Promise<void> {
     if (!this.#isSilent && answer.length >= this.#saved) {
-      const turns = [...answer.slice(this.#saved).map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
+      const unsaved = answer
+        .slice(this.#saved)
+        .filter((message) => !(ToolMessage.isInstance(message) && this.#savedAhead.delete(message.tool_call_id)));
+      const turns = [...unsaved.map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
       this.#saved = answer.length;
       if (turns.length > 0)
         this.#saving = this.attempt(this.exchange.save(turns, { shown, model: this.#model }));

@@ -233,6 +233,17 @@ test("a takeover gives no reply and no error, and stops a call from running", as
   expect(await answer(memory, ids, "q1", respond)).toEqual({ withAgent: true });
   expect(await answer(memory, ids, "q2", tool)).toEqual({ withAgent: true });
   expect(tool).not.toHaveBeenCalled();
+  expect(await transcript(stack, ids)).toEqual(["q1", "call a", "(This call was not run.)", "q2"]);
+});
+
+test("a takeover while tools run lets each result in, and stops the bot at the last", async () => {
+  const { memory, ids } = await started();
+  const exchange = await begin(memory, ids, "q1");
+  await exchange.save(call("a", "b"));
+  await claim(stack, ids);
+  await exchange.save(result("a"));
+  await expect(exchange.save(result("b"))).rejects.toMatchObject({ errorType: "HandedOff" });
+  expect(await transcript(stack, ids)).toEqual(["q1", "call a,b", "result a", "result b"]);
 });
 
 describe("after an outage", () => {
@@ -359,6 +370,19 @@ test("a session that expires while the model is writing gives the reply, with th
   expect(await answer(another(), ids, "q2", respond)).toEqual({ previousReply: "a2", withAgent: false });
   expect(await answer(another(), ids, "q3", () => "a3")).toEqual({ reply: "a3", withAgent: false });
   expect(await transcript(stack, ids)).toEqual(["q2", "call a", "result a", "a2", "q3", "a3"]);
+});
+
+test.each([
+  ["after", "Overtaken"],
+  ["before", "stored"],
+])("a message that comes %s an answer has moved to a new session leaves its call %s", async (when, outcome) => {
+  const { memory, ids } = await started();
+  const moving = await begin(memory, ids, "q1");
+  await stack.table.expire(ids.sessionId);
+  if (when === "before") await begin(memory, ids, "q2");
+  await moving.save([call("a"), result("a")]);
+  if (when === "after") await begin(memory, ids, "q2");
+  expect(await moving.save(call("b")).catch(({ errorType }) => errorType)).toBe(outcome);
 });
 
 test("a provider's HTTP 400 marks the files that no model has accepted, and people still get them", async () => {

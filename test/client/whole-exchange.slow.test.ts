@@ -114,7 +114,7 @@ describe("when an agent claims mid-answer", () => {
   test("a call by itself is stored and throws, and its result can follow", async () => {
     const { ids, exchange } = await claimedDuring();
     await expect(exchange.save(call("a"))).rejects.toMatchObject({ errorType: "HandedOff" });
-    await exchange.save(result("a"));
+    await expect(exchange.save(result("a"))).rejects.toMatchObject({ errorType: "HandedOff" });
     expect(await transcript(stack, ids)).toEqual(["q1", "call a", "result a"]);
   });
 

@@ -167,7 +167,7 @@ test("a filtered reply that is added alone blocks the new message, and not one t
   const { sessionId, history } = session();
   await history().addUserMessage("Handled");
   await stack.orchestrator.requestHandoff({ sessionId, reason: "Asked" });
-  const { id: handoffId } = await stack.agent.claimHandoff({ sessionId });
+  const { handoffId } = await stack.agent.claimHandoff({ sessionId });
   await stack.agent.releaseHandoff({ sessionId, handoffId, outcome: "RETURN_TO_BOT" });
   await history().addUserMessage("Forbidden");
   await history().addMessage(

@@ -1,10 +1,12 @@
 import { generateText, simulateReadableStream, stepCountIs, streamText, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { fromModelMessages, saveSteps, toModelPrompt } from "manga-memory/ai";
-import { expect, test } from "vitest";
+import { MemoryClient } from "manga-memory/client";
+import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { useStack } from "../support/index.js";
 import { clientOf, transcript } from "./support.js";
+import { says, streamingModel } from "./use-chat.js";
 
 const stack = useStack();
 const tools = { stock: tool({ inputSchema: z.object({}), execute: () => "2" }) };
@@ -130,3 +132,31 @@ test.for([
     expect(JSON.stringify(toModelPrompt(exchange.context)).includes("THOUGHT")).toBe(goesBack);
   },
 );
+
+test("an approval that comes twice runs its tool once, though the first run is slow", async () => {
+  const chat = await new MemoryClient({ outputs: stack.outputs, metrics: false, waitMs: 0 }).open();
+  const execute = vi.fn(async () => "2");
+  const asking = { stock: tool({ inputSchema: z.object({}), needsApproval: true, execute }) };
+  let approvalId: string | undefined;
+  const answer = (step: object[]) =>
+    chat.answer({ messageId: "m", text: "Hi" }, async (exchange) => {
+      const content = [{ type: "tool-approval-response", approvalId, approved: true }];
+      if (approvalId) await exchange.save(fromModelMessages([{ role: "tool", content }]));
+      const { fullStream } = streamText({
+        model: streamingModel(() => step),
+        tools: asking,
+        ...toModelPrompt(exchange.context),
+        ...saveSteps(exchange, { shown: false }),
+        onError: () => undefined,
+      });
+      for await (const part of fullStream) {
+        if (part.type === "error") throw part.error;
+        if (part.type === "tool-approval-request") ({ approvalId } = part);
+      }
+    });
+  await answer([call("a")]);
+  let second: string | undefined;
+  execute.mockImplementationOnce(async () => ((second = (await answer(says("Twice."))).reply), "2"));
+  await answer(says("Once."));
+  expect([execute.mock.calls.length, second]).toEqual([1, undefined]);
+});

@@ -8,7 +8,7 @@ import { clientOf, takeOver, transcript } from "./support.js";
 const stack = useStack();
 const REFUND = ["USER Refund A-1", "ASSISTANT refund({})", "TOOL Refunded"];
 
-describe.each(Object.entries(BOTS))("%s", (name, bot) => {
+describe.each(Object.entries(BOTS))("%s", (_, bot) => {
   /** The model calls `refund` until the prompt has its result. Each message comes to a process of its own. */
   function shop() {
     const ids = { sessionId: uniqueId(), customerId: uniqueId() };
@@ -72,8 +72,14 @@ describe.each(Object.entries(BOTS))("%s", (name, bot) => {
     expect([await say("Hi"), second]).toEqual([undefined, "Hello."]);
   });
 
-  // LangChain's middleware may still mask a step's results, so those are stored together.
-  test.skipIf(name === "LangChain")("a result is stored while another tool still runs", async () => {
+  test("after a takeover while a tool runs, its result is stored and the model is not called again", async () => {
+    const { say, refund, think, sessionId, stored } = shop();
+    refund.mockImplementationOnce(async () => (await takeOver(stack, sessionId), "Refunded"));
+    expect(await say("Refund A-1")).toBeUndefined();
+    expect([await stored(), think.mock.calls.length]).toEqual([REFUND, 1]);
+  });
+
+  test("a result is stored while another tool still runs", async () => {
     const { say, script, think, stored } = shop();
     script.tools.slow = () =>
       expect

@@ -7,7 +7,7 @@ import PQueue from "p-queue";
 import { type Exchange, isLost, type TurnDraft } from "../../index.js";
 import { blockedIf, STAND_INS, type UsageRead, withUsage } from "../../prompt/index.js";
 import { stepUsage, turnsOfModelMessage } from "../../prompt/providers/ai-sdk/read.js";
-import { withPaused } from "../shared.js";
+import { storedId, withPaused } from "../shared.js";
 import {
   type CallPart,
   isApprovalRequest,
@@ -97,20 +97,31 @@ class StepWriter {
   }
 
   async beforeTool(id: string): Promise<void> {
-    // Approved calls run before the first step, and were stored by an earlier request.
-    if (!this.#hasStepped) return;
-    while (!this.#calls.includes(id)) await once(this.#events, "call");
-    await afterPendingParts();
-    await this.#inTurn(async () => {
-      if (!this.#isOver) await this.#saveUnsaved();
-    });
-    // The SDK would swallow an error from here and run the tool, so a call that is not stored never gets past.
+    // Approved calls run before the first step. An earlier request has stored them.
+    await (this.#hasStepped ? this.#storeCall(id) : this.#inTurn(() => this.#claimApproved(storedId(id))));
+    // The SDK would swallow an error from here and run the tool, so a call that must not run never gets past.
     if (this.#isOver) await new Promise(() => undefined);
   }
 
   async afterTool(result: ResultPart): Promise<void> {
     this.#ended.set(result.toolCallId, result);
     if (this.#isOver) await this.#inTurn(() => this.#end());
+  }
+
+  async #storeCall(id: string): Promise<void> {
+    while (!this.#calls.includes(id)) await once(this.#events, "call");
+    await afterPendingParts();
+    await this.#inTurn(async () => {
+      if (!this.#isOver) await this.#saveUnsaved();
+    });
+  }
+
+  /** Throws if another request has started the call, or if the customer has written since. */
+  async #claimApproved(callId: string): Promise<void> {
+    const { openCalls, state } = this.#exchange;
+    const startedBy = openCalls.find(({ id }) => id === callId)?.startedBy;
+    const isClaimed = startedBy?.approval && startedBy.answerId === state.answerId;
+    if (startedBy && !isClaimed) await this.#exchange.approve([callId]);
   }
 
   async #take(part: StreamPart): Promise<void> {
@@ -200,8 +211,11 @@ class StepWriter {
   /** Work that fails stops the model and ends the stream. */
   #inTurn(work: () => Promise<void>): Promise<void> {
     return this.#queue.add(() =>
-      work().catch((error: unknown) => {
+      work().catch(async (error: unknown) => {
         this.#isOver = true;
+        // A result is stored even during a claim, so a reload will show it.
+        if (this.#held.every(isOurResult)) this.#passOn();
+        if (isLost(error)) await this.#exchange.fail(error);
         this.#failure.abort(error);
         this.#stream?.enqueue(this.#isShown && isLost(error) ? { type: "abort" } : { type: "error", error });
         this.#stream?.terminate();
@@ -227,7 +241,7 @@ function resultIn(event: ToolEvent): ResultPart {
  * stream ends as if it had been stopped. Any other save that fails ends it with that error.
  *
  * @example
- * streamText({ model, tools, ...toModelPrompt(exchange.context), ...saveSteps(exchange, request.signal) });
+ * streamText({ model, tools, ...toModelPrompt(exchange.context, { model }), ...saveSteps(exchange, request.signal) });
  */
 export function saveSteps(exchange: Exchange, options: AbortSignal | StepOptions = {}): StepSaver {
   const writer = new StepWriter(exchange, "aborted" in options ? { signal: options } : options);

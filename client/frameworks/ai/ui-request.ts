@@ -64,7 +64,6 @@ export function decisionsIn(sent: Fields[], stored: Fields[], tools: ToolSet): T
       ? sent.findLast((each) => storedId(each.toolCallId) === storedId(toolCallId))
       : undefined;
     const content = part ? decisionOn(call, part, tools) : [];
-    const approval = content[0]?.approved === true && { approval: true, toolCallId: storedId(toolCallId) };
-    return turnsOfModelMessage({ role: "tool", content }).map((turn) => ({ ...turn, ...approval }));
+    return turnsOfModelMessage({ role: "tool", content });
   });
 }
