@@ -22,11 +22,11 @@ class Reader {
   private newest?: string;
   /** What the session's `turnCount` is, if no turn has been missed. */
   private count?: number;
-  /** As last read. */
+  /** Undefined until the session has been read. */
   private lastRewind?: Rewind | null;
   /** A rewind and an edit can leave the count as it was, so it proves nothing until the next whole read. */
   private wasRewound = false;
-  /** As first read. Once it has expired, its id can be another customer's. */
+  /** The session as it was first read. Once that has expired, another customer's can take its id. */
   private watched?: Session;
   /** A guest's chat must not see what a customer who signs in goes on to say. */
   private readonly isGuests: boolean;

@@ -39,7 +39,7 @@ export class FileCache {
     return this.#entries.get(keyOf(owner, fileId))?.bytes;
   }
 
-  /** Take it before a transfer begins. It writes nothing after a removal, which may have been of that file. */
+  /** Call it before a transfer, and its result afterwards. That caches nothing if a removal came in between. */
   writer(owner: FileOwner): (fileId: string, bytes: Uint8Array) => void {
     const removals = this.#removals;
     return (fileId, bytes) => {

@@ -1,5 +1,4 @@
-// Stores and fetches the files of turns. A client has one store, as `this.files` of `Operations`.
-// `store` throws the refusals that the append would, so the session must be live.
+// Stores and fetches the files of turns. The session must be live, since `store` is refused as an append would be.
 
 import type { FileRefInput } from "../../model/api.js";
 import type { IamField } from "../../model/operations.js";

@@ -20,7 +20,7 @@ interface Link {
   readonly transport: Transport;
   /** How soon an API that does not answer counts as down. Everything else may take the client's `timeoutMs`. */
   readonly firstAnswerMs?: number;
-  /** How long the uploads may take, if less than that. */
+  /** How long the uploads may take, up to `timeoutMs`. */
   readonly uploadMs?: number;
   readonly signal?: AbortSignal;
 }

@@ -24,9 +24,9 @@ export interface Route {
 }
 
 export interface Delivery {
-  /** The first of the turns. */
+  /** The turns that were stored, from the first up to any refusal or outage. */
   readonly stored: readonly TurnResult[];
-  /** Why the API will never take the next. */
+  /** Why the API will never take the turn after those. */
   readonly refusal?: MemoryError;
   /** With `outage`: what is still to be delivered. After a refusal, that is what was being set aside. */
   readonly left: readonly OutgoingTurn[];
@@ -60,7 +60,7 @@ async function sendOne({ transport, deadline }: Route, call: FieldCall): Promise
   return result;
 }
 
-/** Before the stopped reply is stored: that ends the exchange, and nothing would come back to block its cause. */
+/** Blocks first: once the guardrail's reply is stored, the message counts as answered, and a retry would spare it. */
 async function block(route: Route, stopped: OutgoingTurn): Promise<void> {
   const { sessionId, customerId } = route.session;
   const args = { sessionId, customerId, maxTurns: MAX_PAGE_SIZE };
@@ -91,10 +91,8 @@ export async function deliver(route: Route, turns: readonly OutgoingTurn[]): Pro
     return { stored, refusal: new MemoryError(ANOTHER_ANSWER), left, outage };
   };
   for (const request of inRequests(turns)) {
-    for (const result of await append(
-      route,
-      request.map((turn) => datedAfter(stored.at(-1)?.turn, turn)),
-    )) {
+    const dated = request.map((turn) => datedAfter(stored.at(-1)?.turn, turn));
+    for (const result of await append(route, dated)) {
       const rest = turns.slice(stored.length);
       const { replyTo, answerId } = rest[0] as OutgoingTurn;
       if (isMemoryError(result)) {

@@ -1,22 +1,25 @@
 // A chat's files: stores those of a turn, and fetches those that a prompt will show.
 
+import type { AttachmentInput } from "../../model/api.js";
 import { bytesOf, filesOf, withBytes, withEachFile } from "../attachments/held.js";
 import type { ChatContext, ChatTurn, NamedTurn, OutgoingTurn } from "../exchange/types.js";
 import { allTurnsOf } from "../exchange/window.js";
 import { filesToShow } from "../prompt/index.js";
 import { type Link, owned } from "./link.js";
 
+function isToStore(file: AttachmentInput): boolean {
+  return Boolean(bytesOf(file)) && file.notKept !== "TOO_LARGE";
+}
+
 export function hasFilesToStore(turn: NamedTurn): boolean {
-  return filesOf(turn).some((file) => bytesOf(file) && file.notKept !== "TOO_LARGE");
+  return filesOf(turn).some(isToStore);
 }
 
 function withNotKept<Turn extends NamedTurn>(
   turn: Turn,
   why: (id: string) => "UPLOADING" | "OUTAGE" | null,
 ): Turn {
-  return withEachFile(turn, (file) =>
-    bytesOf(file) && file.notKept !== "TOO_LARGE" ? { ...file, notKept: why(file.id) } : file,
-  );
+  return withEachFile(turn, (file) => (isToStore(file) ? { ...file, notKept: why(file.id) } : file));
 }
 
 export function asUploading(turn: NamedTurn): NamedTurn {
@@ -27,15 +30,13 @@ export function asUploading(turn: NamedTurn): NamedTurn {
 export async function storeFiles(link: Link, turn: OutgoingTurn, isDown: boolean): Promise<OutgoingTurn> {
   if (isDown || !hasFilesToStore(turn)) return withNotKept(turn, () => "OUTAGE");
   const { responseId, begunAt = turn.createdAt } = turn;
-  const ready = filesOf(turn).filter(({ notKept }) => notKept !== "TOO_LARGE");
-  const files = new Map(
-    ready.flatMap((file) => (bytesOf(file) ? [[file.id, bytesOf(file) as Uint8Array]] : [])),
-  );
+  const toStore = filesOf(turn).filter(isToStore);
+  const files = new Map(toStore.map((file) => [file.id, bytesOf(file) as Uint8Array]));
   const missing = await link.files.store({ ...owned(link.session), responseId, begunAt }, files, link.signal);
   return withNotKept(turn, (id) => (missing.has(id) ? "OUTAGE" : null));
 }
 
-/** The formats are synchronous, so a context gets its bytes before anyone is given it. */
+/** `toConverse` and the like are synchronous, so the bytes that they will need are fetched beforehand. */
 export async function withFilesToShow(
   link: Link,
   context: ChatContext,

@@ -12,14 +12,14 @@ import { deliver, type Delivery } from "./deliver.js";
 import type { Link } from "./link.js";
 
 export interface Sent {
-  /** The first of the turns. With no `error`, all of them. */
+  /** All the turns, or with an `error`, those that were stored before it. */
   readonly saved: SavedTurn[];
   /** The session's, if the last of them was stored. */
   readonly status?: SessionStatus;
   readonly error?: Error;
 }
 
-/** `isDown` skips the API, as a parcel with earlier turns must. */
+/** `isDown` goes straight to the queue. Pass it if `earlier` turns are queued, so that these cannot land before them. */
 export async function send(
   link: Link,
   job: Job,
@@ -45,7 +45,7 @@ export async function send(
     if (next.outage) throw next.outage;
   }
 
-  /** The cache stands in for the API as the judge of a race. If the queue fails, the API gets a last try. */
+  /** Refuses an answer whose place the cache knows to be taken. If the queue fails too, the API gets a last try. */
   async function enqueue(deadline: AbortSignal): Promise<void> {
     const known = await cache.peek(session);
     if (known && [...earlier, ...done.left].some((turn) => isPlaceTaken(known, turn)))

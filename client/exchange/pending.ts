@@ -19,7 +19,7 @@ export function asChatTurn(saved: OutgoingTurn & Partial<SavedTurn>): ChatTurn {
   return turn;
 }
 
-/** A queued message that is delivered again can be stored later than its queued answer is dated. */
+/** Dates a turn after the one before it. A redelivered message can be stored later than its queued answer's date. */
 export function datedAfter<Turn extends OutgoingTurn>(before: ChatTurn | undefined, turn: Turn): Turn {
   if (!before || before.createdAt < turn.createdAt) return turn;
   return { ...turn, createdAt: new Date(Date.parse(before.createdAt) + 1).toISOString() };
@@ -33,7 +33,7 @@ export function isRemoved({ session }: ChatContext, turn: OutgoingTurn): boolean
   return [session.clearedAt, session.lastRewind?.rewoundAt].some((time) => time && begunAt < time);
 }
 
-/** Whether the load can have missed the turn. Any other that it lacks has left the window, or has been removed. */
+/** Whether the turn was saved too late for the load, or is still queued. One that was removed or left the window is not. */
 export function isNewsTo({ context, loadedAt }: Known, turn: SavedTurn): boolean {
   if (isRemoved(context, turn)) return false;
   if (turn.savedAt >= loadedAt) return true;
@@ -43,7 +43,7 @@ export function isNewsTo({ context, loadedAt }: Known, turn: SavedTurn): boolean
   return !turn.id && !isBeforeWindow;
 }
 
-/** The saved turns that the context lacks, less each queued answer from where another has taken its place. */
+/** The saved turns to add to the context. A queued answer stops at the first place that another answer holds. */
 function standingIn(known: Known): SavedTurn[] {
   const news = known.saved.filter((turn) => isNewsTo(known, turn)).sort(inConversationOrder);
   const held = new Map(allTurnsOf(known.context).map((turn) => [turn.responseId, turn]));
@@ -77,7 +77,7 @@ export function isPlaceTaken(known: Known, turn: OutgoingTurn): boolean {
   return holder !== undefined && Boolean(turn.answerId) && holder.answerId !== turn.answerId;
 }
 
-/** What a stopped reply `blocks`, less each message that a newer context shows to have been dealt with, and its answer. */
+/** The ids that a guardrail's reply `blocks`, without the messages that have been answered since, and their answers. */
 export function stillToBlock(stopped: OutgoingTurn, context: ChatContext): string[] {
   if (isRemoved(context, stopped)) return [];
   const turns = allTurnsOf(context);

@@ -35,7 +35,7 @@ export function unansweredIn(context: ChatContext): string[] {
     .map(({ responseId }) => responseId);
 }
 
-/** The stored turns with files that a prompt holds and no model has yet accepted, and the mark that refuses those. */
+/** Each stored turn whose files are in the prompt and have had no reply yet, with the ids to mark as refused. */
 export function untriedFiles(context: ChatContext): { turn: ChatTurn; refusedFiles: string[] }[] {
   const turns = allTurnsOf(context).filter(isForModels);
   return turns

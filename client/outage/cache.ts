@@ -65,7 +65,7 @@ export class ContextCache {
     return this.read(session).catch(() => undefined);
   }
 
-  /** Adds to what is cached, and gives the sum. What was loaded before a removal is given back, and not kept. */
+  /** Merges `known` with the cached copies, and gives the result. A load from before a removal is not cached. */
   async write(session: Owned, known: Known): Promise<Known> {
     const { context, loadedAt, saved } = known;
     const { sessionId, customerId } = session;
@@ -90,7 +90,7 @@ export class ContextCache {
 
     const json = JSON.stringify(entry);
     this.#local.set(this.#key("context", sessionId), { json, owned: { sessionId, customerId } }, { ttl });
-    // Without Redis's marks, this could be text that has been removed.
+    // If Redis did not answer, it may hold the mark of a removal that covers this text.
     if (hasRedisAnswered) await this.#share(session, entry, json, ttl);
     return entry;
   }

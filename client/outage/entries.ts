@@ -47,7 +47,7 @@ function distinct(turns: SavedTurn[]): SavedTurn[] {
   return [...new Map(worstFirst.map((turn) => [keyOf(turn), turn])).values()];
 }
 
-/** The later load, with the turns of both copies that it may lack. */
+/** The newer of two loads, with the saved turns from either copy that it may lack. */
 export function merged(one: Entry, another: Entry, ttlMs: number, now: number): Entry {
   const [base, other] = knowsMore(one, another) ? [one, another] : [another, one];
   const [session, otherSession] = [base.context.session, other.context.session];
@@ -61,7 +61,7 @@ export function merged(one: Entry, another: Entry, ttlMs: number, now: number): 
     context: { ...base.context, session: isChangedSince ? otherSession : session },
     saved,
     writtenAt: Math.max(base.writtenAt, other.writtenAt),
-    // A new load does not renew a turn that it has not seen.
+    // A saved turn may have been erased since, so a newer load must not keep it in the cache for longer.
     expiresAt: Math.min(base.expiresAt, ...saved.map(({ savedAt }) => savedAt + ttlMs)),
   };
 }

@@ -16,7 +16,7 @@ const SESSION_REMOVALS: IamField[] = [
   "rewindSession",
 ];
 
-/** The queue carries on with it, and takes any session that is open or is started before it is complete. */
+/** An erasure that goes on in the background, and so also removes what is loaded or started meanwhile. */
 function isUnfinishedErasure(outcome: unknown): boolean {
   return (
     isMemoryError(outcome, "Unavailable") ||
