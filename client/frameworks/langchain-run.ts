@@ -172,7 +172,9 @@ export class AgentRun {
     if (!this.#isSilent && answer.length >= this.#saved) {
       const unsaved = answer
         .slice(this.#saved)
-        .filter((message) => !(ToolMessage.isInstance(message) && this.#savedAhead.delete(message.tool_call_id)));
+        .filter(
+          (message) => !(ToolMessage.isInstance(message) && this.#savedAhead.delete(message.tool_call_id)),
+        );
       const turns = [...unsaved.map(withoutBookkeeping).flatMap(turnsOfMessage), ...more];
       this.#saved = answer.length;
       if (turns.length > 0)

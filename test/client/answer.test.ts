@@ -375,15 +375,18 @@ test("a session that expires while the model is writing gives the reply, with th
 test.each([
   ["after", "Overtaken"],
   ["before", "stored"],
-])("a message that comes %s an answer has moved to a new session leaves its call %s", async (when, outcome) => {
-  const { memory, ids } = await started();
-  const moving = await begin(memory, ids, "q1");
-  await stack.table.expire(ids.sessionId);
-  if (when === "before") await begin(memory, ids, "q2");
-  await moving.save([call("a"), result("a")]);
-  if (when === "after") await begin(memory, ids, "q2");
-  expect(await moving.save(call("b")).catch(({ errorType }) => errorType)).toBe(outcome);
-});
+])(
+  "a message that comes %s an answer has moved to a new session leaves its call %s",
+  async (when, outcome) => {
+    const { memory, ids } = await started();
+    const moving = await begin(memory, ids, "q1");
+    await stack.table.expire(ids.sessionId);
+    if (when === "before") await begin(memory, ids, "q2");
+    await moving.save([call("a"), result("a")]);
+    if (when === "after") await begin(memory, ids, "q2");
+    expect(await moving.save(call("b")).catch(({ errorType }) => errorType)).toBe(outcome);
+  },
+);
 
 test("a provider's HTTP 400 marks the files that no model has accepted, and people still get them", async () => {
   const { memory, ids } = await started();

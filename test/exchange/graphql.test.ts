@@ -80,7 +80,7 @@ test("a call that is stored during a takeover is closed, so that nobody waits fo
   await stack.agent.claimHandoff({ sessionId });
 
   await expect(exchange.save(call())).rejects.toMatchObject(lost("HandedOff"));
-  expect(await storedTexts(stack, sessionId)).toEqual(["Refund A-1", null, STAND_INS.missingResult]);
+  expect(await storedTexts(stack, sessionId)).toEqual(["Refund A-1", null, STAND_INS.notRun]);
 });
 
 test.each([

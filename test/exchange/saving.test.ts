@@ -78,7 +78,13 @@ test.each([
     [{ role: "ASSISTANT", content: "One moment.", partial: true }],
   ],
   ["a denial, without the approval before it", [], [APPROVAL, RESULT], false, [RESULT]],
-  ["a result for a call that got in", [CALL], [CALL], false, [{ ...RESULT, content: "(This call was not run.)", isError: true }]],
+  [
+    "a result for a call that got in",
+    [CALL],
+    [CALL],
+    false,
+    [{ ...RESULT, content: "(This call was not run.)", isError: true }],
+  ],
 ])("of an overtaken save of %s, it keeps what happened", (_, gotIn, refused, shown, kept) => {
   expect(despiteOvertaking(gotIn, refused, shown)).toEqual(kept);
 });
