@@ -141,4 +141,6 @@ class MockModel:
         text = {"type": "output_text", "text": REPLY, "annotations": []}
         message = {"type": "message", "id": "msg_1", "role": "assistant", "content": [text]}
         item = {**(call if call_id else message), "status": "completed"}
-        return {"id": "resp_1", "object": "response", "status": "completed", "output": [item]}
+        usage = {"input_tokens": 100, "output_tokens": 5, "input_tokens_details": {"cached_tokens": 90}}
+        labels = {"id": "resp_1", "object": "response", "model": "mock", "status": "completed"}
+        return {**labels, "output": [item], "usage": usage}

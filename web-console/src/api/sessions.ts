@@ -18,6 +18,8 @@ export interface SessionSource {
   overview(): Promise<Overview>;
   /** Newest first. */
   page(nextToken: string | null): Promise<TurnPage>;
+  /** The answers that had a thumbs-down when a rewind removed them. */
+  replaced(): Promise<readonly Turn[]>;
   watch(listener: FeedListener<TurnEvent>): () => void;
 }
 
@@ -30,6 +32,7 @@ export function sessionSource(sessionId: string): SessionSource {
   return {
     overview: () => request("context", { ...read, maxTurns: 1 }),
     page: (nextToken) => request("turns", { ...read, newestFirst: true, limit: PAGE_SIZE, nextToken }),
+    replaced: () => request("replacedAnswers", { sessionId }),
     watch: (listener) => openFeed("onTurn", { sessionId }, listener),
   };
 }

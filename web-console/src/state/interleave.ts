@@ -3,6 +3,26 @@ import type { Transcript } from "./transcript.js";
 
 type Entry = Turn | (Note & { readonly createdAt: string });
 
+/** The message that a replaced answer was for, if it has been sent again under the same id. */
+export function messageOf(answer: Turn, turns: readonly Turn[]): Turn | undefined {
+  return turns.find(({ role, responseId }) => role === "USER" && responseId === answer.replyTo);
+}
+
+/** Each replaced answer goes after its message, or else where it once stood. */
+export function withReplaced(transcript: Transcript, replaced: readonly Turn[]): Transcript {
+  const { olderToken } = transcript;
+  const turns = transcript.turns.filter(({ id }) => !replaced.some((answer) => answer.id === id));
+  const places = [
+    ...turns.map((turn) => ({ turn, at: turn.id })),
+    ...replaced.map((turn) => ({ turn, at: messageOf(turn, turns)?.id ?? turn.id })),
+  ];
+  const from = olderToken ? (turns[0]?.id ?? "") : "";
+  const loaded = places
+    .filter(({ at }) => at >= from)
+    .sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+  return { ...transcript, turns: loaded.map(({ turn }) => turn) };
+}
+
 /** Puts each note before the first turn that is later. One from before the loaded turns waits for those. */
 export function interleave({ turns, olderToken }: Transcript, notes: readonly Note[]): Entry[] {
   const from = olderToken ? (turns[0]?.createdAt ?? "") : "";

@@ -1,4 +1,4 @@
-import type { HandoffOutcome, Session, TurnEvent } from "../../../model/api.js";
+import type { HandoffOutcome, Session, Turn, TurnEvent } from "../../../model/api.js";
 import { endingOf, toApiError, type ApiError, type Ending } from "../api/errors.js";
 import type { Overview, SessionSource } from "../api/sessions.js";
 import type { LiveNotes } from "./live-notes.js";
@@ -9,6 +9,8 @@ import { applyEvent, isBehind, readTranscript, withOlder, type Transcript } from
 export interface LiveSessionState {
   readonly overview?: Overview;
   readonly transcript?: Transcript;
+  /** The answers that a thumbs-down has kept past a rewind. They are read with the transcript, and go with it. */
+  readonly replaced: readonly Turn[];
   /** Why the session can no longer be read. */
   readonly ending?: Ending;
   /** How the handoff closed, when that is the ending. */
@@ -33,7 +35,7 @@ export class LiveSession extends Store<LiveSessionState> {
     private readonly source: SessionSource,
     private readonly notes?: LiveNotes,
   ) {
-    super({ revision: 0 });
+    super({ replaced: [], revision: 0 });
   }
 
   /** Reads the session, and its turns too if any seem to be missing or removed. */
@@ -61,7 +63,9 @@ export class LiveSession extends Store<LiveSessionState> {
     const { transcript } = this.state;
     if (!transcript) return;
     const { next, isStale } = applyEvent(transcript, event);
-    this.set({ transcript: next });
+    const redacted = event?.turn?.redacted ? event.turn : undefined;
+    const replaced = this.state.replaced.map((answer) => (answer.id === redacted?.id ? redacted : answer));
+    this.set({ transcript: next, replaced });
     if (isStale) void this.reread();
     // Any turn can bring a new page context or summary, and a redaction takes the summary with it.
     else void this.check();
@@ -121,8 +125,9 @@ export class LiveSession extends Store<LiveSessionState> {
       const transcript = await readTranscript(this.state.transcript, session, (token) =>
         this.source.page(token),
       );
+      const replaced = session.lastRewind ? await this.source.replaced() : [];
       this.eventsDuringRead = undefined;
-      this.set({ transcript });
+      this.set({ transcript, replaced });
       for (const event of events) this.accept(event);
     } catch (error) {
       this.eventsDuringRead = undefined;
@@ -159,6 +164,7 @@ export class LiveSession extends Store<LiveSessionState> {
           outcome: error.outcome,
           overview: undefined,
           transcript: undefined,
+          replaced: [],
           error: undefined,
         });
       } else {

@@ -4,10 +4,11 @@ import type { Subject } from "../../../model/erasure.js";
 import { linkTo } from "../state/route.js";
 import { ConversationPane } from "./conversation/pane.js";
 import { UndoNotice } from "./discard.js";
-import { useDesk, useShowsClosed, useStore } from "./hooks.js";
+import { useDesk, useReviewList, useShowsClosed, useStore } from "./hooks.js";
 import { Gate, Placeholder } from "./parts.js";
 import { Sidebar } from "./queue/sidebar.js";
 import { ReleaseNotice } from "./release-notice.js";
+import { Review } from "./review/list.js";
 import { useShortcuts } from "./shortcuts.js";
 import { useStrayClickGuard } from "./stray-clicks.js";
 import { ClosedHandoffs } from "./supervisor/closed.js";
@@ -50,6 +51,7 @@ export function App({ onSignIn, onSignOut, extra }: AppProps): ReactNode {
   const { error } = useStore(desk.queue);
   const [erasing, setErasing] = useState<Subject>();
   const showsClosed = useShowsClosed();
+  const review = useReviewList();
   useShortcuts();
   useStrayClickGuard();
 
@@ -65,11 +67,14 @@ export function App({ onSignIn, onSignOut, extra }: AppProps): ReactNode {
   }
   return (
     <EraseContext value={setErasing}>
-      <div className="app" data-open={open !== undefined || showsClosed}>
+      <div className="app" data-open={open !== undefined || showsClosed || review !== undefined}>
         <Sidebar onSignOut={onSignOut}>{extra}</Sidebar>
         <main>
+          {/* A narrow window hides the inbox, and the page's heading with it. */}
+          <h1 className="narrow-only unseen">Agent console</h1>
           {open && <ConversationPane key={open.sessionId} conversation={open} />}
-          {!open && (showsClosed ? <ClosedHandoffs /> : <NothingOpen />)}
+          {!open && review && <Review list={review} />}
+          {!open && !review && (showsClosed ? <ClosedHandoffs /> : <NothingOpen />)}
         </main>
       </div>
       <ReleaseNotice />

@@ -1,7 +1,7 @@
 import { createContext, use, useCallback, useState, useSyncExternalStore } from "react";
 import { isOutage, messageOf } from "../api/errors.js";
 import type { Desk } from "../state/desk.js";
-import { isClosedRouted } from "../state/route.js";
+import { isClosedRouted, type ReviewList, routedReview } from "../state/route.js";
 import type { Store } from "../state/store.js";
 import { useClock } from "./time.js";
 
@@ -88,4 +88,16 @@ const ROUTE_EVENTS = ["hashchange"];
 export function useShowsClosed(): boolean {
   const { role } = useDesk().agent;
   return useBrowser(ROUTE_EVENTS, isClosedRouted) && role === "supervisor";
+}
+
+/** The list that is on show, or that the open conversation came from. Only a supervisor has one. */
+export function useReviewList(): ReviewList | undefined {
+  const { role } = useDesk().agent;
+  const list = useBrowser(ROUTE_EVENTS, routedReview);
+  return role === "supervisor" ? list : undefined;
+}
+
+/** A ref for a screen that takes the place of the one that had the focus, so that Tab goes on from there. */
+export function takeLostFocus(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus({ preventScroll: true });
 }

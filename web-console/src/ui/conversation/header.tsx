@@ -6,16 +6,11 @@ import { openSession } from "../../state/route.js";
 import { useAction, useDesk, useStore } from "../hooks.js";
 import { customerName } from "../ids.js";
 import { Avatar, IconButton, Problem } from "../parts.js";
+import { StatusTag } from "../status.js";
 import { Until, useClock } from "../time.js";
 import { Releases, standingOf } from "./release.js";
 
 const EXPIRY_WARNING_MS = 30 * 60_000;
-
-const STATUSES = {
-  BOT: { label: "With the bot", colour: "" },
-  WAITING: { label: "Waiting", colour: "amber" },
-  CLAIMED: { label: "Claimed", colour: "green" },
-};
 
 interface HeaderProps {
   readonly conversation: Conversation;
@@ -52,7 +47,7 @@ export function Header({
             {name}
           </h2>
           <p className="standing">
-            <span className={`tag ${STATUSES[status].colour}`}>{STATUSES[status].label}</span>
+            <StatusTag status={status} />
             <span className={expiresSoon ? "tag red" : "expiry"}>
               <Hourglass /> Expires in <Until time={expiresAt} />
             </span>

@@ -7,6 +7,7 @@ import { Connection } from "../connection.js";
 import { useDesk, useStateWhile, useStore } from "../hooks.js";
 import { OUTCOMES } from "../outcomes.js";
 import { Loading, Placeholder, Problem } from "../parts.js";
+import { ReviewBar } from "../review/bar.js";
 import { useHistory } from "../supervisor/history.js";
 import { RedactContext } from "../supervisor/redact-button.js";
 import { RedactDialog } from "../supervisor/redact.js";
@@ -81,6 +82,7 @@ export function ConversationPane({ conversation }: { conversation: Conversation 
               <div className="narrow-only outage">
                 <Connection />
               </div>
+              <ReviewBar session={overview.session} onSeek={(turnId) => setSought({ turnId })} />
               {overview.session.handoff && (
                 <Banners conversation={conversation} handoff={overview.session.handoff} />
               )}

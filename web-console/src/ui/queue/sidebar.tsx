@@ -1,8 +1,8 @@
-import { History, Keyboard, Search } from "lucide-react";
+import { Flag, History, Keyboard, Search } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { CLOSED_LINK } from "../../state/route.js";
+import { CLOSED_LINK, linkTo } from "../../state/route.js";
 import { Connection } from "../connection.js";
-import { useDesk, useShowsClosed } from "../hooks.js";
+import { useDesk, useReviewList, useShowsClosed } from "../hooks.js";
 import { Avatar, IconButton } from "../parts.js";
 import { KEYS, ShortcutsDialog } from "../shortcuts.js";
 import { FindDialog } from "../supervisor/find.js";
@@ -17,6 +17,7 @@ export function Sidebar({ onSignOut, children }: { onSignOut: () => void; childr
   const { agent } = useDesk();
   const [dialog, setDialog] = useState<"find" | "shortcuts">();
   const showsClosed = useShowsClosed();
+  const review = useReviewList();
   const close = (): void => setDialog(undefined);
   return (
     <aside className="sidebar" aria-label="Inbox">
@@ -30,6 +31,9 @@ export function Sidebar({ onSignOut, children }: { onSignOut: () => void; childr
           <button className="button find" aria-keyshortcuts={KEYS.find} onClick={() => setDialog("find")}>
             <Search /> <span className="grow">Find a customer</span> <kbd aria-hidden>Ctrl K</kbd>
           </button>
+          <a className="button find" href={linkTo(undefined, "flagged")} aria-current={review !== undefined}>
+            <Flag /> <span className="grow">Review</span>
+          </a>
           <a className="button find" href={CLOSED_LINK} aria-current={showsClosed}>
             <History /> <span className="grow">Closed handoffs</span>
           </a>

@@ -60,7 +60,8 @@ interface RedactProps {
 export function RedactDialog({ conversation, session, closed, sourceKey, onClose }: RedactProps): ReactNode {
   const desk = useDesk();
   const { sessionId, live } = conversation;
-  const loaded = useStore(live).transcript?.turns;
+  const { transcript, replaced } = useStore(live);
+  const loaded = transcript?.turns;
   const { notes, hasFailed: lacksNotes } = useStore(conversation.notes);
   const readAll = useCallback(
     async (signal: AbortSignal) =>
@@ -73,11 +74,11 @@ export function RedactDialog({ conversation, session, closed, sourceKey, onClose
 
   const { source, others, repeats } = useMemo(() => {
     // The transcript has any turn that came after the read, such as a reply that was still being written.
-    const all = redactablesIn(session, [...(stored ?? []), ...(loaded ?? [])], notes, closed);
+    const all = redactablesIn(session, [...(stored ?? []), ...(loaded ?? []), ...replaced], notes, closed);
     const source = all.find(({ key }) => key === sourceKey);
     const others = all.filter((each) => each !== source);
     return { source, others, repeats: source && repeatsOf(source, others) };
-  }, [session, stored, loaded, notes, closed, sourceKey]);
+  }, [session, stored, loaded, replaced, notes, closed, sourceKey]);
   // Someone else may redact it first.
   useEffect(() => {
     if (!source) onClose();

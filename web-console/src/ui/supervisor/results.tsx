@@ -1,23 +1,28 @@
 import { ChevronRight, SearchX } from "lucide-react";
-import { use, useState, type ReactNode } from "react";
-import type { SessionPage, SessionRef } from "../../../../model/api.js";
+import { use, useCallback, useState, type ReactNode } from "react";
+import type { SessionRef } from "../../../../model/api.js";
 import type { Subject } from "../../../../model/erasure.js";
+import { firstItems } from "../../api/pages.js";
+import { customerSessions } from "../../api/privacy.js";
 import { linkTo } from "../../state/route.js";
 import { counted, momentOf } from "../format.js";
-import { useAction } from "../hooks.js";
 import { idInGuestName, shownId } from "../ids.js";
 import { Problem } from "../parts.js";
+import { StatusTag } from "../status.js";
+import { useReading } from "../use-reading.js";
 import { ErasureStatus } from "./erasure-status.js";
 import { EraseContext, PrivacyActions } from "./privacy-actions.js";
-import { isKnown, nextLiveSessions, type Found, type Holdings } from "./search.js";
+import { isKnown, type Found, type Holdings } from "./search.js";
 
 const KINDS = { customer: "Customer", session: "Session" };
 
 function SessionLink({
   session,
+  preview,
   onOpen,
 }: {
   session: Omit<SessionRef, "preview">;
+  preview?: string | null;
   onOpen: () => void;
 }): ReactNode {
   return (
@@ -26,6 +31,9 @@ function SessionLink({
         <strong>
           {counted(session.turnCount, "turn")}, last active {momentOf(session.updatedAt)}
         </strong>
+        <span className="preview">
+          <StatusTag status={session.status} /> <bdi>{preview}</bdi>
+        </span>
         <code className="muted">{shownId(session.sessionId)}</code>
       </span>
       <ChevronRight />
@@ -33,24 +41,34 @@ function SessionLink({
   );
 }
 
+/** The previews are message text, so the list is read again while it is open, and goes without them if that fails. */
 function CustomerSessions({ found, onOpen }: ResultsProps): ReactNode {
-  const { run, isBusy, error } = useAction();
-  const [{ items, nextToken }, setLive] = useState<SessionPage>(found.customer.live);
-  const more = async (): Promise<void> => {
-    const page = await nextLiveSessions(found.id, nextToken);
-    setLive({ ...page, items: [...items, ...page.items] });
-  };
+  const [wanted, setWanted] = useState(1);
+  const read = useCallback(
+    () => firstItems((token) => customerSessions(found.id, token), wanted),
+    [found.id, wanted],
+  );
+  const { value: { items, nextToken } = found.customer.live, error, reread } = useReading(read);
   return (
     <>
       {items.map((session) => (
-        <SessionLink key={session.sessionId} session={session} onOpen={onOpen} />
+        <SessionLink
+          key={session.sessionId}
+          session={session}
+          preview={error === undefined ? session.preview : null}
+          onOpen={onOpen}
+        />
       ))}
       {nextToken && (
-        <button className="button" aria-busy={isBusy} onClick={() => run(more)}>
+        <button
+          className="button"
+          aria-busy={wanted > items.length && !error}
+          onClick={() => setWanted(items.length + 1)}
+        >
           More sessions
         </button>
       )}
-      <Problem message={error} />
+      <Problem message={error} onRetry={reread} />
     </>
   );
 }

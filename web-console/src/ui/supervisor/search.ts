@@ -3,6 +3,7 @@
 import type { Erasure, Handoff, Session, SessionPage } from "../../../../model/api.js";
 import { toApiError } from "../../api/errors.js";
 import { listClosed, listHandoffs } from "../../api/handoffs.js";
+import { firstItems } from "../../api/pages.js";
 import { customerSessions, erasuresOf, exportPage } from "../../api/privacy.js";
 import { sessionSource } from "../../api/sessions.js";
 import { customerName, idInGuestName, shownId } from "../ids.js";
@@ -32,15 +33,12 @@ export function isKnown({ isStored, erasures }: Holdings): boolean {
   return isStored || erasures.length > 0;
 }
 
-/** A page can be empty though more follow, when all that it covered have expired. */
-export async function nextLiveSessions(customerId: string, nextToken: string | null): Promise<SessionPage> {
-  const page = await customerSessions(customerId, nextToken);
-  return page.items.length === 0 && page.nextToken ? nextLiveSessions(customerId, page.nextToken) : page;
-}
-
 async function asCustomer(id: string): Promise<Found["customer"]> {
   const subject = { kind: "customer", id } as const;
-  const [live, erasures] = await Promise.all([nextLiveSessions(id, null), erasuresOf(subject)]);
+  const [live, erasures] = await Promise.all([
+    firstItems((token) => customerSessions(id, token), 1),
+    erasuresOf(subject),
+  ]);
   // Only an export sees a customer's expired sessions.
   const isStored = live.items.length > 0 || (await exportPage(subject, null)).items.length > 0;
   return { live, isStored, erasures };

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 import type { Conversation } from "../../state/conversation.js";
-import { interleave } from "../../state/interleave.js";
+import { interleave, withReplaced } from "../../state/interleave.js";
 import type { Transcript } from "../../state/transcript.js";
 import { dayOf } from "../format.js";
 import { useStore } from "../hooks.js";
@@ -10,13 +10,14 @@ import { TurnView } from "./turn.js";
 export interface EntriesProps {
   readonly conversation: Conversation;
   readonly transcript: Transcript;
-  /** The turn that a search has led to. Each new object jumps to it again. */
+  /** The turn that a search or a flag has led to. Each new object jumps to it again. */
   readonly sought?: { readonly turnId: string };
 }
 
 /** The stored turns and notes, under a divider for each day. */
 export function Entries({ conversation, transcript, sought }: EntriesProps): ReactNode {
-  const entries = interleave(transcript, useStore(conversation.notes).notes);
+  const { replaced } = useStore(conversation.live);
+  const entries = interleave(withReplaced(transcript, replaced), useStore(conversation.notes).notes);
   const { unsent } = useStore(conversation);
   const toolNames = new Map<string | null, string>();
   // A second answer to a message can use the first one's call ids again.
@@ -38,6 +39,7 @@ export function Entries({ conversation, transcript, sought }: EntriesProps): Rea
           <TurnView
             sessionId={conversation.sessionId}
             turn={entry}
+            isReplaced={replaced.includes(entry)}
             isSought={entry.id === sought?.turnId}
             isUnconfirmed={unsent.some(({ responseId }) => responseId === entry.responseId)}
             hasResult={entry.toolCalls?.some(({ id }) => results.has([entry.answerId, id].join()))}

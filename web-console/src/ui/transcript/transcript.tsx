@@ -1,5 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { useCallback, useEffect, useRef, type ReactNode } from "react";
+import { messageOf } from "../../state/interleave.js";
 import type { Place } from "../../state/reading.js";
 import { counted } from "../format.js";
 import { useDesk, useIsVisible, useStore } from "../hooks.js";
@@ -26,18 +27,20 @@ export function TranscriptView({ conversation, transcript, sought, isCovered }: 
   const posted = [useStore(conversation.outbox).posted, useStore(conversation.noteOutbox).posted].join();
   const postedBefore = useRef(posted);
   const isVisible = useIsVisible() && !isCovered;
+  const soughtAnswer = useStore(live).replaced.find(({ id }) => id === sought?.turnId);
+  const soughtId = (soughtAnswer && messageOf(soughtAnswer, transcript.turns)?.id) ?? sought?.turnId;
   const loadOlder = (): void => void live.loadOlder();
 
   useEffect(() => {
     if (isAtEnd && isVisible) conversation.markRead();
   }, [conversation, transcript, isAtEnd, isVisible]);
   useEffect(() => {
-    if (sought) toTurn(sought.turnId);
-  }, [sought, toTurn]);
+    if (soughtId) toTurn(soughtId);
+  }, [sought, soughtId, toTurn]);
   useEffect(() => {
     const place = places.get(sessionId);
     if (place && place.turnId < (transcript.turns[0]?.id ?? "")) void live.loadOlder();
-  }, [places, sessionId, live, transcript, sought]);
+  }, [places, sessionId, live, transcript, sought, soughtId]);
   useEffect(() => {
     if (posted !== postedBefore.current) toEnd();
     postedBefore.current = posted;

@@ -6,6 +6,7 @@ import { AttachmentView } from "../files/attachment.js";
 import { indented, momentOf, timeOf } from "../format.js";
 import { RedactButton } from "../supervisor/redact-button.js";
 import { isUnsent, TurnMarks } from "./marks.js";
+import { TurnUsage } from "./usage.js";
 
 export const ROLES = {
   USER: { label: "Customer", Icon: User },
@@ -82,21 +83,23 @@ interface TurnProps {
   readonly toolName?: string;
   /** For a turn with calls, whether any of them has a result. */
   readonly hasResult?: boolean;
-  /** A search has led to it. */
+  /** An answer that a rewind has removed. It stands out of its id's order, so the reader's place is never held by it. */
+  readonly isReplaced?: boolean;
+  /** A search or a flag has led to it. */
   readonly isSought?: boolean;
   /** A reply of this agent's whose call has yet to succeed. */
   readonly isUnconfirmed?: boolean;
 }
 
 export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
-  const { sessionId, turn, toolName, hasResult, isSought, isUnconfirmed } = props;
+  const { sessionId, turn, toolName, hasResult, isReplaced, isSought, isUnconfirmed } = props;
   const { responseId, role, author, createdAt, redacted } = turn;
   const { label, Icon } = ROLES[role];
   return (
     <div
       className="turn"
       data-role={role}
-      data-turn-id={turn.id}
+      data-turn-id={isReplaced ? undefined : turn.id}
       data-withheld={isUnsent(turn) || undefined}
       aria-current={isSought || undefined}
     >
@@ -119,7 +122,14 @@ export const TurnView = memo(function TurnView(props: TurnProps): ReactNode {
         turn.attachments?.map((file, position) => (
           <AttachmentView key={position} file={file} at={{ sessionId, responseId, id: file.id }} />
         ))}
-      <TurnMarks turn={turn} hasResult={hasResult} />
+      <TurnUsage turn={turn} />
+      {isReplaced && (
+        <p className="turn-mark">
+          <span className="tag red">Replaced</span>
+          <span>Voted down, then removed by a retry or an edit.</span>
+        </p>
+      )}
+      <TurnMarks turn={isReplaced ? { ...turn, superseded: null } : turn} hasResult={hasResult} />
     </div>
   );
 });
