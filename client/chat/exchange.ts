@@ -5,7 +5,7 @@ import { toAttachment } from "../../model/attachments.js";
 import { textToSend } from "../../model/customer-view.js";
 import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
-import { ANOTHER_ANSWER, isBadRequest, isLost, lossIn, MemoryError } from "../errors.js";
+import { ANOTHER_ANSWER, ArgumentError, isBadRequest, isLost, lossIn, MemoryError } from "../errors.js";
 import { finalReplyIn } from "../exchange/answer.js";
 import { type OpenCall, openCallsIn } from "../exchange/floor.js";
 import { closing, contextForSave, lastIds, queuedBefore } from "../exchange/saving.js";
@@ -255,7 +255,7 @@ export class Exchange implements Loaded {
     const prepared = await prepareReply(reply, contextForSave(this.#state), memo, reading);
     if (prepared.turns.length === 0 && lastSaved) {
       if (!isGiven(metadata) || isDeepStrictEqual(metadata, lastSaved.metadata)) return lastSaved.saved;
-      throw new TypeError("The reply is saved already. Give its metadata to the save that stores it.");
+      throw new ArgumentError("The reply is saved already. Give its metadata to the save that stores it.");
     }
     const shown = Boolean(options.shown) || Boolean(shownText) || prepared.isCutOff;
     await this.#write(prepared.turns, { ...options, shown });
