@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { SESSIONS_INDEX } from "../../model/keys.js";
+import { LOBBY_KEY } from "../../model/lobby.js";
 import { resourcesOf } from "../support/template.js";
 
 const CHAT_PATH_ACTIONS = ["GetItem", "PutItem", "UpdateItem", "Query", "DeleteItem"].map(
@@ -41,6 +42,16 @@ test("only the privacy function reaches the list of all sessions, and only to qu
     ).map(({ Action }) => [Roles[0].Ref, Action]),
   );
   expect(reaching).toEqual([[expect.stringContaining("FunctionsPrivacyRole"), "dynamodb:Query"]]);
+});
+
+test("the schedule's function can write only the lobby, so ratings go through the privacy function", () => {
+  const writes = attachedPolicies
+    .filter(({ Roles }) => JSON.stringify(Roles).includes("FunctionsHandoffsRole"))
+    .flatMap(({ PolicyDocument }) => PolicyDocument.Statement)
+    .filter(({ Action }) => /dynamodb:(Put|Update|Delete|BatchWrite)/.test(String(Action)));
+  expect(writes.map(({ Condition }) => Condition)).toEqual([
+    { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [LOBBY_KEY.pk] } },
+  ]);
 });
 
 test.each(roles)("$logicalId cannot scan, by name, by wildcard or by a managed policy", (role) => {

@@ -1,3 +1,4 @@
+import type axe from "axe-core";
 import { expect, test } from "vitest";
 import { amend, lapse } from "../handoffs/helpers.js";
 import { putAll } from "../privacy/support.js";
@@ -96,6 +97,16 @@ test("the totals of a day with requeues, transfers, timeouts and repeat handoffs
   expect(bars.reduce((sum, count) => sum + Number(count), 0)).toBe(10);
   await page.setViewportSize({ width: 1280, height: 1200 });
   await inspectBothWidths(page, "totals");
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: 1200 });
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run('main')");
+    expect
+      .soft(
+        violations.map(({ id }) => id),
+        "not even a minor finding",
+      )
+      .toEqual([]);
+  }
 
   await page.getByLabel("Period").press("ArrowUp");
   await supervisor.shows("No live session has a handoff that closed then.");

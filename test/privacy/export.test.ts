@@ -29,7 +29,7 @@ describe.concurrent("an export", () => {
     const turns = await allTurns(orchestrator, sessionId);
 
     const expected = {
-      items: [{ session, turns, summaries: [newer, older], notes: [], replacedAnswers: [] }],
+      items: [{ session, turns, summaries: [newer, older], notes: [], replacedAnswers: [], handoffs: [] }],
       nextToken: null,
     };
     expect(await privacy.exportCustomer({ customerId })).toEqual(expected);
