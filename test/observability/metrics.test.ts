@@ -49,7 +49,9 @@ test("a local run emits every custom metric that an alarm or dashboard reads, wi
   const reply = { role: "ASSISTANT", content: "Hello", usage: { inputTokens: 9 } };
   await (await memory.open()).answer({ messageId: "m", text: "Hi" }, () => reply);
 
-  await stack.agent.releaseHandoff({ ...(await claimed(stack)), outcome: "RESOLVED" });
+  const handoff = await claimed(stack);
+  await stack.agent.releaseHandoff({ ...handoff, outcome: "RESOLVED" });
+  await stack.orchestrator.rateHandoff({ ...handoff, rating: 5 });
   await stack.runSchedules();
 
   const { annotate } = await answered(stack);
