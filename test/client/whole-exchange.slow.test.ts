@@ -242,14 +242,14 @@ describe("an exchange that a guardrail stopped", () => {
 });
 
 describe("an exchange's context holds", () => {
-  test("a message over maxTokens, at no further request, and in an outage too", async () => {
+  test("a message over maxTokens, at one request to look behind it for a running call, and in an outage too", async () => {
     const { memory, api } = await rig(stack);
     const ids = { ...newIds(), maxTokens: 10 };
     await converse(memory, ids, 1);
     const text = "word ".repeat(100);
     api.bodies.length = 0;
     const exchange = await (await memory.open(ids)).begin({ messageId: "long", text });
-    expect([textsOf(exchange), exchange.context.omittedTurns, api.bodies.length]).toEqual([[text], 2, 1]);
+    expect([textsOf(exchange), exchange.context.omittedTurns, api.bodies.length]).toEqual([[text], 2, 2]);
     api.fault = down;
     expect(textsOf(await (await memory.open(ids)).begin({ messageId: "longer", text }))).toEqual([text]);
   });
