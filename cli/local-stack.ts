@@ -36,7 +36,7 @@ const ASSEMBLY = join(packageRoot, "dist/assembly");
 /** On one machine no index lags and, short of overload, no write stays in flight for long. */
 const SETTLE_SECONDS = 3;
 
-/** cdk/console/index.ts leaves them in the metadata of its bucket. */
+/** Read from the template, where cdk/console/index.ts puts them in its bucket's metadata. */
 function cannedReplies(): unknown {
   const resources = Object.values(readAssembly(ASSEMBLY).source.Resources);
   return resources.flatMap(({ Metadata }) => Metadata?.CannedReplies ?? []);

@@ -13,7 +13,8 @@ import { explain } from "./explain.js";
 import { packageVersion } from "./package.js";
 import { printable, warn } from "./terminal.js";
 
-// The bundled SDK is fixed, so its notice that later releases need a newer Node asks nothing of the user.
+// The bundled AWS SDK never changes, so its warning that later releases need a newer Node does not
+// concern the user.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 
 const program = new Command("manga-memory")
@@ -23,7 +24,8 @@ const program = new Command("manga-memory")
   // Commander's errors quote the arguments.
   .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) });
 
-// A command's module holds its flags. What it runs is loaded only then, so that the others start fast.
+// Each command's module defines only its flags, and loads its action when it runs, so that the CLI
+// starts fast.
 const commands = [
   localCommand,
   importCommand,

@@ -56,6 +56,6 @@ export function survivePipes(): void {
     warn(`error: Cannot write the output (${error.code}).`);
     process.exit(1);
   });
-  // An import goes on when nobody reads its warnings. Its exit code still tells.
+  // An import goes on when nobody reads its warnings. Its exit code still reports the problems.
   process.stderr.on("error", () => undefined);
 }

@@ -19,7 +19,7 @@ export function turnLines(turn: Turn): string[] {
     turn.superseded && "really ran, but its answer was not used",
     turn.redacted && "redacted",
   ].filter(Boolean);
-  // In the heading, where no message's text can pass for them.
+  // Annotations go in the heading, where no message's text can imitate them.
   const annotations = turn.annotations === null ? "" : ` annotated ${JSON.stringify(turn.annotations)}`;
   return block(
     `${turn.createdAt} ${turn.role}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}${annotations}`,

@@ -1,4 +1,5 @@
-// The local runtime is written from AWS's guides. This lets anyone with an account hold it against AppSync itself.
+// The local resolver runtime is written from AWS's guides. This command lets anyone with an AWS
+// account compare it with AppSync itself.
 
 import { AppSyncClient, EvaluateCodeCommand } from "@aws-sdk/client-appsync";
 import { createEvaluator } from "../../local/appsync/evaluate.js";
@@ -46,7 +47,8 @@ export async function run({ json, timeout = 60 }: CheckResolversFlags): Promise<
     const remote = await appsync.send(
       new EvaluateCodeCommand({ runtime: RUNTIME, code, context, function: handler }),
     );
-    // A recorded session can expire between two evaluations, so AppSync need agree only with one side of that.
+    // A recorded session can expire meanwhile, so AppSync need agree only with the local result
+    // from before its call, or the one from after.
     return differenceBetween(before, remote) && differenceBetween(evaluateHere(call), remote);
   }
 

@@ -4,8 +4,9 @@ import { isMemoryError, type Erasure, type MemoryClient } from "../../client/ind
 import { BadRecord, type Conversation } from "../files/conversation.js";
 
 /**
- * Whether the conversation is sure to have come after the erasure. A session that the API wrote to
- * afterwards was not erased. Other files can join old messages to new ones, so the first one decides.
+ * Whether the conversation is sure to have come after the erasure. An export says when the API last
+ * wrote to the session. Any other file could join old messages to new ones, so its first message's
+ * time decides.
  */
 function cameAfter({ completedAt }: Erasure, { updatedAt, turns }: Conversation): boolean {
   const date = updatedAt ?? turns[0]?.createdAt;

@@ -3,7 +3,9 @@ import type { MemoryClient, SessionExport } from "../../client/index.js";
 import { fileLines, filesOf, withFilesExported } from "../../model/export-file.js";
 import { counted, shownId, warn } from "../terminal.js";
 
-/** Fetches the files of one session for its export, each once and a turn's at a time. */
+/**
+ * Fetches the files of one session for its export: each file once, and one turn's files at a time.
+ */
 export class SessionFiles {
   readonly #exported: string[] = [];
 
@@ -31,7 +33,7 @@ export class SessionFiles {
     }
   }
 
-  /** To follow `linesFor`. Warns of the files that it could not get. */
+  /** The item, with each file that `linesFor` could not fetch marked as MISSING. Warns of those. */
   marked(item: SessionExport): SessionExport {
     const missing = item.turns.flatMap(filesOf).filter(({ id }) => !this.#exported.includes(id));
     if (missing.length > 0) {

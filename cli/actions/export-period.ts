@@ -1,4 +1,5 @@
-// Reads the sessions that started in a period. It holds one page of the list, and the start of a few sessions.
+// Reads the sessions that started in a period. Memory holds only one page of the list, and the
+// first part of a few sessions.
 
 import { isSessionGone } from "../../client/errors.js";
 import type { MemoryClient, SessionExport } from "../../client/index.js";
@@ -11,13 +12,16 @@ export interface Period {
 
 const SESSIONS_AT_ONCE = 8;
 
-/** Asks for the first part at once. Gives nothing for a session that was erased or purged after it was listed. */
+/**
+ * Requests a session's first part now, and gives a function that reads all of it. That yields
+ * nothing if the session was erased or purged after it was listed.
+ */
 function startReading(memory: MemoryClient, sessionId: string): () => AsyncGenerator<SessionExport> {
   const parts = memory.exportSession({ sessionId });
   const first = parts.next().catch((error: unknown) => {
     if (!isSessionGone(error)) throw error;
   });
-  // A failure is thrown when this session's turn comes.
+  // Avoids an unhandled rejection. The failure is thrown later, when this session is read.
   first.catch(() => undefined);
   return async function* () {
     const part = (await first)?.value;

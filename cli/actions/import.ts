@@ -57,7 +57,8 @@ export async function run(file: string, flags: ImportFlags): Promise<void> {
     try {
       if (!flags.includeErased) await erasures.refuseIfErased(conversation);
       const note = await store(memory, conversation, onTurn);
-      // Only after a success, since a caller with no grant at all is refused the look too.
+      // Warns only after a success, since the erasure check is also refused to a caller who cannot
+      // import at all.
       if (erasures.isForbidden && !hasWarned) {
         hasWarned = true;
         warn(`note: ${UNCHECKED}`);

@@ -21,14 +21,20 @@ async function firstTurnOf(
   return (await memory.turns({ sessionId, limit: 1, consistent: true }).next()).value ?? undefined;
 }
 
-/** Instructions that an earlier import left out would now land at the end. */
+/**
+ * Leaves out a record's `system` text if an earlier import stored the session without it, since it
+ * would now land at the end.
+ */
 function withoutLateInstructions(turns: FileTurn[], first: Turn | undefined): FileTurn[] {
   return turns.filter(
     ({ responseId }) => responseId !== INSTRUCTIONS_ID || !first || first.responseId === responseId,
   );
 }
 
-/** The API would take the first turns in each of these cases, and leave a mix or a part. */
+/**
+ * Checked before writing. In each of these cases the API would accept some turns, and leave part of
+ * a conversation or a mix of two.
+ */
 function checkFits({ turnCount, status }: Session, first: Turn | undefined, turns: FileTurn[]): void {
   if (status === "CLAIMED" && turnCount < turns.length) {
     throw new BadRecord("An agent holds the session with this id. Import it after its release.");
@@ -38,7 +44,7 @@ function checkFits({ turnCount, status }: Session, first: Turn | undefined, turn
   }
 }
 
-/** False if the caller may not. */
+/** False if the caller lacks the privacy grant. */
 async function markRedacted(memory: MemoryClient, sessionId: string, turnId: string): Promise<boolean> {
   try {
     await memory.redactTurn({ sessionId, turnId });
@@ -78,7 +84,7 @@ async function storeFiles(
   await memory.uploadFiles({ sessionId, responseId, attachments });
 }
 
-/** Gives a note if something was kept less than exactly. */
+/** Gives a note for the user if something could not be stored exactly as the file has it. */
 export async function store(
   memory: MemoryClient,
   { sessionId, customerId, tier, pageContext, state, createdAt, turns, files, summary }: Conversation,
@@ -86,7 +92,8 @@ export async function store(
 ): Promise<string | undefined> {
   const session = await memory.startSession({ sessionId, customerId, tier, pageContext });
   const first = await firstTurnOf(memory, session);
-  // The session that was exported still has its replaced answers, unless they have been removed since.
+  // An import into the very session that was exported skips its replaced answers: the session still
+  // has them, or they have been removed since.
   const isSource = session.createdAt === createdAt;
   const wanted = withoutLateInstructions(turns, first).filter(({ replaced }) => !(replaced && isSource));
   checkFits(session, first, wanted);
@@ -99,7 +106,7 @@ export async function store(
   let isSummaryTainted = false;
   for (const { redacted, replaced, annotations, ...input } of wanted) {
     await storeFiles(memory, sessionId, input, files);
-    // The file records what happened, so the floor of a live session has no say in it.
+    // The file records what already happened, so no turn may be refused or withheld as overtaken.
     const stored = await memory.appendTurn({ ...input, sessionId, evenIfOvertaken: true, shown: true });
     const { turn } = stored;
     onTurn(stored);
@@ -120,7 +127,10 @@ export async function store(
   return note;
 }
 
-/** Gives how many it left out, which is all of them for a caller without the privacy grant. */
+/**
+ * Gives how many notes it left out: all of them for a caller without the privacy grant, and
+ * otherwise none.
+ */
 export async function storeNotes(
   memory: MemoryClient,
   { sessionId, notes = [] }: Conversation,

@@ -3,7 +3,10 @@ import { type Probe, verify } from "./probe.js";
 const QUESTION = "Has volume 4 come in?";
 const ANSWER = "It came today.";
 
-/** As a bot in another language makes it. The function behind these fields must reach the API in turn. */
+/**
+ * Runs one exchange as a bot in another language would. This also shows that the exchange function
+ * can reach the API.
+ */
 export async function exchangeOverGraphql({
   transport,
   sessionId,

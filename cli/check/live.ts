@@ -40,7 +40,10 @@ export async function subscribe(probe: Probe): Promise<void> {
   verify(isDeepStrictEqual(metadata, METADATA), "A turn's metadata changed on its way to a subscriber.");
 }
 
-/** `begin` makes up for a load that ran before its append, so this looks at the API's own reply. */
+/**
+ * The client's `begin` hides a load that ran before its append, so this step looks at the API's own
+ * response.
+ */
 export async function loadAfterAppend({ transport, sessionId, customerId, signal }: Probe): Promise<void> {
   const message = { responseId: "check-together", role: "USER", content: "And volume 4?" } as const;
   const { context, error } = await appendAndLoad(

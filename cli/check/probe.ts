@@ -1,7 +1,7 @@
 import type { Transport } from "../../client/api/transport.js";
 import { isMemoryError, type MemoryClient } from "../../client/index.js";
 
-/** The session of its own that `check` works on. */
+/** What each step of `check` works on: a session that the command makes for itself. */
 export interface Probe {
   readonly memory: MemoryClient;
   /** For a request of several fields. */
@@ -15,7 +15,7 @@ export function verify(holds: boolean, fault: string): asserts holds {
   if (!holds) throw new Error(fault);
 }
 
-/** Gives nothing for an error of this type. */
+/** Gives undefined in place of an error of this type. */
 export function unless<Result>(
   type: "Unauthorized" | "SessionNotFound" | "InvalidInput",
   call: Promise<Result>,

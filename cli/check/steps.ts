@@ -7,7 +7,7 @@ import { attach, converse, erase, page, recall, rewind, summarize } from "./stor
 export interface CheckStep {
   readonly name: string;
   readonly seconds: number;
-  /** What it means when the time runs out. */
+  /** The message to show if the step runs out of time. */
   readonly late: string;
   /** Throws if what it sees is wrong. Gives a reason if it was skipped. */
   run(probe: Probe): Promise<string | undefined> | Promise<void>;
@@ -15,7 +15,7 @@ export interface CheckStep {
 
 const NO_ANSWER = "The API did not answer";
 
-/** In order. Each needs the first, and none needs another. */
+/** In order. Every step needs the first one's conversation, and nothing from any other. */
 export const STEPS: readonly CheckStep[] = [
   { name: "conversation", seconds: 60, late: NO_ANSWER, run: converse },
   { name: "paging", seconds: 60, late: NO_ANSWER, run: page },

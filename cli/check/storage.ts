@@ -22,7 +22,7 @@ export async function converse({ memory, sessionId, customerId, signal }: Probe)
   await memory
     .startSession({ sessionId, customerId, ttlSeconds: TTL_SECONDS }, { signal })
     .catch((error: unknown) => {
-      // The stack keeps sessions for even less time.
+      // The stack's retention is shorter than `TTL_SECONDS`.
       if (isMemoryError(error, "InvalidInput"))
         return memory.startSession({ sessionId, customerId }, { signal });
       throw error;

@@ -12,7 +12,10 @@ export interface TokensConsumed {
 const REPLIES = "http.client.response.finish";
 const HEADER = "x-amzn-appsync-tokensconsumed";
 
-/** Counts for every request of this process. What it gives ends the count: null if no reply had the header. */
+/**
+ * Starts counting this process's request tokens. Call the result to stop and get the totals, or
+ * null if no reply had the header.
+ */
 export function countTokens(): () => TokensConsumed | null {
   const counts: number[] = [];
   const listener = (message: unknown): void => {

@@ -1,9 +1,10 @@
-// The messages that the AI SDK saves, as OpenAI's: `useChat`'s, with `parts`, and a model's, whose `content` has tool parts.
+// Converts the messages that the AI SDK saves to OpenAI's shape: `useChat`'s, which have `parts`,
+// and a model's, whose `content` has tool parts.
 
 import { isRecord } from "../../client/json.js";
 import type { Fields } from "./fields.js";
 
-/** Parts that are no part of what was said. */
+/** Parts that the import leaves out, since they are not what anyone said. */
 const UNSAID = /^(reasoning|redacted-reasoning|source|data-|tool-approval)/;
 
 const typeOf = (part: unknown): string => (isRecord(part) && typeof part.type === "string" ? part.type : "");

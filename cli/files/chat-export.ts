@@ -22,7 +22,7 @@ export interface ChatRecord {
   readonly id: string;
   readonly customerId: string | undefined;
   readonly messages: object[];
-  /** Apart from `messages`, which stay a conversation that a model can be given. */
+  /** Kept out of `messages`, so that those remain a conversation that a model can be given. */
   readonly replaced_answers: object[] | undefined;
 }
 
@@ -45,7 +45,7 @@ function messageOf(turn: Turn): object[] {
   return [Object.fromEntries(Object.entries(message).filter(([key, value]) => key === "content" || value))];
 }
 
-/** An import stores a replaced answer as a superseded turn, so both kinds count. */
+/** An export's replaced answer, or one that an import has stored as a superseded turn. */
 function isReplacedAnswer({ role, superseded, blocked, withheld, annotations }: Turn): boolean {
   return role === "ASSISTANT" && !!superseded && !blocked && !withheld && voteOf(annotations) === "down";
 }

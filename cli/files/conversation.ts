@@ -56,5 +56,8 @@ export function numbered(messages: Message[]): FileTurn[] {
   return messages.map((message, position) => ({ ...message, responseId: `import-${position}` }));
 }
 
-/** For a chat record's `system`. Release 1.0 left that out, so it has no part in the positions or the session's id. */
+/**
+ * The response id of a chat record's `system` text. Release 1.0 did not import that text, so it
+ * must not shift the other turns' numbers or change a session id that is made from the content.
+ */
 export const INSTRUCTIONS_ID = "import-system";

@@ -8,8 +8,9 @@ import { type SessionRow, Sessions } from "./rows.js";
 import type { Text } from "./text.js";
 
 /**
- * A row with no id is refused, and counts against the session above it, which would have a hole.
- * So does a lone cell, which is likely the rest of a text that lacks its quotes.
+ * A row with no session id is refused, and so is the session above it, which may be missing that
+ * row. The same goes for a row of one cell, which is likely the rest of a text that lacks its
+ * quotes.
  */
 async function* sessionRows(text: Text, layout: CsvLayout): AsyncGenerator<SessionRow> {
   let key = "";

@@ -64,7 +64,8 @@ function* candidates(head: string): Generator<Candidate> {
 
 function columnsOf(shape: Shape, { names }: Candidate): Record<string, number> {
   const found = Object.entries(SHAPES[shape].names).map(([column, wanted]) => {
-    // In JSON, `id` is the message's own. A table with no other name for its session means the session's.
+    // In a CSV with no other column for the session, `id` means the session's id. In JSON it means
+    // the message's.
     return [column, positionOf(column === "sessionId" ? [...wanted, "id"] : wanted, names)] as const;
   });
   return Object.fromEntries(found);
@@ -91,7 +92,8 @@ export function findCsvLayout(head: string): CsvLayout | undefined {
   const lines = [...candidates(head)];
   for (const shape of Object.keys(SHAPES) as Shape[]) {
     const header = lines.find((candidate) => missingFrom(shape, candidate).length === 0);
-    // A `message` of plain text only lacks its role.
+    // A `message` column of plain text is not the `stored` shape: it is a table of messages that
+    // lacks its role column.
     if (header && (shape !== "stored" || /\{\s*"/.test(head.slice(header.offset))))
       return layoutOf(shape, header);
   }

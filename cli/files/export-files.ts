@@ -6,7 +6,7 @@ import { BadRecord, type Conversation } from "./conversation.js";
 
 export const fileLine = z.object({ id: z.string(), part: z.int().min(0), base64: z.string() });
 
-/** Holds the files that have been read until their session's last line has. */
+/** Holds the files that have been read, until the last line of their session has been read too. */
 export class ExportedFiles {
   #parts = new Map<string, Buffer[]>();
 

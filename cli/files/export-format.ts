@@ -103,7 +103,10 @@ const sessionLine = z.object({
 
 type SessionLine = z.output<typeof sessionLine>;
 
-/** Its own ids may belong to the answer that replaced it, so it comes back under a new one, and answers nothing. */
+/**
+ * A replaced answer as a superseded turn. Its response id may now belong to the answer that
+ * replaced it, so it gets a new one, and no `replyTo`.
+ */
 function setAside({
   id,
   role,
@@ -138,7 +141,10 @@ function joined(session: SessionLine["session"], parts: SessionLine[]): Conversa
   return { ...session, turns: turnsOf(parts), summary, notes };
 }
 
-/** Takes the lines of one file in order, and gives each session once it is whole. Exports may be joined. */
+/**
+ * Takes the lines of one file in order, and gives each session once it is whole. The file may be
+ * several exports joined together.
+ */
 export class ExportReader {
   #lines = 0;
   readonly #files = new ExportedFiles();

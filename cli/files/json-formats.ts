@@ -36,7 +36,7 @@ function isDynamoDbJson(record: unknown): boolean {
   return has(list, "l") || ["item", "items"].some((key) => hasInsteadOfMessages(record, key));
 }
 
-/** Whether it is, or means to be, a whole conversation or a line of an export. */
+/** Whether a record looks like a whole conversation or a line of an export, even a faulty one. */
 export function isWholeRecord(record: unknown): boolean {
   if (!isRecord(record)) return Array.isArray(record);
   const hasList = Array.isArray(valueNamed(LIST_NAMES, record));

@@ -5,7 +5,9 @@ import type { Problem } from "./conversation.js";
 import { MAX_RECORD_LENGTH, TOO_LONG, type Text } from "./text.js";
 
 export type JsonRecord = (Problem | { readonly line: number; readonly value: unknown }) & {
-  /** Counts the file's outermost lists, since it may have one on each line. */
+  /**
+   * Which of the file's outermost arrays holds the record. A file may have one array on each line.
+   */
   readonly list: number;
 };
 

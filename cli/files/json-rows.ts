@@ -60,8 +60,9 @@ function fieldsOf(fields: Fields, messages: () => Message[], options: RowOptions
 }
 
 /**
- * Gives rows for the records that are, and passes on the others. Rows that name no session are one conversation
- * for each list. What follows a row and cannot be read counts against that row's session, which would have a hole.
+ * Turns each record that is a message or an exchange into a row, and passes on the others. Rows
+ * that name no session make one conversation for each array. An unreadable record after a row
+ * spoils that row's session, which may be missing it.
  */
 export async function* withRows(
   records: AsyncIterable<JsonRecord>,

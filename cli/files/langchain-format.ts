@@ -1,4 +1,5 @@
-// The messages and histories that LangChain saves, in JavaScript and Python, as OpenAI's.
+// Converts the messages and histories that LangChain saves, in JavaScript and Python, to OpenAI's
+// shape.
 
 import { isRecord, parseObject } from "../../client/json.js";
 import type { Fields } from "./fields.js";
@@ -6,7 +7,10 @@ import type { Fields } from "./fields.js";
 /** A type such as `ai`, or a class such as `AIMessageChunk`. */
 const KIND = /^(human|ai|system|tool|function|generic|chat)(?:message(?:chunk)?)?$/i;
 
-/** Blocks that are no part of what was said. LangChain repeats a provider's calls in `tool_calls`. */
+/**
+ * Blocks that the import leaves out: reasoning, and a provider's calls, which LangChain repeats in
+ * `tool_calls`.
+ */
 const UNSAID = /^((redacted_)?thinking|reasoning(_content)?|tool_use|tool_call|function_call)$/;
 
 /** From `{type, data}`, from `{lc, id, kwargs}` as JSON.stringify and `dumps` write it, or from a message's own fields. */

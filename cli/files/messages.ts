@@ -94,7 +94,7 @@ export function messagesOf(value: unknown, path: PropertyKey[] = []): Message[] 
   return inOpenAiShape.map((each) => toMessage(each, path));
 }
 
-/** A result with no id answers such a call just before it. */
+/** Gives an id to each call that has none, and to the result that comes right after it. */
 export function withOlderCallIds(messages: Message[]): Message[] {
   const hasOlderCall = (position: number): boolean => messages[position]?.toolCalls?.[0]?.id === NO_ID;
   return messages.map((each, position) => {

@@ -19,7 +19,10 @@ export const MESSAGE_NAMES = {
 const pairs = (speakers: string[], nouns: string[]): string[] =>
   speakers.flatMap((speaker) => nouns.map((noun) => speaker + noun));
 
-/** A row for each exchange. `user` comes last, since beside another name it is the customer's own. */
+/**
+ * A row for each exchange. `user` is tried last, since in a file that also has, say, `question`, it
+ * holds the customer's name.
+ */
 export const EXCHANGE_NAMES = {
   sessionId: SESSION,
   question: [

@@ -45,7 +45,7 @@ async function* jsonEntries(
   let isFirst = true;
   for await (const record of withRows(records(), options)) {
     line = record.line;
-    // Once for the file, and not for each of its thousands of records.
+    // Fails the whole file once, instead of reporting each of its thousands of records.
     if (isFirst && "value" in record && isChatGptRecord(record.value)) throw new Error(CHATGPT_EXPORT);
     isFirst &&= "problem" in record;
     if ("key" in record) {
@@ -80,7 +80,7 @@ async function entriesOf(path: string, options: ReadOptions): Promise<AsyncItera
     const columns = options.ignoreTimestamps ? { ...layout.columns, timestamp: -1 } : layout.columns;
     return csvEntries(text, { ...layout, columns });
   }
-  // JSON below a line that is not: that line is reported, and the rest is read.
+  // JSON below a line that is not JSON: that line is reported, and the rest is read.
   if (/^\s*\[|\n\[/.test(head)) return asValues();
   if (/^\{/m.test(head)) return asLines();
   throw new Error(

@@ -115,7 +115,8 @@ export class Sessions {
 
     const problem = orProblem(line, () => draft.add(row.read()));
     if (problem) {
-      // Without the row, later ones would take its position, and a corrected file would conflict.
+      // The whole session is left out. Without this row the later ones would get the wrong response
+      // ids, and importing a corrected file would conflict.
       draft.isSpoiled = true;
       yield key ? { line, problem: `${problem.problem} Its session is left out.` } : problem;
     }

@@ -4,7 +4,10 @@ import { TOKEN_SECONDS } from "../../model/customer-token.js";
 
 /** Each a second. */
 export interface BrowserRates {
-  /** Each is at most one call of the stream's consumer and one request. Under load they share both. */
+  /**
+   * A signal is at most one call of the stream's consumer and one request. Under load, signals
+   * share both.
+   */
   readonly signals: number;
   readonly apiRequests: number;
   readonly reads: number;

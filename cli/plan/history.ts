@@ -18,7 +18,8 @@ export interface History {
 export function historyOf(shape: Windowed, callsPerMonth: number): History {
   const turn = tokensIn(shape.turnBytes);
   const prompts = cycleOf(shape).loads.map((turns) => tokensIn(MAX_SUMMARY_BYTES) + turns * turn);
-  // Each prompt of a cycle begins with the one before. The first has a new beginning.
+  // Within a cycle, each prompt begins with the one before, which is read from the cache. The first
+  // has a new summary, so it reads nothing.
   const withCache = prompts.map((tokens, at) => {
     const hit = prompts[at - 1] ?? 0;
     return CACHE_SHARES.read * hit + CACHE_SHARES.write * (tokens - hit);

@@ -76,7 +76,8 @@ export function ratesOf(traffic: Traffic): Rates {
         handoffs: calls.start * handoffs,
       })
     : NO_BROWSERS;
-  // Each turn comes in a request of its own, and the function then makes the client's.
+  // Each turn is one request from the bot. The exchange function then makes the same requests as
+  // the TypeScript client.
   const exchangeCalls = traffic.overGraphql ? turns : 0;
   // A load shares its request with the append before it.
   const apiRequests = calls.start + calls.append + exchangeCalls + browsers.apiRequests;

@@ -48,7 +48,8 @@ export function agentWith(graphqlUrl: string, token: string): TestAgent {
       if (isMemoryError(result)) throw result;
       return result;
     } catch (error) {
-      // This entry point can hold its own copy of the class, which the user's `isMemoryError` would not know.
+      // The `testing` bundle can hold its own copy of `MemoryError`, which the user's
+      // `isMemoryError` would not recognise.
       throw new MemoryError(
         isMemoryError(error) ? { type: error.errorType, message: error.message } : unavailable(kindOf(error)),
       );
