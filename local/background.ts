@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "./errors.js";
 import type { Log } from "./types.js";
 
-/** Work that no caller waits for, kept track of so that the stack can tell when it is over. */
+/** Tracks work that no caller waits for, so that the stack can tell when it is idle. */
 export class Background {
   readonly #running = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
@@ -29,7 +29,9 @@ export class Background {
     this.#running.add(task);
   }
 
-  /** Does the work over and over until the stack stops. A failure is logged, and costs a second's rest. */
+  /**
+   * Does the work over and over until the stack stops. After a failure, logs it and waits a second.
+   */
   repeat(source: string, work: () => Promise<void>): void {
     this.run(source, async () => {
       while (!this.signal.aborted) {

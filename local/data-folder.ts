@@ -98,7 +98,10 @@ function parseState(text: string): Partial<State> {
   }
 }
 
-/** A process that asks twice for one POSIX lock loses it, so a second request must stop here. */
+/**
+ * POSIX drops a process's lock when that process tries to take it again, so a second attempt must
+ * be refused before it reaches the file.
+ */
 const lockedByThisProcess = new Set<string>();
 
 /** An empty LevelDB serves as the lock: the kernel releases it however the process ends. */

@@ -17,8 +17,9 @@ export function gateway(iam: Iam, services: ReadonlyMap<string, JsonService>): H
 }
 
 /**
- * A service that takes any credentials. The SDK sends SQS calls to the queue's URL, past the gateway,
- * so calls signed by one of `checkedRoles` are held to the template here too.
+ * An endpoint that accepts any credentials. The SDK sends SQS calls to the queue's URL, bypassing
+ * the gateway, so calls signed by one of `checkedRoles` are checked against the template's policies
+ * here too.
  */
 export function openEndpoint(
   iam: Iam,

@@ -26,7 +26,7 @@ import type { Faults, JsonCaller, LocalStack, LocalStackOptions } from "./types.
 export { LocalStackError } from "./errors.js";
 export type { BusEvent, Credentials, LocalStack, LocalStackOptions, Log, User } from "./types.js";
 
-/** Notes a part that has to be closed when the stack stops, and gives it back. */
+/** Registers a part to be closed when the stack stops, and gives the part back. */
 type Own = <Part extends { close(): Promise<void> }>(part: Part) => Part;
 
 /**

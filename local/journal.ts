@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { writePrivateJson } from "./data-folder.js";
 import { LocalStackError } from "./errors.js";
 
-/** A file for each message, named by its place in line, so that deleting one leaves no text behind. */
+/**
+ * Keeps queued messages on disk: a file for each, named by its position, so that deleting one
+ * leaves no text behind.
+ */
 export class Journal<Message> {
   readonly #root: string;
   #last = 0;
@@ -12,7 +15,7 @@ export class Journal<Message> {
     this.#root = root;
   }
 
-  /** The queue's files, oldest first. Must come before anything is added to that queue. */
+  /** The queue's files, oldest first. Call it before adding anything to that queue. */
   open(queueName: string): string[] {
     const folder = join(this.#root, queueName);
     mkdirSync(folder, { recursive: true, mode: 0o700 });

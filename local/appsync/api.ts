@@ -110,7 +110,7 @@ export class Api {
     return this.#broker.add(subscriber);
   }
 
-  /** What to tell the client about anything that was thrown. */
+  /** Turns anything that was thrown into the refusal that the client gets. */
   explain(error: unknown): Refusal {
     if (error instanceof Refusal) return error;
     // The frames only: a message could quote the request.

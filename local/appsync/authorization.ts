@@ -14,7 +14,7 @@ interface Rule {
   readonly groups?: readonly unknown[] | undefined;
 }
 
-/** A field's rules, and whether each role that has asked is granted it. */
+/** A field's rules, and a cache of whether each IAM role may call it. */
 interface Access {
   readonly rules: readonly Rule[];
   readonly grants: Map<string, boolean>;

@@ -21,7 +21,10 @@ export interface Engine {
 const TIMEOUT_SECONDS = 30;
 const DEFAULT_RESOLVER_COUNT_LIMIT = 10_000;
 
-/** The resolvers' side of one request: its limits, and what they leave besides their results. */
+/**
+ * Runs the resolvers of one request: enforces its limits, and collects their appended errors and
+ * extensions.
+ */
 export class Execution {
   readonly appendedErrors: GraphQLError[] = [];
   readonly extensions = new Extensions();

@@ -48,7 +48,10 @@ async function answer(api: Api, request: IncomingMessage): Promise<string> {
   return reply;
 }
 
-/** Past the limit it rejects at once but goes on discarding, so that the client can read the refusal. */
+/**
+ * Past the limit, rejects at once but keeps draining the request, so that the client can read the
+ * refusal.
+ */
 function readBody(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];

@@ -17,7 +17,10 @@ export interface AppSync {
 
 const MAX_FRAME_BYTES = 256 * 1024;
 
-/** Runs the template's AppSync API. Throws if AWS would not deploy it, or it needs more than we offer. */
+/**
+ * Runs the template's AppSync API. Throws if AWS would not deploy it, or if it uses a feature that
+ * the local stack lacks.
+ */
 export function createAppSync(services: Services): AppSync {
   const api = loadApi(services);
   const sockets = new WebSocketServer({

@@ -9,7 +9,7 @@ import type { ApiProperties, LambdaAuthorizerConfig } from "./resources.js";
 const DEFAULT_CACHE_SECONDS = 300;
 const MAX_CACHE_SECONDS = 3600;
 const MAX_TOKEN_LENGTH = 2048;
-/** The local stack's own limit. The oldest answer makes room. */
+/** The local stack's own limit. Past it, the oldest answer is dropped. */
 const MAX_CACHED = 10_000;
 
 /** Gives the `resolverContext` of a request whose token is admitted. */

@@ -33,7 +33,8 @@ export async function holds(
   const recent = Math.abs(Date.now() - signingDate.getTime()) <= MAX_CLOCK_SKEW_MS;
   if (!recent || !claim.signedHeaders.includes("host")) return false;
 
-  // The signer believes this header instead of hashing the body.
+  // The signer trusts this header instead of hashing the body, so the body is checked against it
+  // here.
   const statedHash = request.headers["x-amz-content-sha256"];
   if (statedHash !== undefined && statedHash !== createHash("sha256").update(request.body).digest("hex"))
     return false;

@@ -77,7 +77,10 @@ function singleChange(table: Table, action: string, write: Write, returned?: Ite
   return { table, keys, eventName: foundAnItem(write, keys, newImage) ? "MODIFY" : "INSERT", newImage };
 }
 
-/** An update found an item if its condition needs one, or if the result holds more than it wrote. */
+/**
+ * Whether an update changed an existing item: its condition needs one, or the result has attributes
+ * that it did not write.
+ */
 function foundAnItem(write: Write, keys: Item, newImage: Item = {}): boolean {
   const { ConditionExpression, UpdateExpression = "", ExpressionAttributeNames = {} } = write;
   if (ConditionExpression && !/attribute_not_exists|<>|\bNOT\b/i.test(ConditionExpression)) return true;

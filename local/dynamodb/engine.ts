@@ -15,10 +15,10 @@ const CALL_TIMEOUT_MS = 30_000;
 /** Below the five seconds after which Node's servers close an idle connection. */
 const IDLE_CONNECTION_MS = 2000;
 
-/** Where items are stored. One `send` is one call to it, which never rejects and is never retried. */
+/** Where items are stored. Each `send` makes exactly one call, and never rejects. */
 export interface Engine {
   readonly endpoint: string;
-  /** The embedded engine's port, which has yet to be served. */
+  /** The embedded engine's port. It answers no request until the stack calls `serve` on it. */
   readonly listener?: Listener;
   send(action: string, request: object): Promise<Reply>;
   addIndex(request: NewIndex): Promise<void>;
@@ -46,7 +46,10 @@ function toReply(status: number, payload = ""): Reply {
   );
 }
 
-/** dynalite on disk. Its handler is taken off its server, so that nothing reaches it unguarded. */
+/**
+ * dynalite on disk. Its request handler is detached from its server, so that every request goes
+ * through the stack's checks first.
+ */
 export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engine> {
   const path = folder.subfolder("dynamodb");
   const [startDynalite, noteCleanStop] = await Promise.all([loadDynalite(), recover(path)]);
@@ -59,7 +62,8 @@ export async function embeddedEngine(folder: DataFolder, log: Log): Promise<Engi
   let closed = false;
   const call = (action: string, input: object): Promise<Reply> =>
     new Promise<Reply>((resolve) => {
-      // These two hold all that dynalite uses of a request and a response, and spare a trip through a socket.
+      // A minimal request and response, with only what dynalite uses, to avoid a trip through a
+      // socket.
       const request = Object.assign(new EventEmitter(), {
         method: "POST",
         url: "/",

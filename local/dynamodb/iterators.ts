@@ -21,14 +21,17 @@ function closeOnReturn(db: Level): void {
   }
 }
 
-/** Gives a function that starts dynalite on the files in `path`, mended. */
+/**
+ * Gives a function that starts dynalite on the files in `path`, with its iterators patched to
+ * close.
+ */
 export async function loadDynalite(): Promise<(path: string) => { server: Server; store: Store }> {
   const [{ default: dynalite }, { default: stores }] = await Promise.all([
     import("dynalite"),
     import("dynalite/db/index.js"),
   ]);
   return (path) => {
-    // dynalite keeps its store to itself, so this is the one chance to reach it.
+    // dynalite does not expose its store, so this catches the store as it is created.
     const { create } = stores;
     let store!: Store;
     stores.create = (options) => {

@@ -67,7 +67,7 @@ function periodOf({ logicalId, properties }: Resource<Rule>): number {
   throw new LocalStackError(`${logicalId} needs a rate of minutes, hours or days to run locally.`);
 }
 
-/** On AWS such a rule deploys, and then fails every call in silence. */
+/** On AWS a rule without this permission deploys, and then fails every call with no error. */
 function requirePermission(template: Template, rule: Resource<Rule>, functionArn: string): void {
   const permitted = template
     .resources<LambdaPermission>("AWS::Lambda::Permission")

@@ -5,7 +5,10 @@ import { Hono } from "hono";
 import type { LocalStackOptions } from "../types.js";
 import type { Handlers } from "./listener.js";
 
-/** Serves the site's files to anyone on this machine, and its documents to its own pages alone. */
+/**
+ * Serves the site's files to anyone on this machine, and its JSON `documents` only to the site's
+ * own pages.
+ */
 export function serveSite(
   site: LocalStackOptions["site"],
   origin: string,

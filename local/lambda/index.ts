@@ -92,7 +92,7 @@ export function createFunctions(surroundings: Surroundings, background: Backgrou
         message: `Request must be smaller than ${limit} bytes.`,
       };
     }
-    // A resolver names its call's kind in `action`.
+    // A resolver's call names its `action`, which picks the call's lane in the pool.
     if (!asEvent) return run(lambda, payload, CALLER_WAIT_MS, (event as { action?: unknown } | null)?.action);
     background.run(lambda.logicalId, () => runEvent(lambda, payload));
     return { ok: true, value: null };

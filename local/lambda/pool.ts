@@ -21,8 +21,9 @@ export class Pool {
   }
 
   /**
-   * Gives undefined, without running the call, if no instance was free within `maxWaitMs`. Each `lane` has
-   * `MAX_INSTANCES` of its own, so that calls which wait for a call of another kind cannot keep that one out.
+   * Gives undefined, without running the call, if no instance was free within `maxWaitMs`. Each
+   * `lane` has its own `MAX_INSTANCES`. Otherwise calls that are waiting for a call of another kind
+   * could fill the pool, and that call would never run.
    */
   invoke(payload: string, maxWaitMs = Infinity, lane?: unknown): Promise<RuntimeMessage | undefined> {
     const latestStart = Date.now() + maxWaitMs;
@@ -44,7 +45,7 @@ export class Pool {
     });
   }
 
-  /** The next call then starts an instance. */
+  /** Stops the idle instances, so that the next call starts cold. */
   async retireIdle(): Promise<void> {
     await Promise.all([...this.#idle.keys()].map((instance) => this.#retire(instance)));
   }

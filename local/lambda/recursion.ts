@@ -3,7 +3,10 @@ import type { Iam, Template } from "../types.js";
 import type { FunctionProperties } from "./definition.js";
 import { mappingsOf } from "./mappings.js";
 
-/** AWS stops such a function after about 16 rounds, which only a long job would ever show. */
+/**
+ * Refuses a function that can send to its own queue without `RecursiveLoop: Allow`. AWS would stop
+ * it after about 16 rounds, which only a long job would reveal.
+ */
 export function refuseUndeclaredLoops(template: Template, iam: Iam): void {
   const mappings = mappingsOf(template, "sqs").map(({ properties }) => properties);
   for (const lambda of template.resources<FunctionProperties>("AWS::Lambda::Function")) {

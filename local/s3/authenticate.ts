@@ -12,8 +12,8 @@ const MAX_EXPIRES_SECONDS = 7 * 86_400;
 const denied = (message: string): S3Error => new S3Error(403, "AccessDenied", message);
 
 /**
- * The ARN of the role that signed the request, in its headers or in its URL. It needs no body: S3 checks a
- * request when it starts, so an upload can end after its URL has expired.
+ * The ARN of the role that signed the request, in its headers or in its URL. Runs before the body
+ * is read, as S3's check does, so an upload can end after its URL has expired.
  */
 export async function authenticate(iam: Iam, request: S3Request): Promise<string> {
   const { query, headers } = request;

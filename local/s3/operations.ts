@@ -14,7 +14,10 @@ export const OPERATIONS: Readonly<Record<S3Operation, Operation>> = {
   ListObjectsV2: listObjects,
 };
 
-/** Any other parameter, such as `tagging` or `uploads`, makes a request about an object another operation. */
+/**
+ * Any other query parameter, such as `tagging` or `uploads`, names an operation that the local S3
+ * does not run.
+ */
 const PLAIN_PARAMETER = /^(?:x-id$|x-amz-|response-)/i;
 
 export function operationOf({ method, key, query, headers }: S3Request): S3Operation {

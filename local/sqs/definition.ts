@@ -1,7 +1,10 @@
 import { mappingsOf } from "../lambda/mappings.js";
 import type { Template } from "../types.js";
 
-/** How long a Lambda's messages may keep failing before they are dead letters, if AWS would wait as long. */
+/**
+ * The local stack retries faster than AWS, so a failing message stays at least this long before it
+ * becomes a dead letter, unless AWS would give up sooner.
+ */
 const OUTAGE_SECONDS = 90;
 
 interface QueueProperties {

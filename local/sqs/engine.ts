@@ -18,8 +18,9 @@ export interface Engine {
 }
 
 /**
- * fauxqs, called in process, so that it has no port of its own. It is slow to load, so it loads on first use.
- * It is given no redrive policy: it would move messages without the journal knowing.
+ * The SQS emulator fauxqs, called in process so that it needs no port. It is slow to load, so it
+ * loads on first use. It gets no redrive policy, since it would move messages without the journal
+ * knowing.
  */
 export function createEngine(queues: readonly QueueDefinition[]): Engine {
   let loading: Promise<Engine> | undefined;

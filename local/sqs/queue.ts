@@ -38,16 +38,16 @@ interface Held extends Pick<StoredMessage, "messageId" | "sentAt"> {
   receipt?: string;
 }
 
-/** A queue of the engine's, kept in step with the journal. */
+/** One queue: the engine holds it in memory, and the journal keeps it on disk. */
 export class Queue {
   readonly definition: QueueDefinition;
   deadLetters: Queue | undefined;
   readonly #engine: Engine;
   readonly #journal: Journal<StoredMessage>;
-  /** By the engine's id, which is new after a restart. */
+  /** Keyed by the engine's message id, which changes at a restart. */
   readonly #held = new Map<string, Held>();
   readonly #idsByReceipt = new Map<string, string>();
-  /** Changes take turns, so that the journal's order is the engine's. */
+  /** Changes run one at a time, so that the journal and the engine have the same order. */
   readonly #oneAtATime = new PQueue({ concurrency: 1 });
   readonly #events = new EventEmitter();
   #lastSequenceNumber = "";
@@ -143,7 +143,8 @@ export class Queue {
       const wait = Math.max(0, Math.ceil((message.visibleAt - Date.now()) / 1000));
       const DelaySeconds = this.definition.properties.FifoQueue ? undefined : wait;
       const original = message.MessageDeduplicationId ?? digest("sha256", message.MessageBody);
-      // It was accepted once, so it must not be taken for a duplicate now.
+      // The message was accepted once already. If the engine takes it for a duplicate, it is sent
+      // again under a new id.
       for (const MessageDeduplicationId of [original, randomUUID()]) {
         const reply = await this.#call("SendMessage", { ...message, DelaySeconds, MessageDeduplicationId });
         const accepted = expectSuccess<Accepted>(reply);
@@ -194,7 +195,10 @@ export class Queue {
     return { ...message, MessageId: held.messageId, Attributes, Body, MD5OfBody: digest("md5", Body) };
   }
 
-  /** Takes a message out of this queue, into the dead-letter queue if it is one. */
+  /**
+   * Takes a message out of this queue, and moves it to the dead-letter queue if it has run out of
+   * deliveries.
+   */
   async #withdraw({ MessageId, ReceiptHandle }: Received, held?: Held): Promise<void> {
     await this.#call("DeleteMessage", { ReceiptHandle });
     if (held && this.deadLetters && this.#isDead(held)) {

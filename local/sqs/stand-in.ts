@@ -1,6 +1,6 @@
 /**
- * fauxqs refuses characters past U+FFFF, such as emoji, which SQS accepts. So it gets a stand-in with as
- * many bytes, and the real body is read from the journal.
+ * fauxqs refuses characters past U+FFFF, such as emoji, which SQS accepts. So fauxqs gets a
+ * stand-in body of the same size, and the real body is read from the journal.
  */
 import { createHash } from "node:crypto";
 import type { QueueDefinition } from "./definition.js";

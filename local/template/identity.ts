@@ -11,7 +11,7 @@ export interface Endpoints {
   readonly s3: string;
 }
 
-/** What `Ref` gives, under that name, and what `Fn::GetAtt` gives. */
+/** A resource's attributes, as `Fn::GetAtt` gives them, and under `Ref` what `Ref` gives. */
 export type Identity = Readonly<Record<string, string>> & { readonly Ref: string };
 
 /** Gives a resolved property of the resource, if it is set. */

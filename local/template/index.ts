@@ -17,7 +17,10 @@ const PSEUDO_PARAMETERS: Readonly<Record<string, string | undefined>> = {
   "AWS::URLSuffix": "amazonaws.com",
 };
 
-/** Resolves a resource only when it is read, so the ones that do not run here are never in the way. */
+/**
+ * Resolves a resource's properties only when they are read, so a resource that does not run locally
+ * cannot fail the start.
+ */
 export function createTemplate(
   source: TemplateSource,
   endpoints: Endpoints,

@@ -14,7 +14,7 @@ export function objectAt(path: string, value: unknown): JsonObject {
   return isObject(value) ? value : badRequest(`Expected an object at ${path}.`);
 }
 
-/** The object's members, less the null ones. Any member that is not listed is refused. */
+/** The object's members, without the null ones. Any member that is not in `known` is refused. */
 export function membersAt(path: string, value: unknown, known: readonly string[]): JsonObject {
   const entries = Object.entries(objectAt(path, value));
   for (const [key] of entries) if (!known.includes(key)) badRequest(`Unsupported element '${path}[${key}]'.`);

@@ -29,7 +29,7 @@ export function buildAppSyncSchema(definition: string): GraphQLSchema {
   return schema;
 }
 
-/** AppSync's parser is known to fail on them. */
+/** AppSync's schema parser is known to fail on a description of an enum value. */
 function refuseDescribedEnumValues(schema: GraphQLSchema): void {
   for (const type of Object.values(schema.getTypeMap()).filter(isEnumType)) {
     const described = type.astNode?.values?.find(({ description }) => description);

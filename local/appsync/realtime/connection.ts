@@ -17,7 +17,10 @@ const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
 
 const CLOSE = { normal: 1000, goingAway: 1001, protocolError: 1002, policyViolation: 1008 };
 
-/** A subscription has its id from `start` on, but can be ended only once it has begun. */
+/**
+ * Reserves a subscription's id from its `start` message on. `end` is set once the subscription has
+ * been authorized.
+ */
 interface Slot {
   end?: () => void;
 }
@@ -38,7 +41,8 @@ export class Connection {
   serve(): void {
     const { socket } = this;
     this.#closeAfter(INIT_TIMEOUT_MS);
-    // ws answers a bad or oversized frame by closing with the right code. Unheard, the error would be fatal.
+    // ws closes the socket itself after a bad or oversized frame. Without a listener, its error
+    // would end the process.
     socket.on("error", () => {
       this.#release();
     });

@@ -14,7 +14,7 @@ export function signedRequest(url: string, headers: unknown, body: string): Sign
   return { method: "POST", url, headers: Object.fromEntries(entries), body };
 }
 
-/** Its headers come in a `header-…` subprotocol. */
+/** The request that a client signed to connect. Its headers come in a `header-…` subprotocol. */
 export function connectRequest({ headers }: IncomingMessage): SignedRequest {
   const encoded = /(?:^|,) *header-([^ ,]+)/.exec(headers["sec-websocket-protocol"] ?? "")?.[1] ?? "";
   const request = signedRequest(

@@ -119,7 +119,9 @@ function coalesce(value: unknown, fallback: unknown): unknown {
   return value ?? fallback;
 }
 
-/** AWS does not say how strings compare. */
+/**
+ * Refuses to order strings with `<` or `>`, since AWS does not say how APPSYNC_JS compares them.
+ */
 function numeric(value: unknown): unknown {
   return typeof value === "string" ? unsupported("Ordering strings with < or >") : value;
 }

@@ -1,7 +1,10 @@
 import { compileFunction, constants, createContext, runInContext } from "node:vm";
 import { javaRegex } from "./java-regex.js";
 
-/** A JavaScript realm cut down to the built-ins of APPSYNC_JS. It checks code; it is no sandbox. */
+/**
+ * A JavaScript realm cut down to the built-ins of APPSYNC_JS. It catches unsupported code, and is
+ * not a security sandbox.
+ */
 export interface Realm {
   /** Copies JSON data in, so that its arrays and objects have the realm's methods, not ours. */
   adopt<Value>(value: Value): Value;
@@ -31,7 +34,7 @@ export function unsupported(name: string): never {
   throw new TypeError(`${name} is not supported by the local APPSYNC_JS runtime.`);
 }
 
-/** An object on which reading any other member fails, where it would otherwise be undefined. */
+/** An object that throws on a read of any member but these, instead of giving undefined. */
 export function only<Members extends object>(name: string, members: Members): Members {
   return new Proxy(Object.freeze(members), {
     get: (target, key): unknown =>

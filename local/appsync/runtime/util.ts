@@ -58,7 +58,8 @@ function toDynamoDB(value: unknown): JsonObject {
   if (typeof value === "number") return { N: value };
   if (typeof value === "boolean") return { BOOL: value };
   if (Array.isArray(value)) return { L: value.map(toDynamoDB) };
-  // Whether AWS drops an undefined member is not documented. Storing null is the outcome to guard against.
+  // AWS does not say whether an undefined member is dropped or stored as null. This stores null,
+  // the worse case, so that tests catch it.
   return isObject(value) ? { M: toMapValues(value) } : { NULL: null };
 }
 
