@@ -1,14 +1,10 @@
 // Whether a session, as it was just read, accepts a turn's files.
 
-import {
-  A_GUESTS_SESSION,
-  ANOTHER_CUSTOMERS_SESSION,
-  BEFORE_THE_CLEAR,
-  type Failure,
-} from "../../model/errors.js";
+import { whyNotItsSession } from "../../model/admission.js";
+import type { Failure } from "../../model/errors.js";
 import type { MetaItem } from "../../model/items.js";
 import type { StoreRequest } from "../../model/lambda-calls.js";
-import { isExchangeRewound, isTimeRewound, REWOUND } from "../../model/rewinds.js";
+import { isTimeRewound } from "../../model/rewinds.js";
 import { timeOf } from "../../model/turn-id.js";
 import { isReusable } from "../turns/rewind/reuse.js";
 import { unpackItem } from "../shared/gzip.js";
@@ -21,13 +17,10 @@ const NOT_THE_HOLDER: Failure = {
 
 /** Refuses what `appendTurn` or `reply` would, so that no file is left without its turn. */
 export function whyRefused(meta: MetaItem, request: StoreRequest): Failure | undefined {
-  const { agentId, customerId, asGuest, responseId, begunAt = Infinity } = request;
-  const { customer_id: owner, handoff } = meta;
+  const { agentId, begunAt = Infinity } = request;
+  const { handoff } = meta;
   if (agentId && (handoff?.status !== "CLAIMED" || handoff.agent_id !== agentId)) return NOT_THE_HOLDER;
-  if (customerId && owner !== customerId) return owner ? ANOTHER_CUSTOMERS_SESSION : A_GUESTS_SESSION;
-  if (asGuest && owner && begunAt >= (meta.signed_in_at ?? meta.created_at)) return ANOTHER_CUSTOMERS_SESSION;
-  if (begunAt < (meta.cleared_at ?? 0)) return BEFORE_THE_CLEAR;
-  return isTimeRewound(meta, begunAt) || isExchangeRewound(meta, responseId, begunAt) ? REWOUND : undefined;
+  return whyNotItsSession(meta, { ...request, since: begunAt });
 }
 
 /**

@@ -1,20 +1,11 @@
 // Whether a session, as it was just read, accepts a turn.
 
+import { whyNotItsSession } from "../../model/admission.js";
 import { digits } from "../../model/digits.js";
-import {
-  A_GUESTS_SESSION,
-  ANOTHER_CUSTOMERS_SESSION,
-  BEFORE_THE_CLEAR,
-  type Failure,
-  HANDED_OFF,
-  invalidInput,
-  notStoredYet,
-  OVERTAKEN,
-  SESSION_EXPIRED,
-} from "../../model/errors.js";
+import { type Failure, HANDED_OFF, invalidInput, notStoredYet, OVERTAKEN } from "../../model/errors.js";
 import { isOvertaken } from "../../model/floor.js";
 import { turnIdOf } from "../../model/keys.js";
-import { isExchangeRewound, isTimeRewound, REWOUND } from "../../model/rewinds.js";
+import { isTimeRewound, REWOUND } from "../../model/rewinds.js";
 import { turnLimitFor } from "../../model/rules.js";
 import { timeOf } from "../../model/turn-id.js";
 import type { WithMeta } from "../sessions/stash.js";
@@ -41,29 +32,6 @@ export function dateOf(turn: Arrival): number {
   return previous ? Math.max(date, timeOf(turnIdOf(previous)) + 1) : date;
 }
 
-/** Judges a reply by when its exchange began, so that a clear or a rewind since then refuses it. */
-function whyNotItsSession(turn: Arrival): Failure | undefined {
-  const meta = turn.meta;
-  const date = dateOf(turn);
-  const since = Math.min(date, turn.begunAt ?? date);
-  const owner = meta.customer_id;
-  if (turn.customerId && owner !== turn.customerId)
-    return owner ? ANOTHER_CUSTOMERS_SESSION : A_GUESTS_SESSION;
-  if (turn.sessionCreatedAt && turn.sessionCreatedAt !== meta.created_at) return SESSION_EXPIRED;
-  // A guest's queued turn can arrive when the session already has a customer. It is accepted if it
-  // dates from before the sign-in, or from before the customer started the session.
-  if (turn.asGuest && owner && since >= (meta.signed_in_at ?? meta.created_at))
-    return ANOTHER_CUSTOMERS_SESSION;
-  if (since < (meta.cleared_at ?? 0)) return BEFORE_THE_CLEAR;
-  const isRewound =
-    isTimeRewound(meta, date) ||
-    isTimeRewound(meta, since) ||
-    isExchangeRewound(meta, turn.header.response_id, since) ||
-    isExchangeRewound(meta, turn.header.reply_to ?? "", since) ||
-    since < (meta.rewound_before ?? 0);
-  return isRewound ? REWOUND : undefined;
-}
-
 /**
  * GraphQL runs a request's later mutations even after one fails, so each turn of an answer checks
  * that the one before it was stored.
@@ -76,7 +44,16 @@ function whyNotItsAnswer(turn: Arrival): Failure | undefined {
 }
 
 export function whyRefused(turn: Arrival): Failure | undefined {
-  return whyNotItsSession(turn) ?? whyNotItsAnswer(turn);
+  const date = dateOf(turn);
+  const failure = whyNotItsSession(turn.meta, {
+    responseId: turn.header.response_id,
+    replyTo: turn.header.reply_to,
+    customerId: turn.customerId,
+    asGuest: turn.asGuest,
+    sessionCreatedAt: turn.sessionCreatedAt,
+    since: Math.min(date, turn.begunAt ?? date),
+  });
+  return failure ?? (isTimeRewound(turn.meta, date) ? REWOUND : whyNotItsAnswer(turn));
 }
 
 /**

@@ -87,6 +87,18 @@ test("a redelivery brings back no file of a redacted or rewound turn, but an edi
   expect(objectsOf(stack, sessionId)).toEqual([expect.stringContaining(sha256(second.bytes))]);
 });
 
+test("a file is refused, as its turn is, if its exchange began before a rewind that META no longer lists", async () => {
+  const { sessionId } = await sessionWith(stack);
+  const late = { sessionId, responseId: "late", begunAt: new Date(Date.now() - 1000).toISOString() };
+  await stack.table.set(sessionId, "META", "rewound_before", Date.now());
+
+  const refusal = { message: expect.stringContaining("A rewind has removed") };
+  await expect(stack.orchestrator.appendTurn({ ...late, role: "USER" })).rejects.toMatchObject(refusal);
+  await expect(
+    stack.orchestrator.storeAttachments({ ...late, files: [declared(photo())] }),
+  ).rejects.toMatchObject(refusal);
+});
+
 test("a redaction that lands while a redelivery uploads leaves nothing", async () => {
   const { sessionId } = await sessionWith(stack);
   const file = photo();
