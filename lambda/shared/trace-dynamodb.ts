@@ -1,6 +1,8 @@
 import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Key } from "../../model/items.js";
 import { SESSION_PREFIX } from "../../model/keys.js";
+import { LOBBY_KEY } from "../../model/lobby.js";
+import { PRESENCE_PARTITION } from "../../model/presence.js";
 import { traced, type ItemType, type SpanTags } from "./tracing.js";
 
 /** The parts of a document client's request that say which items it is about. */
@@ -38,6 +40,8 @@ function tagsOf(request: Request): SpanTags {
   if (request.IndexName) return { itemType: "META" };
   const keys = keysOf(request);
   const pk = keys[0]?.pk;
+  if (pk === LOBBY_KEY.pk) return { itemType: "LOBBY" };
+  if (pk === PRESENCE_PARTITION) return { itemType: "PRESENCE" };
   if (!pk?.startsWith(SESSION_PREFIX)) return { itemType: "ERASURE" };
   return { sessionId: pk.slice(SESSION_PREFIX.length), itemType: typeOf(keys.map(({ sk }) => sk)) };
 }

@@ -9,7 +9,7 @@ import type { Subject } from "../../model/erasure.js";
 import { kindOf } from "./telemetry.js";
 
 /** `ALL` is for work on several kinds of item, and `ERASURE` for the erasure table. */
-export type ItemType = "META" | "TURN" | "SUMMARY" | "DEDUP" | "ERASURE" | "ALL";
+export type ItemType = "META" | "TURN" | "SUMMARY" | "DEDUP" | "LOBBY" | "PRESENCE" | "ERASURE" | "ALL";
 
 export interface SpanTags {
   /** Inherited from the enclosing span. Work on a whole customer has none. */

@@ -40,6 +40,13 @@ test("each function's work has a span with the session and the type of item", as
     );
 });
 
+test("the lobby and the heartbeats are not tagged as erasure records", async () => {
+  await memory.stack.runSchedules();
+  await expect
+    .poll(() => receiver.spans().map(({ name, annotations }) => `${name} ${annotations.item_type}`))
+    .toEqual(expect.arrayContaining(["DynamoDB.UpdateItem LOBBY", "DynamoDB.Query PRESENCE"]));
+});
+
 test("a span is an X-Ray subsegment under Lambda's segment, with its calls under it", async () => {
   const sessionId = await newSession(memory.orchestrator, { turns: numberedTurns(1) });
   const before = Date.now() / 1000;
