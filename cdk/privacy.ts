@@ -55,10 +55,7 @@ const EVERY_CHANGE = {
  * interrupted work.
  */
 export class Privacy extends Construct {
-  /**
-   * Serves the privacy fields, and every other that needs a Lambda to change a session's items. See
-   * lambda/handlers/privacy.ts.
-   */
+  /** The data source of the API's fields. lambda/handlers/privacy.ts lists what it does. */
   readonly resolver: Function;
   readonly sweeper: Function;
   /** In the home Region alone. Its stream shows every Region's sessions, so each is counted once. */

@@ -12,7 +12,7 @@ import { readToken, tokenOf } from "./token.js";
 import { recordsOf, storeFor, UploadsWanted } from "./uploads.js";
 
 /**
- * The longest wait for another handler's tool call. The rest of AppSync's 30 seconds is for storing
+ * The longest wait for another handler's tool or upload. The rest of AppSync's 30 seconds is for storing
  * the message and fetching files.
  */
 const MAX_WAIT_MS = 15_000;

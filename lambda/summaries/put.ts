@@ -10,7 +10,7 @@ import { Refusal } from "../shared/refusal.js";
 import { itemsIn, readLiveMeta } from "../shared/sessions-table.js";
 import { turnsBetween } from "../shared/turns.js";
 import { including, NO_COVERAGE } from "./coverage.js";
-import { commit, firstRedactedSince, retryIfOvertaken } from "./races.js";
+import { commit, firstRedactedSince, retryIfRaced } from "./races.js";
 import { reconcile } from "./reconcile.js";
 import { recordWindow } from "./steps.js";
 import { type Coverage, summaryFrom } from "./store.js";
@@ -50,7 +50,7 @@ async function coverageThrough(meta: MetaItem, through: string): Promise<Coverag
 export function putSummary(input: PutSummaryInput, readUntil: number): Promise<SummaryItem> {
   const { sessionId, text, throughTurnId } = input;
   let removalsAtStart: number | undefined;
-  return retryIfOvertaken(async () => {
+  return retryIfRaced(async () => {
     const meta = await readLiveMeta(sessionId);
     const coverage = await coverageThrough(meta, throughTurnId);
     removalsAtStart ??= removalsOf(meta);

@@ -10,18 +10,18 @@ import { turnsBetween } from "../shared/turns.js";
 import { deleteSummary, summariesOf, writeSummary } from "./store.js";
 
 /** A redaction, a block, a rewind or a clear came between a run's reading and its writing. */
-class Overtaken extends Error {
-  override readonly name = "Overtaken";
+class RacedByRemoval extends Error {
+  override readonly name = "RacedByRemoval";
 }
 
 const MAX_ATTEMPTS = 3;
 
-export async function retryIfOvertaken<Result>(attempt: () => Promise<Result>): Promise<Result> {
+export async function retryIfRaced<Result>(attempt: () => Promise<Result>): Promise<Result> {
   for (let attempts = 1; ; attempts++) {
     try {
       return await attempt();
     } catch (error) {
-      if (!(error instanceof Overtaken) || attempts === MAX_ATTEMPTS) throw error;
+      if (!(error instanceof RacedByRemoval) || attempts === MAX_ATTEMPTS) throw error;
     }
   }
 }
@@ -38,7 +38,7 @@ export async function commit(meta: MetaItem, summary: SummaryItem): Promise<Meta
     return current;
 
   await deleteSummary(summary);
-  throw live ? new Overtaken() : new Refusal(whyNotLive(current));
+  throw live ? new RacedByRemoval() : new Refusal(whyNotLive(current));
 }
 
 /** The first turn, up to `through`, whose redaction or block came after META had counted `removals`. */

@@ -2,7 +2,7 @@ import type { MetaItem, SummaryItem } from "../../model/items.js";
 import { readLiveMeta } from "../shared/sessions-table.js";
 import { fold } from "./fold.js";
 import { isWhole, turnsMissingFrom, wholeSummaryBefore } from "./gaps.js";
-import { commit, newestCleanSummary, retryIfOvertaken } from "./races.js";
+import { commit, newestCleanSummary, retryIfRaced } from "./races.js";
 import { reconcile } from "./reconcile.js";
 import { type Advance, nextThrough, recordWindow, turnsAfter } from "./steps.js";
 import { type Draft, summaryFrom } from "./store.js";
@@ -64,5 +64,5 @@ async function rollOnce(sessionId: string, run: Run): Promise<SummaryItem | unde
 
 /** Brings a session's summary up to date, and gives it. Safe to repeat, and to run many times at once. */
 export function roll(sessionId: string, run: Run): Promise<SummaryItem | undefined> {
-  return retryIfOvertaken(() => rollOnce(sessionId, run));
+  return retryIfRaced(() => rollOnce(sessionId, run));
 }

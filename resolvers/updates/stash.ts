@@ -22,7 +22,7 @@ export interface LookedBack {
 }
 
 /** Each is undefined when it is not known. */
-export interface Standing {
+export interface LobbyFigures {
   readonly position: number | undefined;
   readonly agentsOnline: number | undefined;
 }

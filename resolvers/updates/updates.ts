@@ -13,7 +13,7 @@ import { type Closing, type Done, give, type Opening } from "../shared/context.j
 import { checkId, checkOwner, enforce } from "../shared/input.js";
 import { toDateTime, toTurn } from "../shared/views.js";
 import type { Unpacked } from "../turns/stash.js";
-import type { NewTurns, Standing, UpdatesRequest } from "./stash.js";
+import type { NewTurns, LobbyFigures, UpdatesRequest } from "./stash.js";
 
 export function request(ctx: Opening<QueryUpdatesArgs, UpdatesRequest>): Done {
   const args = ctx.args;
@@ -45,7 +45,7 @@ function toCustomerTurn(stored: TurnItem): CustomerTurn {
   };
 }
 
-export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & Standing>): Updates {
+export function response(ctx: Closing<WithMeta & NewTurns & Unpacked & LobbyFigures>): Updates {
   const stash = ctx.stash;
   const handoff = stash.meta.handoff;
   return {

@@ -6,11 +6,11 @@ import { tokenOf } from "../../shared/caller.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import { type GetItem, getItem } from "../../shared/dynamodb.js";
 import { now } from "../../shared/values.js";
-import type { Standing } from "../stash.js";
+import type { LobbyFigures } from "../stash.js";
 
-type Ctx = Step<WithMeta, Standing, LobbyItem | null>;
+type Ctx = Step<WithMeta, LobbyFigures, LobbyItem | null>;
 
-const UNKNOWN: Standing = { position: undefined, agentsOnline: undefined };
+const UNKNOWN: LobbyFigures = { position: undefined, agentsOnline: undefined };
 
 /**
  * A browser polls after each of the bot's turns, and every session shares the lobby's key. So a
