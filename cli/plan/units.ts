@@ -22,6 +22,8 @@ export type Operation = "start" | "append" | "load" | "summary";
 
 /** Keys, attribute names and bookkeeping, with UUIDs for ids. */
 const OVERHEAD_BYTES = { meta: 428, turn: 200, summary: 330, responseId: 160 };
+/** What a reply holds beyond that: the ids of its message, answer and trace, and its usage. */
+const REPLY_BYTES = 200;
 /** The high mark, and the counts of what lies outside the summary. */
 const STABLE_META_BYTES = 80;
 const PURGE_PAGE_ITEMS = 250;
@@ -30,6 +32,8 @@ const HANDOFF_ENTRY_BYTES = 500;
 
 const writeUnits = (bytes: number): number => Math.ceil(bytes / 1024);
 const readUnits = (bytes: number): number => Math.ceil(bytes / 4096);
+/** Every other turn is a reply. */
+const turnWriteUnits = (bytes: number): number => mean([writeUnits(bytes), writeUnits(bytes + REPLY_BYTES)]);
 
 export function itemBytes(shape: Shape): Record<keyof typeof OVERHEAD_BYTES, number> {
   return {
@@ -56,7 +60,7 @@ export function unitsOf(shape: Shape): Record<Operation, Units> {
     start: { tableWrites: writeUnits(meta), indexWrites: indexed, listWrites: 1, reads: 1 },
     // The response id, the turn and META. The index entry moves, which is a delete and a put.
     append: {
-      tableWrites: 1 + writeUnits(turn) + writeUnits(meta),
+      tableWrites: 1 + turnWriteUnits(turn) + writeUnits(meta),
       indexWrites: 2 * indexed,
       listWrites: 0,
       reads: readUnits(meta),
@@ -88,7 +92,7 @@ export function purgeUnits(shape: Shape, turns: number, summaries: number): Unit
   const bytes = turns * (turn + responseId) + summaries * summary;
   const pages = Math.ceil((2 * turns + summaries) / PURGE_PAGE_ITEMS);
   return {
-    tableWrites: turns * (writeUnits(turn) + writeUnits(responseId)) + summaries * writeUnits(summary),
+    tableWrites: turns * (turnWriteUnits(turn) + writeUnits(responseId)) + summaries * writeUnits(summary),
     indexWrites: 0,
     listWrites: 0,
     // Its query is billed on whole items, and it reads META after each page.

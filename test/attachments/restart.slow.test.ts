@@ -38,7 +38,7 @@ test("a 2 MB photo and the largest file come back byte for byte in another proce
     import { MemoryClient, toConverse } from "manga-memory/client";
     const [outputs, sessionId] = process.argv.slice(1);
     const chat = await new MemoryClient({ outputs, deadlineMs: 60000, metrics: false }).open({ sessionId });
-    const { image } = toConverse((await chat.load()).context).messages[0].content[1];
+    const { image } = toConverse((await chat.load()).context).messages[0].content.find((block) => block.image);
     console.log(createHash("sha256").update(image.source.bytes).digest("hex"));`;
   const args = ["--input-type=module", "--eval", script, second.outputsPath, sessionId];
   expect(await spawnNode(args, { cwd: projectPath() }).exited).toMatchObject({ stdout: `${files[0].id}\n` });

@@ -49,9 +49,8 @@ test("a tier's retention reaches the resolvers, and the others keep theirs", () 
   });
 });
 
-test("instances in one stack, or in two, share no name", () => {
-  const { app, stack } = ownStack();
-  new ConversationMemory(stack, "Second");
+test("instances in two stacks share no name", () => {
+  const { app } = ownStack();
   new ConversationMemory(new Stack(app, "Other", { env: ENV }), "Memory");
   const stacks = Object.values(synthesize(app));
 

@@ -5,9 +5,12 @@ import { check, withoutPrivacy } from "./support.js";
 
 const memory = useStack({ environment: { SETTLE_SECONDS: "1" } });
 
-/** The stack's own reply, with some of the field's values replaced. */
+/** The stack's own reply, with some of the field's values replaced. A refusal stays one. */
 const altered = (field: string, values: object): Record<string, Answer> => ({
-  [field]: async (forward) => ({ data: { [field]: { ...(await forward()).data[field], ...values } } }),
+  async [field](forward) {
+    const reply = await forward();
+    return reply.errors ? reply : { data: { [field]: { ...reply.data[field], ...values } } };
+  },
 });
 
 const stillStored = () => ({ data: { exportSession: { items: [{}] } } });

@@ -18,9 +18,10 @@ const textOf = (bytes: number) =>
 describe("the units of each operation are the metered ones", () => {
   const memory = useStack({ proxy: true });
 
+  // At these sizes a reply costs what a message does. The next test has one at which it costs more.
   test.each([
-    { turnBytes: 800, pageContextBytes: 200, signedIn: true },
-    { turnBytes: 800, pageContextBytes: 200, signedIn: false },
+    { turnBytes: 600, pageContextBytes: 200, signedIn: true },
+    { turnBytes: 600, pageContextBytes: 200, signedIn: false },
     { turnBytes: 1024, pageContextBytes: 200, signedIn: true },
     { turnBytes: 3000, pageContextBytes: 1200, signedIn: true },
   ])("%o", async (shape) => {

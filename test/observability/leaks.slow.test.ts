@@ -55,8 +55,9 @@ test("every operation, succeeding", async () => {
   const results: Record<string, unknown> = {};
   await everyOperation(stack, async (caller, field, args) => (results[field] = await caller[field](args)));
 
-  // Only the schedule may call that one, and no caller's text goes into it.
-  expect([...Object.keys(results), "closeOverdueHandoff"].sort()).toEqual(Object.keys(operations).sort());
+  // The schedule, the stream's consumer and a browser call these, with nothing but ids.
+  const others = ["closeOverdueHandoff", "publishChange", "onChange"];
+  expect([...Object.keys(results), ...others].sort()).toEqual(Object.keys(operations).sort());
   expect(JSON.stringify(results.exportCustomer)).toContain(MARKER);
   await expect.poll(logs).toContain("The model failed");
   await expect.poll(() => receiver.packets.join()).toContain("sweep.erase");

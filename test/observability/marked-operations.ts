@@ -61,6 +61,7 @@ export async function everyOperation(
   await call(agent, "claimHandoff", { sessionId });
   await call(agent, "reply", { sessionId, responseId: "agent", content: MARKER });
   await call(bot, "updates", { sessionId, customerId });
+  await call(bot, "customerToken", { sessionId, customerId });
   await call(agent, "onNote", { sessionId });
   await call(agent, "addNote", { sessionId, noteId: "note", text: MARKER });
   await call(agent, "notes", { sessionId });
