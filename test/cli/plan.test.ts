@@ -7,22 +7,22 @@ const plan = async (...args: string[]) => JSON.parse((await runCli(["plan", "--j
 
 test("a plan worked by hand", async () => {
   // 20 turns, 10 loads, 4 summaries and half a start a second, for an hour.
-  // A session's 40 turns, their 40 response ids and its 8 summaries of 3 units take 104 units to purge.
+  // A session's 20 messages, 20 replies of 2 units, 40 response ids and 8 summaries of 3 take 124 units to purge.
   const { perSecond, monthlyDollars, quotasToRaise } = await plan(
     ...["--sessions", "600", "--messages-per-minute", "2", "--session-minutes", "20", "--hours", "1"],
     ...["--window", "sliding"],
   );
   expect(perSecond).toMatchObject({
-    tableWrites: 72.5 + 52,
-    purgeWrites: 52,
+    tableWrites: 82.5 + 62,
+    purgeWrites: 62,
     indexWrites: 40.5,
     listWrites: 0.5,
     apiRequests: 20.5,
     callsByFunction: { Summaries: 4, Gzip: 0, Stream: 0.5, Handoffs: 1 / 60 },
   });
-  expect(monthlyDollars.onDemand.dynamodbWrites).toBeCloseTo(165.5 * 3600 * 0.625e-6, 6);
+  expect(monthlyDollars.onDemand.dynamodbWrites).toBeCloseTo(185.5 * 3600 * 0.625e-6, 6);
   expect(monthlyDollars.onDemand.appSync).toBeCloseTo(0.2952, 6);
-  expect(monthlyDollars.provisioned.dynamodbWrites).toBeCloseTo(237 * 0.00065, 6);
+  expect(monthlyDollars.provisioned.dynamodbWrites).toBeCloseTo(265 * 0.00065, 6);
   // Calls of 100 ms: 14,400 summaries at 1,769 MB, and 1,800 purges and 60 runs of the schedule at 512 MB.
   expect(monthlyDollars.onDemand.lambda).toBeCloseTo(0.03605 + 0.00161, 5);
   expect(monthlyDollars.onDemand.s3).toBeCloseTo(3600 * 5e-6, 6);
