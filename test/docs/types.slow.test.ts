@@ -44,6 +44,8 @@ function moduleOf(block: string) {
 function typeErrors(files: Map<string, string>) {
   const { config } = ts.readConfigFile(projectPath("tsconfig.json"), ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, projectPath());
+  // A reader's project is strict, but seldom this strict.
+  options.noUncheckedIndexedAccess = false;
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => files.get(path) ?? ts.sys.readFile(path);
   const program = ts.createProgram([...files.keys()], options, host);
