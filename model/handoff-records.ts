@@ -18,7 +18,7 @@ export function latestRecordOf(meta: MetaItem): HandoffRecord | undefined {
     v: ITEM_VERSION,
     ttl: itemTtl(meta),
     session_id: meta.session_id,
-    handoff: givenOnly({ ...handoff, earlier: undefined }) as HandoffState,
+    handoff: givenOnly({ ...handoff, earlier: undefined }),
     handoff_queue: "CLOSED",
     handoff_rank: rankOf(handoff),
   };

@@ -186,7 +186,7 @@ test("only a supervisor sees closed handoffs, newest first, under the desk's fig
     .poll(async () => (await rows.allInnerTexts()).slice(0, 2))
     .toEqual([
       expect.stringMatching(/^okafor\sSession expired\sAgent 1\s\d+s\s\d+s\s/),
-      expect.stringMatching(/^tanaka\sResolved\sAgent 1\s\d+s\s\d+s\s/),
+      expect.stringMatching(/^tanaka\sResolved\sAgent 1\s+Closed by Supervisor\s+\d+s\s\d+s\s/),
     ]);
   await memory.agent.setPresence({ available: false });
   await memory.agent2.setPresence({ available: true });

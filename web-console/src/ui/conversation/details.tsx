@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Handoff, Session, SessionPart, Summary } from "../../../../model/api.js";
+import type { Handoff, SessionPart, Summary } from "../../../../model/api.js";
 import type { Overview } from "../../api/sessions.js";
 import { counted, momentOf } from "../format.js";
 import { useDesk } from "../hooks.js";
