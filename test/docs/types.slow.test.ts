@@ -24,7 +24,7 @@ declare global {
   const memory: Client.MemoryClient, chat: Chat, turn: Client.Turn, respond: Client.Respond;
   const sessionId: string, customerId: string, messageId: string, text: string, bytes: Uint8Array;
   const bedrock: Bedrock.BedrockRuntimeClient, toolConfig: Bedrock.ToolConfiguration;
-  const modelId: string, system: string, tableName: string;
+  const modelId: string, system: string, tableName: string, handoffId: string;
   const chatFunction: Cdk.aws_lambda.Function, relayFunction: Cdk.aws_lambda.Function;
   const usStack: Cdk.Stack, euStack: Cdk.Stack, certificate: Cdk.aws_certificatemanager.ICertificate;
   function send(text: string): Promise<void>;
