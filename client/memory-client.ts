@@ -18,7 +18,7 @@ import { ContextCache } from "./outage/cache.js";
 import { Job } from "./outage/job.js";
 import { WriteBehindQueue } from "./outage/queue.js";
 import { keepUp } from "./outage/upkeep.js";
-import { redacted } from "./redact.js";
+import { maskInput } from "./mask.js";
 import { watch, type WatchOptions } from "./watch.js";
 import { wholeNumber } from "./whole-number.js";
 
@@ -87,7 +87,7 @@ export class MemoryClient extends Operations {
     checkOpen(input);
     const { sessionId, customerId, tier, ttlSeconds, pageContext } = input;
     const start = { sessionId: sessionId ?? randomUUID(), customerId: customerId ?? undefined };
-    const session = await redacted({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
+    const session = await maskInput({ ...start, tier, ttlSeconds, pageContext }, this.#services.redact);
     return { ...this.#services, session, window: windowOf(input) };
   }
 

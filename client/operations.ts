@@ -11,7 +11,7 @@ import { AttachmentStore } from "./attachments/index.js";
 import { download, type FileTarget, upload } from "./attachments/requests.js";
 import { checkJson, checkNamed } from "./checks.js";
 import type { CallOptions, MemoryClientOptions } from "./options.js";
-import { type Redact, redacted } from "./redact.js";
+import { type Redact, maskInput } from "./mask.js";
 
 /** The iterator follows `nextToken`, so `limit` is the size of a page. */
 type ListArgs<Args> = Omit<Args, "nextToken">;
@@ -173,7 +173,7 @@ export class Operations {
   ): Promise<ResultOf<Field>> {
     checkNamed(field, args);
     checkJson(args);
-    const masked = await redacted(args, this.redact);
+    const masked = await maskInput(args, this.redact);
     return this.transport
       .call(field, masked, options?.signal)
       .finally(() => this.files.keepUp({ field, args }));

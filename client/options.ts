@@ -2,7 +2,7 @@ import type { Credentials, CredentialsProvider } from "./api/signer.js";
 import type { Tracer } from "./api/tracing.js";
 import type { CacheOptions } from "./outage/options.js";
 import type { MetricsSink } from "./chat/metrics.js";
-import type { Redact } from "./redact.js";
+import type { Redact } from "./mask.js";
 
 export interface MemoryClientOptions {
   /**

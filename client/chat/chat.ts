@@ -17,7 +17,7 @@ import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { Job } from "../outage/job.js";
 import { type Reply, storable } from "../prompt/index.js";
-import { redacted } from "../redact.js";
+import { maskInput } from "../mask.js";
 import { watch, type WatchOptions } from "../watch.js";
 import { record } from "./arrive.js";
 import { begin } from "./begin.js";
@@ -85,7 +85,7 @@ export class Chat {
    */
   async beginWith(draft: NamedTurn, options: CallOptions & { takesFloor?: boolean } = {}): Promise<Exchange> {
     checkJson(draft);
-    const masked = await redacted(draft, this.#link.redact);
+    const masked = await maskInput(draft, this.#link.redact);
     const message = { ...masked, pageContext: masked.pageContext ?? this.#unsentPageContext };
     checkTurn(message);
     const { takesFloor = true } = options;

@@ -9,7 +9,7 @@ import type { CallOptions } from "../options.js";
 import type { ContextCache } from "../outage/cache.js";
 import type { Patience } from "../outage/job.js";
 import type { WriteBehindQueue } from "../outage/queue.js";
-import type { Redact } from "../redact.js";
+import type { Redact } from "../mask.js";
 import type { Metrics } from "./metrics.js";
 
 /** What all the chats of a client share. */

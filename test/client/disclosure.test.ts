@@ -5,7 +5,7 @@ import {
 } from "@opentelemetry/sdk-trace-base";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { redacted } from "../../client/redact.js";
+import { maskInput } from "../../client/mask.js";
 import { useStack } from "../support/index.js";
 import { startRedis } from "./redis.js";
 import { converse, down, drained, newIds, PATIENT, rig, storedTexts } from "./support.js";
@@ -81,7 +81,7 @@ test("with nothing to mask, a turn is sent as it was given", async () => {
     ),
   });
   await fc.assert(
-    fc.asyncProperty(turns, async (turn) => void expect(await redacted(turn, (text) => text)).toEqual(turn)),
+    fc.asyncProperty(turns, async (turn) => void expect(await maskInput(turn, (text) => text)).toEqual(turn)),
     { seed: 5 },
   );
 });

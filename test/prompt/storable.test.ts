@@ -9,7 +9,7 @@ import {
   turnsOfReply,
 } from "../../client/prompt/index.js";
 import { withoutReasoning } from "../../client/prompt/native/labels.js";
-import { redacted } from "../../client/redact.js";
+import { maskInput } from "../../client/mask.js";
 import { DIALECTS } from "./dialects.js";
 import { converseFaults } from "./rules.js";
 import { bot, calls, result, stringsIn, toolConfig, Transcript, user } from "./support.js";
@@ -136,10 +136,10 @@ describe("masking", () => {
   });
 
   test("a raw turn's native is masked, and a signed block in it is never stored changed", async () => {
-    expect(await redacted({ native: { note: CARD } }, mask)).toEqual({ native: { note: "[card]" } });
-    expect(await redacted({ native: [thought(CARD)] }, mask)).toEqual({});
+    expect(await maskInput({ native: { note: CARD } }, mask)).toEqual({ native: { note: "[card]" } });
+    expect(await maskInput({ native: [thought(CARD)] }, mask)).toEqual({});
     const [draft] = turnsOfReply(says(thought(CARD), { novelty: CARD }));
-    expect((await redacted(draft!, mask)).native).toMatchObject({ message: says({ novelty: "[card]" }) });
+    expect((await maskInput(draft!, mask)).native).toMatchObject({ message: says({ novelty: "[card]" }) });
   });
 });
 

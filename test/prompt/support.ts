@@ -2,7 +2,7 @@ import { type NewFile, readyFile } from "../../client/attachments/files.js";
 import { withBytes } from "../../client/attachments/held.js";
 import { checkTurn } from "../../client/checks.js";
 import { type PromptTurn, storable, type TurnDraft, withOpenings } from "../../client/prompt/index.js";
-import type { Redact } from "../../client/redact.js";
+import type { Redact } from "../../client/mask.js";
 
 export const toolConfig = {
   tools: [{ toolSpec: { name: "stock", inputSchema: { json: { type: "object" } } } }],

@@ -3,7 +3,7 @@
 import { bodyOf, promptOf, turnFields } from "../../../model/turn-fields.js";
 import { givenOnly, isGiven } from "../../../model/values.js";
 import { checkJson } from "../../checks.js";
-import type { Redact } from "../../redact.js";
+import type { Redact } from "../../mask.js";
 import { LOST_OPENING, withOpenings } from "../build/signatures.js";
 import { isCutOff } from "../native/native.js";
 import type { PromptSource, TurnDraft } from "../types.js";

@@ -2,7 +2,7 @@
 
 import { MAX_NATIVE_BYTES } from "../../../model/limits.js";
 import { checkJson } from "../../checks.js";
-import { type Redact, redactedTurn } from "../../redact.js";
+import { type Redact, maskTurn } from "../../mask.js";
 import { jsonBytes } from "../../sizes.js";
 import { withOpenings } from "../build/signatures.js";
 import { compacted, decoded, encoded } from "../native/json.js";
@@ -39,7 +39,7 @@ export async function storable<Turn extends TurnDraft>(
   checkJson(given);
   const [draft] = withOpenings(source, [withStorableIds(given)]) as [TurnDraft];
   const { turn: masked, whole } = redact
-    ? await redactedTurn(draft, redact)
+    ? await maskTurn(draft, redact)
     : { turn: draft, whole: undefined };
   const fitted = withinLength(masked);
   const { native, ...turn } = fitted;

@@ -1,4 +1,4 @@
-// Applies the caller's `redact` hook to every field that can hold what someone wrote.
+// Masks every field that can hold what someone wrote, with the hook that a caller gives as the option `redact`.
 
 import type { AttachmentInput, ToolCallInput } from "../model/api.js";
 import { JSON_FIELDS } from "../model/operations.js";
@@ -11,49 +11,49 @@ import { type Json, parseObject } from "./json.js";
 
 export type Redact = (text: string) => string | Promise<string>;
 
-type Masker = (value: never, redact: Redact) => Promise<unknown>;
+type Masker = (value: never, hook: Redact) => Promise<unknown>;
 
-async function maskText(text: string, redact: Redact): Promise<string> {
-  const masked: unknown = await redact(text);
+async function maskText(text: string, hook: Redact): Promise<string> {
+  const masked: unknown = await hook(text);
   if (typeof masked !== "string") throw new TypeError("redact must return a string.");
   return masked;
 }
 
 /** Value by value, so that the result is still JSON. A card number can be a number, too. */
-async function maskJson(value: Json, redact: Redact): Promise<Json> {
+async function maskJson(value: Json, hook: Redact): Promise<Json> {
   if (value === null || typeof value === "boolean") return value;
-  if (Array.isArray(value)) return Promise.all(value.map((item) => maskJson(item, redact)));
+  if (Array.isArray(value)) return Promise.all(value.map((item) => maskJson(item, hook)));
   if (typeof value === "object") {
-    const entries = Object.entries(value).map(async ([key, item]) => [key, await maskJson(item, redact)]);
+    const entries = Object.entries(value).map(async ([key, item]) => [key, await maskJson(item, hook)]);
     return Object.fromEntries(await Promise.all(entries)) as Json;
   }
-  const masked = await maskText(String(value), redact);
+  const masked = await maskText(String(value), hook);
   return masked === String(value) ? value : masked;
 }
 
-function maskValue(value: unknown, redact: Redact): Promise<Json> {
-  return maskJson(JSON.parse(JSON.stringify(value)) as Json, redact);
+function maskValue(value: unknown, hook: Redact): Promise<Json> {
+  return maskJson(JSON.parse(JSON.stringify(value)) as Json, hook);
 }
 
 /** Arguments with nothing to mask keep the model's spelling. */
-async function maskArguments(text: string, redact: Redact): Promise<string> {
+async function maskArguments(text: string, hook: Redact): Promise<string> {
   const input = parseObject(text);
-  if (!input) return maskText(text, redact);
-  const masked = JSON.stringify(await maskJson(input, redact));
+  if (!input) return maskText(text, hook);
+  const masked = JSON.stringify(await maskJson(input, hook));
   return masked === JSON.stringify(input) ? text : masked;
 }
 
-function maskCalls(calls: readonly ToolCallInput[], redact: Redact): Promise<ToolCallInput[]> {
+function maskCalls(calls: readonly ToolCallInput[], hook: Redact): Promise<ToolCallInput[]> {
   return Promise.all(
-    calls.map(async (call) => ({ ...call, arguments: await maskArguments(call.arguments, redact) })),
+    calls.map(async (call) => ({ ...call, arguments: await maskArguments(call.arguments, hook) })),
   );
 }
 
 /** A mask can be longer than what it hides, and must not get the turn refused. */
-function maskNames(files: readonly AttachmentInput[], redact: Redact): Promise<AttachmentInput[]> {
+function maskNames(files: readonly AttachmentInput[], hook: Redact): Promise<AttachmentInput[]> {
   return Promise.all(
     files.map(async (file) =>
-      file.name ? { ...file, name: fittedName(await maskText(file.name, redact)) } : file,
+      file.name ? { ...file, name: fittedName(await maskText(file.name, hook)) } : file,
     ),
   );
 }
@@ -82,29 +82,29 @@ const MASKERS: Record<string, Masker | undefined> = {
   ...Object.fromEntries(turnFields().map(({ name, kind }) => [name, MASKERS_BY_KIND[kind]])),
 };
 
-async function maskFields<Input extends object>(input: Input, redact: Redact): Promise<Input> {
+async function maskFields<Input extends object>(input: Input, hook: Redact): Promise<Input> {
   const result = { ...input } as Record<string, unknown>;
   for (const [field, mask] of Object.entries(MASKERS)) {
     const value = result[field];
-    if (mask && isGiven(value)) result[field] = await mask(value as never, redact);
+    if (mask && isGiven(value)) result[field] = await mask(value as never, hook);
   }
   return result as Input;
 }
 
 /** `whole` is the turn's `native` with any signed block that masking would have changed. */
-export async function redactedTurn<Turn extends TurnDraft>(
+export async function maskTurn<Turn extends TurnDraft>(
   draft: Turn,
-  redact: Redact,
+  hook: Redact,
 ): Promise<{ turn: Turn } & Pick<MaskedNative, "whole">> {
-  const turn = await maskFields(draft, redact);
+  const turn = await maskFields(draft, hook);
   if (!isGiven(draft.native)) return { turn };
-  const { kept, whole } = await maskNative(draft, turn, (value) => maskJson(value, redact));
+  const { kept, whole } = await maskNative(draft, turn, (value) => maskJson(value, hook));
   return { turn: { ...turn, native: kept }, whole };
 }
 
-export async function redacted<Input extends object>(input: Input, redact?: Redact): Promise<Input> {
-  if (!redact) return input;
+export async function maskInput<Input extends object>(input: Input, hook?: Redact): Promise<Input> {
+  if (!hook) return input;
   return "native" in input
-    ? (await redactedTurn(input as Input & TurnDraft, redact)).turn
-    : maskFields(input, redact);
+    ? (await maskTurn(input as Input & TurnDraft, hook)).turn
+    : maskFields(input, hook);
 }
