@@ -18,4 +18,10 @@ export const FULL_RUN = {
 export type Settings = typeof FULL_RUN;
 
 /** For the test suites. */
-export const SHORT_RUN = { ...FULL_RUN, sessions: 40, concurrency: 10, settleSeconds: 15, samplesMemory: false };
+export const SHORT_RUN = {
+  ...FULL_RUN,
+  sessions: 40,
+  concurrency: 10,
+  settleSeconds: 15,
+  samplesMemory: false,
+};

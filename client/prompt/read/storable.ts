@@ -38,9 +38,7 @@ export async function storable<Turn extends TurnDraft>(
 ): Promise<Storable<Turn>> {
   checkJson(given);
   const [draft] = withOpenings(source, [withStorableIds(given)]) as [TurnDraft];
-  const { turn: masked, whole } = redact
-    ? await maskTurn(draft, redact)
-    : { turn: draft, whole: undefined };
+  const { turn: masked, whole } = redact ? await maskTurn(draft, redact) : { turn: draft, whole: undefined };
   const fitted = withinLength(masked);
   const { native, ...turn } = fitted;
   // A result that was cut loses its message, or the prompt would still hold all of it.
