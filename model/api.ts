@@ -107,6 +107,8 @@ export type Session = {
   /** How the last five handoffs since any clear ended, oldest first. A prompt says so between its turns. */
   readonly handoffEndings: Maybe<ReadonlyArray<HandoffEnding>>;
   readonly lastRewind: Maybe<Rewind>;
+  /** Rises when a stored turn is redacted or blocked, or a retry changes it. Then read the turns again. */
+  readonly edits: Maybe<Scalars["Int"]["output"]>;
   /** The response id of the message that has the floor. Null until one takes it, and after a rewind or a clear. */
   readonly floor: Maybe<Scalars["ID"]["output"]>;
   /** It took the place of an expired session that had turns. False again after a clear. */

@@ -5,7 +5,7 @@ import type * as Api from "./api.js";
 const Handoff = `{ sessionId handoffId status customerId reason priority requestedAt agentId agentName claimedAt transferredBy outcome closedAt closedBy closedById waitSeconds handlingSeconds rating ratingComment expiresAt }`;
 const HandoffEnding = `{ outcome closedAt }`;
 const Rewind = `{ fromTurnId responseId rewoundAt }`;
-const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} handoffEndings ${HandoffEnding} lastRewind ${Rewind} floor restarted window }`;
+const Session = `{ sessionId customerId tier status pageContext state turnCount createdAt updatedAt clearedAt expiresAt handoff ${Handoff} handoffEndings ${HandoffEnding} lastRewind ${Rewind} edits floor restarted window }`;
 const Summary = `{ text throughTurnId turnCount createdAt }`;
 const Attachment = `{ id mediaType name size notKept }`;
 const ToolCall = `{ id name arguments }`;

@@ -4,8 +4,8 @@ import { SESSIONS_TABLE } from "../shared/sessions-table.js";
 import { updateIf } from "../shared/update.js";
 
 /**
- * Call it after changing what a customer sees of a stored turn. `updates` then gives that turn and all after it
- * again, and the write to META signals the browser. Safe to repeat.
+ * Call it after changing what people see of a stored turn. `updates` then gives that turn and all after it again,
+ * the write to META signals the browser, and a console that missed the event finds out. Safe to repeat.
  */
 export async function noteEdit(meta: MetaItem, turn: Key): Promise<void> {
   await updateIf(SESSIONS_TABLE, meta, {

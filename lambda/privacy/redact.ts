@@ -68,7 +68,9 @@ type Redaction = PrivacyActions["redact"]["output"];
 /** Nothing quotes a replaced answer, and it has no files. */
 async function redactReplaced(meta: MetaItem, turnId: string): Promise<TurnItem | undefined> {
   const answer = await replacedAnswer(meta, turnId);
-  return answer && blank(answer);
+  const blanked = answer && (await blank(answer));
+  if (blanked) await noteEdit(meta, blanked);
+  return blanked;
 }
 
 export async function redactTurn(sessionId: string, turnId: string): Promise<Redaction> {

@@ -69,6 +69,7 @@ export function toSession(meta: MetaItem): Session {
       .map((end) => ({ outcome: end.outcome, closedAt: toDateTime(end.at) })),
     window: meta.stable_window ? "STABLE" : "SLIDING",
     lastRewind: lastRewindOf(meta),
+    edits: meta.edits ?? 0,
     floor: meta.floor ?? null,
     restarted: meta.restarted ?? false,
   };

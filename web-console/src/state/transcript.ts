@@ -13,9 +13,11 @@ export interface Transcript {
   readonly turnCount: number;
   /** The session's when the turns were read. A rewind and an edit can leave the count as it was. */
   readonly lastRewind: Rewind | null;
+  /** Likewise. A redaction changes nothing else about the session. */
+  readonly edits: number | null;
 }
 
-type Standing = Pick<Session, "turnCount" | "lastRewind">;
+type Standing = Pick<Session, "turnCount" | "lastRewind" | "edits">;
 
 function isRewoundSince(held: Transcript, { lastRewind }: Standing): boolean {
   return held.lastRewind?.rewoundAt !== lastRewind?.rewoundAt;
@@ -23,7 +25,8 @@ function isRewoundSince(held: Transcript, { lastRewind }: Standing): boolean {
 
 /** Whether the session shows a change that no event has brought. */
 export function isBehind(held: Transcript | undefined, session: Standing): boolean {
-  return !held || held.turnCount !== session.turnCount || isRewoundSince(held, session);
+  if (!held) return true;
+  return held.turnCount !== session.turnCount || held.edits !== session.edits || isRewoundSince(held, session);
 }
 
 function wasRemoved({ id, createdAt }: Turn, rewind: Rewind | null): boolean {
@@ -98,7 +101,7 @@ export async function readTranscript(
   session: Standing,
   readPage: (nextToken: string | null) => Promise<TurnPage>,
 ): Promise<Transcript> {
-  const { turnCount, lastRewind } = session;
+  const { turnCount, lastRewind, edits } = session;
   const oldestHeld = held?.olderToken ? held.turns[0]?.id : undefined;
   const read: Turn[] = [];
   let olderToken: string | null = null;
@@ -113,7 +116,7 @@ export async function readTranscript(
   // Stopping where the reader had got to keeps each read from loading one more page than the last.
   // After a rewind, that could leave almost nothing in view.
   if (held && start >= 0 && !isRewoundSince(held, session)) {
-    return { turns: turns.slice(start), olderToken: held.olderToken, turnCount, lastRewind };
+    return { turns: turns.slice(start), olderToken: held.olderToken, turnCount, lastRewind, edits };
   }
-  return { turns, olderToken, turnCount, lastRewind };
+  return { turns, olderToken, turnCount, lastRewind, edits };
 }
