@@ -5,6 +5,8 @@
 
 import { isFinal } from "./final-reply.js";
 import type { MetaItem, TurnItem, TurnLabels } from "./items.js";
+import { turnIdOf } from "./keys.js";
+import { countOf, tailOf } from "./turn-id.js";
 import type { Optional } from "./values.js";
 
 export type FloorState = Pick<MetaItem, "floor" | "unbegun" | "message_at">;
@@ -52,13 +54,17 @@ export function mustSetAside(session: FloorState, turn: SentTurn): boolean {
   return startsWork(turn) && isOvertaken(session, turn);
 }
 
+function hasUnseenText(turn: SentTurn): boolean {
+  return turn.role === "ASSISTANT" && !turn.shown && !!(turn.content || turn.attachments);
+}
+
 /**
  * Whether the bot's text is stored but kept from the customer: an agent has claimed the session or
  * the answer was overtaken, and the turn got in only by an `evenIf…` flag or beside a tool call.
  * Text that the customer has already seen is never withheld.
  */
 function mustWithhold(session: FloorState & Pick<MetaItem, "handoff">, turn: SentTurn): boolean {
-  if (turn.role !== "ASSISTANT" || turn.shown || !(turn.content || turn.attachments)) return false;
+  if (!hasUnseenText(turn)) return false;
   const isClaimed = session.handoff?.status === "CLAIMED";
   if (isClaimed && (turn.evenIfHandedOff || startsWork(turn))) return true;
   return turn.evenIfOvertaken && hasLostFloor(session.floor, turn.reply_to);
@@ -69,6 +75,27 @@ export function marksFor(session: FloorState & Pick<MetaItem, "handoff">, turn: 
     superseded: mustSetAside(session, turn) ? true : turn.superseded,
     withheld: mustWithhold(session, turn) ? true : turn.withheld,
   };
+}
+
+/** Whether the turn is stored as `unseen`. Only a call is judged again after it is stored. */
+export function isUnseen(turn: SentTurn): boolean {
+  return hasUnseenText(turn) && startsWork(turn);
+}
+
+/**
+ * Whether a stored turn's text may still be refused, so that the customer must not get it. A call is
+ * stored, then counted, and only then marked if it lost a race. So its text waits for the count, and
+ * is never given if a claim or another message came before that, whether or not the mark is there yet.
+ */
+export function awaitsVerdict(meta: MetaItem, turn: TurnItem): boolean {
+  if (!turn.unseen) return false;
+  const turnId = turnIdOf(turn);
+  const firstListed = meta.turn_count - meta.recent.length;
+  const place = [...meta.recent].indexOf(tailOf(turnId));
+  // Either it has not been counted, or that was too long ago for `recent` to list it.
+  if (place < 0) return countOf(turnId) >= firstListed;
+  const isStopped = meta.handoff?.status === "CLAIMED" || hasLostFloor(meta.floor, turn.reply_to);
+  return isStopped && firstListed + place >= (meta.moved_after ?? 0);
 }
 
 export interface FloorChange {

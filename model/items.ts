@@ -45,6 +45,8 @@ export interface MetaItem extends Item {
    * final reply yet.
    */
   readonly unbegun?: string;
+  /** `turn_count` when the floor or the handoff last moved. It tells which turns were counted since. */
+  readonly moved_after?: number;
   /** The date of the newest message. */
   readonly message_at?: number;
   /** This session took over the id of an expired one that had turns. */
@@ -70,7 +72,7 @@ export interface MetaItem extends Item {
    * compares it before and after its work, to tell whether turns were removed meanwhile.
    */
   readonly redactions?: number;
-  /** How often a stored turn has changed in a way that a customer can see, so that `updates` gives it again. */
+  /** How often a stored turn has changed in a way that people can see, so that its readers fetch it again. */
   readonly edits?: number;
   /** The id of the turn that changed last. */
   readonly last_edited?: string;
@@ -319,6 +321,8 @@ export interface TurnItem extends Item, TurnLabels, TurnBody, Partial<Packed> {
    * count may still quote the turn.
    */
   readonly redaction?: number;
+  /** Text beside a call, which the customer had not seen when it was stored. See `awaitsVerdict`. */
+  readonly unseen?: boolean;
   /** A block has begun, but has not yet written `redaction`. */
   readonly blocking?: boolean;
   /**

@@ -64,11 +64,9 @@ async function withMarksOf(stored: TurnItem, sent: Sent): Promise<TurnItem> {
   const marks = (["superseded", "withheld"] as const).filter((mark) => !stored[mark] !== !sent[mark]);
   if (marks.length === 0) return stored;
   const set = marks.filter((mark) => sent[mark]).map((mark) => `${mark} = :true`);
-  const lifted = marks.filter((mark) => !sent[mark]);
-  const update = [
-    set.length > 0 && `SET ${set.join(", ")}`,
-    lifted.length > 0 && `REMOVE ${lifted.join(", ")}`,
-  ];
+  // This is the verdict that an `unseen` turn waits for.
+  const lifted = ["unseen", ...marks.filter((mark) => !sent[mark])];
+  const update = [set.length > 0 && `SET ${set.join(", ")}`, `REMOVE ${lifted.join(", ")}`];
   return changed(
     await updateIf(SESSIONS_TABLE, stored, {
       update: update.filter(Boolean).join(" "),

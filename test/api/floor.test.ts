@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { followerOf } from "../customers/support.js";
 import { itemSize } from "../support/dynamodb/billing.js";
 import { callEngine } from "../support/dynamodb/engine.js";
 import { allTurns, contentsOf, newSession, uniqueId, useStack } from "../support/index.js";
@@ -199,6 +200,47 @@ describe("during a claim", () => {
 
     expect(await saving).toMatchObject({ status: "CLAIMED", turn: { withheld: true } });
     expect(await chat.saved()).toMatchObject({ withheld: true });
+  });
+});
+
+describe.each([
+  ["a claim", (chat) => chat.claim(), ["a"]],
+  ["a newer message", (chat) => chat.begin("b"), ["a", "b"]],
+])("the text beside a call, and %s", (_, cutIn, others) => {
+  test("is at no step the customer's if it loses the race, unless the sender then queues it as shown", async () => {
+    const chat = await begun();
+    const follower = followerOf(memory.orchestrator, chat.sessionId);
+    const reload = () => followerOf(memory.orchestrator, chat.sessionId).contents();
+    const count = memory.proxy.hold(COUNT);
+    const mark = memory.proxy.hold({ action: "UpdateItem", sk: "TURN" });
+    const saving = chat.save(CALL).catch(() => undefined);
+    await count.reached;
+    expect(await follower.contents()).toEqual(["a"]);
+    await cutIn(chat);
+    expect(await follower.contents()).toEqual(others);
+    count.release();
+    await mark.reached;
+    expect([await follower.contents(), await reload()]).toEqual([others, others]);
+    mark.release();
+    await saving;
+    expect([await follower.contents(), await reload()]).toEqual([others, others]);
+
+    await chat.save({ ...CALL, ...QUEUED });
+    expect(await follower.contents()).toEqual(others.toSpliced(1, 0, CALL.content));
+  });
+
+  test("is the customer's if it was counted first, though they read past it while it waited", async () => {
+    const chat = await begun();
+    const follower = followerOf(memory.orchestrator, chat.sessionId);
+    const count = memory.proxy.hold(COUNT);
+    const saving = chat.save(CALL);
+    await count.reached;
+    await follower.catchUp();
+    count.release();
+    await saving;
+    await cutIn(chat);
+
+    expect(await follower.contents()).toEqual(others.toSpliced(1, 0, CALL.content));
   });
 });
 

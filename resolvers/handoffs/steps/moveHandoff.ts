@@ -5,7 +5,7 @@ import type { WithMeta, Written } from "../../sessions/stash.js";
 import { callerOf } from "../../shared/caller.js";
 import { type Done, give, skip, type Step } from "../../shared/context.js";
 import { type UpdateItem, updateMeta, writtenMeta } from "../../shared/dynamodb.js";
-import { assignments, type Clause, updateOf } from "../../shared/expressions.js";
+import { assignments, type Clause, NOTE_MOVE, updateOf } from "../../shared/expressions.js";
 import { fail } from "../../shared/fail.js";
 import { now } from "../../shared/values.js";
 import type { Moving } from "../move.js";
@@ -44,7 +44,7 @@ export function request(ctx: Ctx): UpdateItem {
     handoff_rank: rankOf(handoff),
     ttl: ttlAfterMove(stash.meta, handoff, now()),
   });
-  return updateMeta(stash.meta, updateOf(changes, []), asJudged(ctx, handoff));
+  return updateMeta(stash.meta, updateOf(changes.concat([NOTE_MOVE]), []), asJudged(ctx, handoff));
 }
 
 export function response(ctx: Ctx): Done {

@@ -9,7 +9,7 @@ import { givenOnly } from "../../../model/values.js";
 import type { WithMeta, Written } from "../../sessions/stash.js";
 import { type Done, give, type Step } from "../../shared/context.js";
 import { type UpdateItem, updateMeta, writtenMeta } from "../../shared/dynamodb.js";
-import { assignments, type Clause, updateOf } from "../../shared/expressions.js";
+import { assignments, type Clause, NOTE_MOVE, updateOf } from "../../shared/expressions.js";
 import { sentTurn } from "../sent.js";
 import type { Lateness, NewTurn, Place, Stored } from "../stash.js";
 
@@ -60,7 +60,7 @@ function windowGrowth(stash: Needs): Clause[] {
 /** Gives the floor to a message that was counted earlier, without counting it again. */
 function takeFloor(stash: Needs): UpdateItem {
   const stillUnbegun = { text: "unbegun = :message", values: { ":message": stash.header.response_id } };
-  const update = updateOf(assignments({ floor: stash.header.response_id }), ["unbegun"]);
+  const update = updateOf(assignments({ floor: stash.header.response_id }).concat([NOTE_MOVE]), ["unbegun"]);
   return updateMeta(stash.meta, update, [stillUnbegun]);
 }
 
@@ -87,7 +87,7 @@ export function request(ctx: Ctx): UpdateItem {
   const conditions = [notRewoundSince(stash), ...notYetCounted(stash)];
   return updateMeta(
     stash.meta,
-    updateOf(activity.concat([count]).concat(windowGrowth(stash)), ["recent[0]", ...floor.remove]),
+    updateOf(activity.concat(floor.set.floor ? [NOTE_MOVE, count] : [count]).concat(windowGrowth(stash)), ["recent[0]", ...floor.remove]),
     conditions,
   );
 }

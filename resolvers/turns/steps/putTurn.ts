@@ -2,6 +2,7 @@
 // returns the stored item, whose nonce is then another attempt's.
 
 import { util } from "@aws-appsync/utils";
+import { isUnseen } from "../../../model/floor.js";
 import { ITEM_VERSION, type TurnItem } from "../../../model/items.js";
 import { turnKey } from "../../../model/keys.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
@@ -12,7 +13,7 @@ import { type Done, give, skip, type Step } from "../../shared/context.js";
 import type { PutItem } from "../../shared/dynamodb.js";
 import { conditionHeld } from "../../shared/fail.js";
 import { type Attributes, toAttributes } from "../../shared/values.js";
-import { markedHeader } from "../sent.js";
+import { markedHeader, sentTurn } from "../sent.js";
 import type { NewTurn, Place, Put, WithPacked } from "../stash.js";
 
 type Ctx = Step<NewTurn & WithMeta & WithPacked & Place, Put, TurnItem>;
@@ -43,6 +44,7 @@ export function request(ctx: Ctx): PutItem {
     v: ITEM_VERSION,
     ttl: itemTtl(stash.meta),
     after_rewind,
+    unseen: isUnseen(sentTurn(stash)) ? true : undefined,
   });
   return {
     operation: "PutItem",
@@ -57,6 +59,7 @@ export function request(ctx: Ctx): PutItem {
         "tokens",
         "v",
         "after_rewind",
+        "unseen",
         "annotations",
         "paused_calls",
         "refused_files",

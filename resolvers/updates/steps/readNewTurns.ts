@@ -2,6 +2,7 @@
 
 import { advance, type Reading, readingAfter, startOver } from "../../../model/cursor.js";
 import { isForCustomer } from "../../../model/customer-view.js";
+import { awaitsVerdict } from "../../../model/floor.js";
 import type { TurnItem } from "../../../model/items.js";
 import { END, turnIdOf, turnPrefix } from "../../../model/keys.js";
 import { MAX_PAGE_SIZE } from "../../../model/limits.js";
@@ -55,7 +56,8 @@ export function response(ctx: Ctx): Done {
   return give(ctx, {
     reading,
     turnIds,
-    turns: read.filter((turn) => isForCustomer(turn) && !isTurnRewound(meta, turn)),
+    // The cursor may pass a turn that awaits its count: once counted, it comes as a late turn does.
+    turns: read.filter((turn) => isForCustomer(turn) && !awaitsVerdict(meta, turn) && !isTurnRewound(meta, turn)),
     cursor: advance(reading.from, meta, turnIds, more),
     more,
   });
