@@ -377,6 +377,8 @@ export type CustomerTurn = {
   readonly blocked: Scalars["Boolean"]["output"];
   /** A reply that was cut off. */
   readonly partial: Scalars["Boolean"]["output"];
+  /** Said beside a tool call, such as “Let me check”, so it does not end the answer. */
+  readonly interim: Scalars["Boolean"]["output"];
   /** The `vote` in its annotations, if that is `up` or `down`. A new vote does not bring the turn again. */
   readonly vote: Maybe<Scalars["String"]["output"]>;
   readonly createdAt: Scalars["AWSDateTime"]["output"];

@@ -40,6 +40,7 @@ function toCustomerTurn(stored: TurnItem): CustomerTurn {
     replyTo: turn.replyTo,
     blocked: !!fields.blocked,
     partial: !!fields.partial,
+    interim: (fields.toolCalls ?? []).length > 0,
     vote: voteOf(turn.annotations),
     createdAt: turn.createdAt,
   };

@@ -177,3 +177,18 @@ test("a long session comes in pages, each turn once", async () => {
   expect(pages.map(({ turns }) => turns.length)).toEqual([100, 100, 30]);
   expect(new Set(pages.flatMap(({ turns }) => turns.map(({ id }) => id))).size).toBe(230);
 });
+
+test("what the bot said before a filter stopped it comes as blocked and interim", async () => {
+  const chat = await chatOf(newIds());
+  const exchange = await chat.begin({ messageId: "m", text: "Volume 3?" });
+  const toolUse = { toolUseId: "c", name: "stock", input: {} };
+  const reply = (stopReason, ...content) => ({ stopReason, output: { message: { role: "assistant", content } } });
+  await exchange.save(reply("tool_use", { text: "Let me check" }, { toolUse }));
+  await exchange.save({ role: "TOOL", toolCallId: "c", content: "2 left" });
+  await exchange.save(reply("content_filtered", { text: "Refused" }));
+
+  expect((await chat.updates()).turns).toMatchObject([
+    { content: "Volume 3?", blocked: true, interim: false },
+    { content: "Let me check", blocked: true, interim: true },
+  ]);
+});

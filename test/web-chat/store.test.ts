@@ -94,6 +94,11 @@ test.for([
     ["q sent", "r blocked", "s sent"],
   ],
   [
+    "so does what the bot said before a filter stopped it",
+    [read([turn(1, "USER", "q", BLOCKED), turn(2, "ASSISTANT", "Let me check", { ...BLOCKED, interim: true })])],
+    ["q sent", "Let me check blocked"],
+  ],
+  [
     "a guardrail's own words need no more",
     [read([turn(1, "USER", "q", BLOCKED), turn(2, "ASSISTANT", "Sorry", BLOCKED)])],
     ["q sent", "Sorry sent"],

@@ -16,9 +16,10 @@ const STATES = {
   refused: "refused",
 } as const;
 
-/** A guardrail may give a reply of its own, or none. Then the last message that it stopped must say so. */
+/** A guardrail may give a reply of its own, or none. Then the last turn that it stopped must say so. */
 function isBlockedInSilence(turn: HeldTurn, { turns }: Model): boolean {
-  if (turn.role !== "USER" || !turn.blocked) return false;
+  const awaitsReply = turn.role === "USER" || turn.interim;
+  if (!awaitsReply || !turn.blocked) return false;
   const next = turns[turns.indexOf(turn) + 1];
   return next === undefined || (next.role === "USER" && !next.blocked);
 }
