@@ -44,6 +44,17 @@ function checkFits({ turnCount, status }: Session, first: Turn | undefined, turn
   }
 }
 
+/**
+ * A clear also forgets what was redacted, so only a conversation that is sure to have begun since
+ * may go in.
+ */
+function checkNotCleared({ clearedAt }: Session, began: string | undefined): void {
+  if (!clearedAt || (began && Date.parse(began) >= Date.parse(clearedAt))) return;
+  throw new BadRecord(
+    "The session with this id has been cleared, and the record could bring back what was removed. Give it a new id.",
+  );
+}
+
 /** False if the caller lacks the privacy grant. */
 async function markRedacted(memory: MemoryClient, sessionId: string, turnId: string): Promise<boolean> {
   try {
@@ -87,10 +98,11 @@ async function storeFiles(
 /** Gives a note for the user if something could not be stored exactly as the file has it. */
 export async function store(
   memory: MemoryClient,
-  { sessionId, customerId, tier, pageContext, state, createdAt, turns, files, summary }: Conversation,
+  { sessionId, customerId, tier, pageContext, state, createdAt, updatedAt, turns, files, summary }: Conversation,
   onTurn: (stored: Stored) => void,
 ): Promise<string | undefined> {
   const session = await memory.startSession({ sessionId, customerId, tier, pageContext });
+  checkNotCleared(session, turns[0]?.createdAt ?? updatedAt);
   const first = await firstTurnOf(memory, session);
   // An import into the very session that was exported skips its replaced answers: the session still
   // has them, or they have been removed since.

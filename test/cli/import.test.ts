@@ -171,3 +171,24 @@ test("says a problem once, with the lines on which it recurs", async () => {
     expect.stringContaining("The problem of line 1 recurs 2 times, on line 2, 3."),
   ]);
 });
+
+test.each([
+  ["full", []],
+  ["chat", ["--format", "chat"]],
+])("a %s export from before a clear is refused, so that no redacted text comes back", async (_, format) => {
+  const { orchestrator: bot, privacy } = memory;
+  const sessionId = await newSession(bot, { turns: [{ content: "Card 4111" }] });
+  await bot.updateSession({ sessionId, state: '{"card":"Card 4111"}', pageContext: '"Card 4111"' });
+  const exported = async (...flags) => (await cli(memory, ["export", "--session", sessionId, ...flags])).stdout;
+  const file = await fileOf(await exported(...format));
+  await privacy.redactTurn({ sessionId, turnId: (await allTurns(bot, sessionId))[0].id });
+  await privacy.redactSession({ sessionId, parts: ["STATE", "PAGE_CONTEXT"] });
+  await bot.clearSession({ sessionId });
+
+  const result = await cli(memory, ["import", file]);
+  expect(await exported()).not.toContain("Card 4111");
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("has been cleared") });
+
+  await bot.appendTurn({ sessionId, responseId: "new", role: "USER", content: "Hello" });
+  expect(await cli(memory, ["import", await fileOf(await exported())])).toMatchObject({ code: 0 });
+});
