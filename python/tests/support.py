@@ -23,7 +23,7 @@ TOOL_LOOP = [("USER", "Akira?"), ("ASSISTANT", "stock"), ("TOOL", RESULT), ("ASS
 
 
 @contextmanager
-def serve(handle):
+def serve(handle, tls=None):
     """Gives a loopback URL. `handle(path, headers, body)` gives a status and a body, or None to hang up."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -38,13 +38,19 @@ def serve(handle):
                 self.end_headers()
                 self.wfile.write(data)
 
+        def do_CONNECT(self):
+            handle(self.path, self.headers, None)
+            self.send_error(502)
+
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
 import pytest
-import urllib3
 from anthropic.types.parsed_message import ParsedTextBlock
 from botocore.exceptions import ClientError
+from botocore.httpsession import URLLib3Session
 from openai import OpenAI
 from openai.types.chat import ChatCompletionMessage
 from pydantic import BaseModel
@@ -173,11 +173,9 @@ def test_an_apology_can_follow_a_prompt_that_is_too_large(local_memory, chat):
 
 
 def test_a_tool_loop_downloads_each_file_once(chat, monkeypatch):
-    methods, request = [], urllib3.PoolManager.request
+    methods, send = [], URLLib3Session.send
     monkeypatch.setattr(
-        urllib3.PoolManager,
-        "request",
-        lambda *args, **more: methods.append(args[1]) or request(*args, **more),
+        URLLib3Session, "send", lambda pool, request: methods.append(request.method) or send(pool, request)
     )
     files = [*PHOTO, File(PNG + b"back")]
 

@@ -7,13 +7,15 @@ import time
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
-import urllib3
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
+from botocore.httpsession import URLLib3Session
 from botocore.session import Session
+from botocore.utils import get_environ_proxies
 
 from ._errors import ERROR_TYPES, InvalidInput, MangaMemoryError, Unauthorized, Unavailable, unavailable
 from ._outputs import Outputs
@@ -89,8 +91,8 @@ class Transport:
         self.outputs = outputs
         self._given_credentials = credentials
         self._max_attempts = max_attempts
-        limits = urllib3.Timeout(connect=min(timeout, 5), read=timeout)
-        self._pool = urllib3.PoolManager(maxsize=MAX_CONNECTIONS, retries=False, timeout=limits)
+        self._timeouts = (min(timeout, 5), timeout)
+        self._pools: dict[str, Any] = {}
 
     def graphql(self, query: str, variables: Mapping[str, Any]) -> Json:
         # Half a surrogate pair becomes JSON's own escape for it.
@@ -109,11 +111,24 @@ class Transport:
 
     def send(self, method: str, url: str, headers: Json, body: bytes | None = None) -> tuple[int, bytes]:
         try:
-            response = self._pool.request(method, url, headers=headers, body=body)
-        except urllib3.exceptions.HTTPError as error:
+            response = self._pool_for(url).send(AWSRequest(method, url, headers, body).prepare())
+        except BotoCoreError as error:
             # Its own message can hold a presigned URL.
             raise unavailable(type(error).__name__) from None
-        return response.status, response.data
+        return response.status_code, response.content
+
+    def _pool_for(self, url: str) -> Any:
+        """One for each host, since NO_PROXY may name the API and not the bucket."""
+        host = urlsplit(url).netloc
+        if host not in self._pools:
+            pool = URLLib3Session(
+                verify=Session().get_config_variable("ca_bundle") or True,
+                proxies=get_environ_proxies(url),
+                timeout=self._timeouts,
+                max_pool_connections=MAX_CONNECTIONS,
+            )
+            self._pools.setdefault(host, pool)
+        return self._pools[host]
 
     def _retrying(self, attempt: Callable[[], Result]) -> Result:
         for failures in range(self._max_attempts - 1):
