@@ -98,7 +98,18 @@ async function storeFiles(
 /** Gives a note for the user if something could not be stored exactly as the file has it. */
 export async function store(
   memory: MemoryClient,
-  { sessionId, customerId, tier, pageContext, state, createdAt, updatedAt, turns, files, summary }: Conversation,
+  {
+    sessionId,
+    customerId,
+    tier,
+    pageContext,
+    state,
+    createdAt,
+    updatedAt,
+    turns,
+    files,
+    summary,
+  }: Conversation,
   onTurn: (stored: Stored) => void,
 ): Promise<string | undefined> {
   const session = await memory.startSession({ sessionId, customerId, tier, pageContext });

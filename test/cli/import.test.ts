@@ -179,7 +179,8 @@ test.each([
   const { orchestrator: bot, privacy } = memory;
   const sessionId = await newSession(bot, { turns: [{ content: "Card 4111" }] });
   await bot.updateSession({ sessionId, state: '{"card":"Card 4111"}', pageContext: '"Card 4111"' });
-  const exported = async (...flags) => (await cli(memory, ["export", "--session", sessionId, ...flags])).stdout;
+  const exported = async (...flags) =>
+    (await cli(memory, ["export", "--session", sessionId, ...flags])).stdout;
   const file = await fileOf(await exported(...format));
   await privacy.redactTurn({ sessionId, turnId: (await allTurns(bot, sessionId))[0].id });
   await privacy.redactSession({ sessionId, parts: ["STATE", "PAGE_CONTEXT"] });

@@ -182,7 +182,10 @@ test("what the bot said before a filter stopped it comes as blocked and interim"
   const chat = await chatOf(newIds());
   const exchange = await chat.begin({ messageId: "m", text: "Volume 3?" });
   const toolUse = { toolUseId: "c", name: "stock", input: {} };
-  const reply = (stopReason, ...content) => ({ stopReason, output: { message: { role: "assistant", content } } });
+  const reply = (stopReason, ...content) => ({
+    stopReason,
+    output: { message: { role: "assistant", content } },
+  });
   await exchange.save(reply("tool_use", { text: "Let me check" }, { toolUse }));
   await exchange.save({ role: "TOOL", toolCallId: "c", content: "2 left" });
   await exchange.save(reply("content_filtered", { text: "Refused" }));

@@ -95,7 +95,12 @@ test.for([
   ],
   [
     "so does what the bot said before a filter stopped it",
-    [read([turn(1, "USER", "q", BLOCKED), turn(2, "ASSISTANT", "Let me check", { ...BLOCKED, interim: true })])],
+    [
+      read([
+        turn(1, "USER", "q", BLOCKED),
+        turn(2, "ASSISTANT", "Let me check", { ...BLOCKED, interim: true }),
+      ]),
+    ],
     ["q sent", "Let me check blocked"],
   ],
   [

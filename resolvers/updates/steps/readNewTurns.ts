@@ -57,7 +57,9 @@ export function response(ctx: Ctx): Done {
     reading,
     turnIds,
     // The cursor may pass a turn that awaits its count: once counted, it comes as a late turn does.
-    turns: read.filter((turn) => isForCustomer(turn) && !awaitsVerdict(meta, turn) && !isTurnRewound(meta, turn)),
+    turns: read.filter(
+      (turn) => isForCustomer(turn) && !awaitsVerdict(meta, turn) && !isTurnRewound(meta, turn),
+    ),
     cursor: advance(reading.from, meta, turnIds, more),
     more,
   });

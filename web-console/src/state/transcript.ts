@@ -26,7 +26,9 @@ function isRewoundSince(held: Transcript, { lastRewind }: Standing): boolean {
 /** Whether the session shows a change that no event has brought. */
 export function isBehind(held: Transcript | undefined, session: Standing): boolean {
   if (!held) return true;
-  return held.turnCount !== session.turnCount || held.edits !== session.edits || isRewoundSince(held, session);
+  return (
+    held.turnCount !== session.turnCount || held.edits !== session.edits || isRewoundSince(held, session)
+  );
 }
 
 function wasRemoved({ id, createdAt }: Turn, rewind: Rewind | null): boolean {
