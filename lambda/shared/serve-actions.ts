@@ -1,5 +1,6 @@
 import type { Context } from "aws-lambda";
 import type { Actions, LambdaCall, LambdaReply } from "../../model/lambda-calls.js";
+import { givenOnly } from "../../model/values.js";
 import { Refusal } from "./refusal.js";
 import { kindOf, logger } from "./telemetry.js";
 import { sessionOf, traced, type ItemType } from "./tracing.js";
@@ -21,7 +22,9 @@ export function serveActions<Known extends Actions>(
   itemType: ItemType,
   actions: Implementations<Known>,
 ): ActionHandler<Known> {
-  return async ({ action, input }, context) => {
+  return async ({ action, input: sent }, context) => {
+    // APPSYNC_JS cannot tell undefined from null, so what a resolver leaves out arrives as a null.
+    const input = givenOnly(sent);
     try {
       const tags = { sessionId: sessionOf(input), itemType };
       return { output: await traced(String(action), tags, () => actions[action](input, context)) };

@@ -113,9 +113,12 @@ function contextAsJson(context: object): string {
   return JSON.stringify({ ...context, args: undefined, request: undefined, info: fullInfo });
 }
 
-/** Copies a value out of the realm as JSON, which is all that leaves a handler on AWS. */
+/**
+ * Copies a value out of the realm as JSON, which is all that leaves a handler on AWS. APPSYNC_JS
+ * cannot tell undefined from null, so an undefined member leaves as a null.
+ */
 function release(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value ?? null));
+  return JSON.parse(JSON.stringify(value, (_name, member: unknown) => member ?? null));
 }
 
 function toFieldError([message, type, data, errorInfo]: unknown[]): FieldError {

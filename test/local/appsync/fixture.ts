@@ -37,7 +37,7 @@ export const returning = (expression: string): Code => ({ response: `return ${ex
 export const relayTo = (source: Code["source"]): Code => ({
   source,
   request: "return ctx.args.request;",
-  response: "return { result: ctx.result, error: ctx.error };",
+  response: "return ctx.error ? { result: ctx.result, error: ctx.error } : { result: ctx.result };",
 });
 
 const arnOf = (logicalId: string) => ({ "Fn::GetAtt": [logicalId, "Arn"] });

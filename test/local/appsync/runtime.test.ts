@@ -22,6 +22,10 @@ test("both sides of ?? are evaluated", () => {
   expect(compile("for (const n of ctx.none ?? [7]) return n;")()).toBe(7);
 });
 
+test("an undefined member leaves a handler as a null", () => {
+  expect(evaluate("{ input: { token: ctx.none } }")).toStrictEqual({ input: { token: null } });
+});
+
 test("numbers can be ordered, and strings cannot", () => {
   expect(evaluate("[(1 + 1) > 1, ctx.none ?? 2 <= 1, 1 < 2 === 2 >= 2]")).toEqual([true, false, true]);
   expect(() => evaluate('"b" > "a"')).toThrow("Ordering strings");
