@@ -1,10 +1,11 @@
 import type axe from "axe-core";
 import { expect, test } from "vitest";
-import { amend, lapse } from "../handoffs/helpers.js";
+import { amend, lapse, waiting } from "../handoffs/helpers.js";
 import { putAll } from "../privacy/support.js";
 import { newSession } from "../support/index.js";
 import { useConsole } from "./hooks.js";
 import { inspectBothWidths } from "./inspect.js";
+import { block } from "./requests.js";
 
 const { memory, signIn } = useConsole({ environment: { HANDOFF_TIMEOUT_SECONDS: "600" } });
 
@@ -107,6 +108,12 @@ test("the totals of a day with requeues, transfers, timeouts and repeat handoffs
       )
       .toEqual([]);
   }
+
+  // A list that cannot be read again could be showing a comment that has been redacted since.
+  await block(page, /closedHandoffs/);
+  await waiting(memory);
+  await expect.poll(() => page.content(), { timeout: 20_000 }).not.toContain("Rude");
+  await page.unrouteAll();
 
   await page.getByLabel("Period").press("ArrowUp");
   await supervisor.shows("No live session has a handoff that closed then.");

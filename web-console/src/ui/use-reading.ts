@@ -3,7 +3,7 @@ import { messageOf } from "../api/errors.js";
 import { useDesk, useStore } from "./hooks.js";
 
 export interface Reading<Value> {
-  /** From the last read that succeeded. */
+  /** Gone once a read fails, since an old copy could show text that has been redacted since. */
   readonly value?: Value;
   readonly error?: string;
   readonly reread: () => void;
@@ -21,7 +21,7 @@ export function useReadingAt<Value>(read: () => Promise<Value>, round: unknown):
   useEffect(() => {
     const begunAt = performance.now();
     const keep = (outcome: { value: Value } | { error: string }): void =>
-      setResult((last) => (last.begunAt > begunAt ? last : { value: last.value, ...outcome, begunAt }));
+      setResult((last) => (last.begunAt > begunAt ? last : { ...outcome, begunAt }));
     read().then(
       (value) => keep({ value }),
       (thrown: unknown) => keep({ error: messageOf(thrown) }),

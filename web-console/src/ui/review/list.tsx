@@ -79,7 +79,6 @@ function Rows({ list }: { list: ReviewList }): ReactNode {
   const read = useCallback(() => listSessions(list === "flagged", wanted), [list, wanted]);
   const { value: page, error, reread } = useReading(read);
   const { icon, whenEmpty, why } = LISTS[list];
-  // An old copy could show a first message that has been redacted since.
   if (error !== undefined) return <Problem message={error} onRetry={reread} />;
   if (!page) return <Loading label="Loading the conversations…" />;
   if (page.items.length === 0) {

@@ -9,7 +9,7 @@ const UNKNOWN = "–";
 /** The desk as it is now. A plus marks a figure that leaves out the waiting customers who are not listed. */
 export function Figures(): ReactNode {
   const { handoffs, hasMoreWaiting } = useStore(useDesk().queue);
-  const { value: agents, error } = useReading(availableAgents);
+  const { value: agents } = useReading(availableAgents);
   const waiting = handoffs?.filter(({ status }) => status === "WAITING");
   const [oldest] = waiting?.flatMap(({ requestedAt }) => requestedAt ?? []).sort() ?? [];
   const more = hasMoreWaiting ? "+" : "";
@@ -23,7 +23,7 @@ export function Figures(): ReactNode {
     ) : (
       UNKNOWN
     ),
-    "Agents online": agents && !error ? agents.length : UNKNOWN,
+    "Agents online": agents?.length ?? UNKNOWN,
   };
   return <FigureList className="figures" figures={figures} />;
 }

@@ -17,9 +17,7 @@ export function useHistory(session: Session | undefined): readonly Handoff[] {
     async () => (sessionId === undefined ? NO_HANDOFFS : (await listClosed({ sessionId })).items),
     [sessionId],
   );
-  const { value = NO_HANDOFFS, error } = useReading(read);
-  // An old copy could show text that has been redacted since.
-  return error === undefined ? value : NO_HANDOFFS;
+  return useReading(read).value ?? NO_HANDOFFS;
 }
 
 export function Rating({ handoff }: { handoff: Handoff }): ReactNode {
