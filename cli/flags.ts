@@ -32,7 +32,8 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** Takes an age such as `2h`, or a time with its zone. Gives the time in ISO 8601. */
-export function pastTime(text: string): string {
+export function pastTime(given: string, previous?: string): string {
+  const text = onlyOne(given, previous);
   const [, count, unit = ""] = /^(\d{1,4})([smhd])$/.exec(text) ?? [];
   const time = count ? Date.now() - Number(count) * (UNIT_MS[unit] ?? NaN) : timeWithZone(text);
   if (time <= Date.now()) return new Date(time).toISOString();
