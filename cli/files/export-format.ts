@@ -115,10 +115,13 @@ function setAside({
   redacted,
   blocked,
   withheld,
+  partial,
+  usage,
+  traceId,
   createdAt,
 }: SessionLine["turns"][number]): FileTurn {
-  const marks = { redacted, blocked, withheld, superseded: true, replaced: true };
-  return { responseId: `import-replaced-${id}`, role, content, annotations, createdAt, ...marks };
+  const labels = { redacted, blocked, withheld, partial, usage, traceId, superseded: true, replaced: true };
+  return { responseId: `import-replaced-${id}`, role, content, annotations, createdAt, ...labels };
 }
 
 function turnsOf(parts: SessionLine[]): FileTurn[] {

@@ -26,37 +26,48 @@ const session = z.object({
 
 const exchange = z.object({ question: content.nullish(), answer: content.nullish() });
 
-/** How to read a record's messages, if it is a row. */
-function readerOf(fields: Fields): (() => Message[]) | undefined {
+interface Reader {
+  readonly names: typeof MESSAGE_NAMES | typeof EXCHANGE_NAMES;
+  messages(): Message[];
+}
+
+function asMessage(message: Fields, path?: PropertyKey[]): Reader {
+  return { names: MESSAGE_NAMES, messages: () => messagesOf(message, path) };
+}
+
+/** How to read a record, if it is a row. */
+function readerOf(fields: Fields): Reader | undefined {
   if (isWholeRecord(fields)) return undefined;
-  if (fromLangChain(fields) || valueNamed(MESSAGE_NAMES.role, fields) !== undefined)
-    return () => messagesOf(fields);
+  if (fromLangChain(fields) || valueNamed(MESSAGE_NAMES.role, fields) !== undefined) return asMessage(fields);
 
   const question = valueNamed(EXCHANGE_NAMES.question, fields);
   const answer = valueNamed(EXCHANGE_NAMES.answer, fields);
   // LangChain's SQL histories keep a whole message in one column.
   const stored = typeof fields.message === "string" ? parseObject(fields.message) : fields.message;
-  if (answer === undefined && isRecord(stored)) return () => messagesOf(stored, ["message"]);
+  if (answer === undefined && isRecord(stored)) return asMessage(stored, ["message"]);
   if (question === undefined || answer === undefined) {
     const lacksOnlyRole = valueNamed(MESSAGE_NAMES.content, fields) !== undefined;
-    return lacksOnlyRole ? () => messagesOf(fields) : undefined;
+    return lacksOnlyRole ? asMessage(fields) : undefined;
   }
-  return () => {
-    const texts = parse(exchange, { question, answer });
-    return exchangeOf(texts.question, texts.answer);
+  return {
+    names: EXCHANGE_NAMES,
+    messages() {
+      const texts = parse(exchange, { question, answer });
+      return exchangeOf(texts.question, texts.answer);
+    },
   };
 }
 
-function fieldsOf(fields: Fields, messages: () => Message[], options: RowOptions): RowFields {
+function fieldsOf(fields: Fields, reader: Reader, options: RowOptions): RowFields {
   const sessionId = valueNamed(MESSAGE_NAMES.sessionId, fields);
   // A bare list is in order already, as a record's `messages` are.
   const isTimed = sessionId !== undefined && !options.ignoreTimestamps;
   const named = {
     sessionId,
-    customerId: valueNamed(["customerid"], fields),
+    customerId: valueNamed(reader.names.customerId, fields),
     timestamp: isTimed ? valueNamed(MESSAGE_NAMES.timestamp, fields) : undefined,
   };
-  return { ...parse(session, named), messages: messages() };
+  return { ...parse(session, named), messages: reader.messages() };
 }
 
 /**
@@ -72,12 +83,12 @@ export async function* withRows(
   for await (const record of records) {
     const { line, list } = record;
     const fields = "value" in record && isRecord(record.value) ? record.value : undefined;
-    const messages = fields && readerOf(fields);
-    if (fields && messages) {
+    const reader = fields && readerOf(fields);
+    if (fields && reader) {
       const sessionId = valueNamed(MESSAGE_NAMES.sessionId, fields);
       const isNamed = typeof sessionId === "string" || typeof sessionId === "number";
       key = isNamed ? `session ${sessionId}` : `list ${list}`;
-      yield { line, key, read: () => fieldsOf(fields, messages, options) };
+      yield { line, key, read: () => fieldsOf(fields, reader, options) };
     } else if (key === undefined || ("value" in record && isWholeRecord(record.value))) {
       key = undefined;
       yield record;

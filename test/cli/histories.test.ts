@@ -99,6 +99,15 @@ test.each([
   expect(await read(content)).toMatchObject({ ids: [], problems: [expect.stringContaining(cause)] });
 });
 
+test.each([
+  { user_id: "aiko", user_input: "Hi", ai_response: "Hello" },
+  { customer: "aiko", role: "user", content: "Hi" },
+])("the row %j has the same customer in JSON as in a CSV", async (fields) => {
+  const row = { session_id: "a", ...fields };
+  for (const content of [jsonl([row]), `${Object.keys(row).join()}\n${Object.values(row).join()}`])
+    expect(await conversationsIn(content)).toMatchObject([{ sessionId: "a", customerId: "aiko" }]);
+});
+
 test("a header that lacks a column is told which, and what to call it", async () => {
   await expect(read("user_input,ai_response\nHi,Hello")).rejects.toThrow(/lacks sessionId\. .*session_id/);
   await expect(read("session_id,message\na,Hi")).rejects.toThrow("lacks role.");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { inFrontOf, refusal } from "../cli/front.js";
 import { asTerminal, cli, fileOf, parseLines } from "../cli/support.js";
-import { allTurns, uniqueId, useStack } from "../support/index.js";
+import { allTurns, appendAll, uniqueId, useStack } from "../support/index.js";
 import { answered, rowOf, seed, seededItems } from "./support.js";
 
 const source = useStack();
@@ -56,6 +56,7 @@ test.each([
   [["--since", "2999-01-31T09:00:00Z"], "past time"],
   [["--since", "1h", "--until", "2h"], "since must not be after until"],
   [["--since", "1h", "--session", "s"], "cannot be used with"],
+  [["--since", "2h", "--since", "1h"], "Give this flag once"],
   [["--until", "1h"], "--since 2h"],
 ])("export %j is refused", async (args, cause) => {
   expect(await cli(source, ["export", ...args])).toMatchObject({
@@ -103,6 +104,17 @@ test.each(["chat", "full"])(
     ]);
   },
 );
+
+test("a replaced answer keeps its usage and trace through an import", async () => {
+  const { sessionId, annotate, regenerate } = await answered(source);
+  const labels = { usage: { model: "m-1", inputTokens: 9, outputTokens: 2 }, traceId: "trace-1" };
+  const reply = { responseId: "m:reply:2", role: "ASSISTANT", replyTo: "m", content: "Sorry.", ...labels };
+  await appendAll(source.orchestrator, sessionId, [reply]);
+  await annotate({ vote: "down" }, reply.responseId);
+  await regenerate("In stock.");
+  await cli(target, ["import", await fileOf(await exported(source, sessionId, "full"))]);
+  expect((await allTurns(target.orchestrator, sessionId))[1]).toMatchObject({ superseded: true, ...labels });
+});
 
 test("a redacted answer is in neither format, and an older export does not bring it back", async () => {
   const marker = uniqueId("Marker");
