@@ -3,11 +3,13 @@ import { annotateUIMessage, beginUIAnswer, loadUIMessages, saveSteps, toModelPro
 import { type Chat, isMemoryError, type MemoryClient } from "manga-memory/client";
 import { z } from "zod";
 
-/** `customerId` comes from your own sign-in, never from the request's body. */
-export type Route = (request: Request, customerId: string) => Promise<Response>;
+/** `customerId` comes from your own sign-in, never from the request's body. A guest has none. */
+export type Route = (request: Request, customerId: string | undefined) => Promise<Response>;
 
 const system = "You help the customers of a manga shop.";
 const Session = z.looseObject({ id: z.string().min(1) });
+/** Nothing but its id guards a guest's session, and the id that `useChat` makes comes from `Math.random`. */
+const GuestSession = z.looseObject({ id: z.uuidv4("A guest's id must come from crypto.randomUUID().") });
 const Vote = z.object({ messageId: z.string(), vote: z.enum(["up", "down"]) });
 
 export function chatRoute(memory: MemoryClient, model: LanguageModel, tools: ToolSet): Route {
@@ -30,7 +32,8 @@ export function chatRoute(memory: MemoryClient, model: LanguageModel, tools: Too
 
   const route: Route = async (request, customerId) => {
     const query = Object.fromEntries(new URL(request.url).searchParams);
-    const body = Session.parse(request.method === "GET" ? query : await request.json().catch(() => null));
+    const sent: unknown = request.method === "GET" ? query : await request.json().catch(() => null);
+    const body = (customerId ? Session : GuestSession).parse(sent);
     const chat = await memory.open({ sessionId: body.id, customerId });
     if (request.method === "GET") return Response.json(await loadUIMessages(memory, chat, { tools }));
     if (request.method === "POST") return answer(chat, body, request.signal);

@@ -1,7 +1,9 @@
-import { dynamicTool, isToolUIPart, stepCountIs, streamText, tool } from "ai";
+import { randomUUID } from "node:crypto";
+import { dynamicTool, generateId, isToolUIPart, stepCountIs, streamText, tool } from "ai";
 import { beginUIAnswer, loadUIMessages, saveSteps, toModelPrompt, toUIMessages } from "manga-memory/ai";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
+import { chatRoute } from "../../examples/ai-chat-route.js";
 import { dataUrl, png } from "../attachments/samples.js";
 import { down, rig } from "../client/support.js";
 import { allTurns, useStack } from "../support/index.js";
@@ -140,6 +142,42 @@ test("a page load, a vote and a refused edit start no session", async () => {
   await expect(stack.orchestrator.session({ sessionId: id })).rejects.toMatchObject({
     errorType: "SessionNotFound",
   });
+});
+
+test("a guest needs a random id, and can neither read nor change a customer's session", async () => {
+  const model = streamingModel(() => says("ok"));
+  const route = chatRoute(clientOf(stack), model, {});
+  async function send(id: string, customerId: string | undefined, method: string, body?: object) {
+    const init = { method, body: body && JSON.stringify({ id, ...body }) };
+    const response = await route(new Request(`http://127.0.0.1/?id=${id}`, init), customerId);
+    return { status: response.status, text: await response.text() };
+  }
+  const card = { messages: [message("m", "Card 4111")] };
+  expect(await send(generateId(), undefined, "POST", card)).toMatchObject({
+    status: 400,
+    text: expect.stringContaining("randomUUID"),
+  });
+  const guests = randomUUID();
+  await send(guests, undefined, "POST", card);
+  expect((await send(guests, undefined, "GET")).text).toContain("Card 4111");
+
+  const id = randomUUID();
+  await send(id, "aiko", "POST", card);
+  const before = await allTurns(stack.orchestrator, id);
+  for (const [method, body] of [
+    ["GET"],
+    ["POST", card],
+    ["POST", { messages: [message("new", "Hi")] }],
+    ["POST", { messageId: "m", messages: [message("m", "Edited")] }],
+    ["POST", { trigger: "regenerate-message", ...card }],
+    ["POST", { messages: [{ id: "m:reply:1", role: "assistant", parts: [] }] }],
+    ["PATCH", { messageId: "m:reply:1", vote: "down" }],
+  ]) {
+    const refusal = { status: 400, text: expect.stringContaining("another customer") };
+    expect(await send(id, undefined, method, body), JSON.stringify(body)).toEqual(refusal);
+  }
+  expect(await allTurns(stack.orchestrator, id)).toEqual(before);
+  expect(model.doStreamCalls).toHaveLength(2);
 });
 
 test("a vote on an answer that used a tool is on its final reply", async () => {
