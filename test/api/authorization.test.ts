@@ -149,12 +149,19 @@ describe.each(Object.entries(TABLE))("%s", (field, [allowed, argumentsFor]) => {
     expect(await verdictOn(await callerNamed(who), field, args)).toBe("admitted");
   });
 
-  const refused = [O, P, A, S, ...OUTSIDERS].filter((who) => !allowed.includes(who));
-  test.each(refused)("refuses %s, and changes nothing", async (who) => {
-    const ids = await sessionClaimedBy(who);
+  test("refuses everyone else, and changes nothing", async () => {
+    const refused = [O, P, A, S, ...OUTSIDERS].filter((who) => !allowed.includes(who));
+    // One who is refused holds the claim if any does, so that it is the group that shuts them out.
+    const ids = await sessionClaimedBy(refused.includes(S) ? S : A);
     const before = await memory.table.items(ids.sessionId);
+    const verdicts = await Promise.all(
+      refused.map(async (who) => {
+        const own = who === A && refused.includes(S) ? await sessionClaimedBy(A) : ids;
+        return [who, await verdictOn(await callerNamed(who), field, argumentsFor(own))];
+      }),
+    );
 
-    expect(await verdictOn(await callerNamed(who), field, argumentsFor(ids))).toBe("Unauthorized");
+    expect(verdicts).toEqual(refused.map((who) => [who, "Unauthorized"]));
     expect(await memory.table.items(ids.sessionId)).toEqual(before);
   });
 });

@@ -72,8 +72,8 @@ test("marks and annotations are shown as text and kept up to date, and native is
   await annotate({ rating: -1, comment: "<b>bad</b>" });
   await agent.shows("comment: <b>bad</b>");
   expect(await agent.page.title()).not.toMatch(/\d/);
-  await annotate("fine after all");
-  await expect.poll(async () => (await marks()).slice(4)).toEqual(["Annotationfine after all"]);
+  await annotate({ rating: null, comment: "fine after all" });
+  await expect.poll(async () => (await marks()).slice(4)).toEqual(["Annotationcomment: fine after all"]);
   agent.socket.tamper = (frame) => {
     const sent = frame.payload.data.onTurn?.turn;
     if (sent?.annotations) sent.annotations = JSON.stringify(sent.annotations);
