@@ -7,7 +7,12 @@ const SHAPES = {
   message: { names: MESSAGE_NAMES, required: ["sessionId", "role", "content"] },
   exchange: { names: EXCHANGE_NAMES, required: ["sessionId", "question", "answer"] },
   stored: {
-    names: { sessionId: MESSAGE_NAMES.sessionId, message: ["message"], timestamp: MESSAGE_NAMES.timestamp },
+    names: {
+      sessionId: MESSAGE_NAMES.sessionId,
+      message: ["message"],
+      customerId: MESSAGE_NAMES.customerId,
+      timestamp: MESSAGE_NAMES.timestamp,
+    },
     required: ["sessionId", "message"],
   },
 };

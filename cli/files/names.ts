@@ -1,7 +1,7 @@
 // What people call the columns of a table of messages, or the keys of its rows in JSON. The preferred name comes first.
 
 const SESSION = ["sessionid", "conversationid", "chatid", "threadid", "session", "conversation"];
-const CUSTOMER = ["customerid", "customer"];
+const CUSTOMER = ["customerid", "customer", "userid"];
 const TIME = ["timestamp", "createdat"];
 
 /** A row for each message. */

@@ -102,9 +102,12 @@ test.each([
 test.each([
   { user_id: "aiko", user_input: "Hi", ai_response: "Hello" },
   { customer: "aiko", role: "user", content: "Hi" },
+  { user_id: "aiko", role: "user", content: "Hi" },
+  { user_id: "aiko", message: JSON.stringify({ type: "human", data: { content: "Hi" } }) },
 ])("the row %j has the same customer in JSON as in a CSV", async (fields) => {
   const row = { session_id: "a", ...fields };
-  for (const content of [jsonl([row]), `${Object.keys(row).join()}\n${Object.values(row).join()}`])
+  const cells = Object.values(row).map((cell) => `"${cell.replaceAll('"', '""')}"`);
+  for (const content of [jsonl([row]), `${Object.keys(row).join()}\n${cells.join()}`])
     expect(await conversationsIn(content)).toMatchObject([{ sessionId: "a", customerId: "aiko" }]);
 });
 
