@@ -49,6 +49,21 @@ test("a session that is erased after it was listed is left out, and any other fa
   expect(refused.stdout).not.toContain('"end"');
 });
 
+test("a session that is erased between its pages is left out whole, and the others import", async () => {
+  const [first, second, third] = await startedAgo(7.5, 3);
+  const exportSession = async (forward, { sessionId, nextToken }) => {
+    if (nextToken) return refusal("SessionNotFound")();
+    const page = await forward();
+    if (sessionId === second) page.data.exportSession.nextToken = "more";
+    return page;
+  };
+  const front = await inFrontOf(source, { exportSession });
+  const { code, stdout } = await cli(front, ["export", "--since", "8h", "--until", "7h"]);
+  expect([code, idsIn(stdout)]).toEqual([0, [first, third]]);
+  expect(await cli(target, ["import", await fileOf(stdout)])).toMatchObject({ code: 0 });
+  expect(await allTurns(target.orchestrator, third)).toHaveLength(1);
+});
+
 test.each([
   [["--since", "2"], "such as 90m"],
   [["--since", "2025-01-31T09:00:00"], "with its zone"],
