@@ -20,8 +20,3 @@ const SPEAKERS: Role[] = ["USER", "ASSISTANT", "AGENT"];
 export function isForCustomer(turn: Labelled): boolean {
   return SPEAKERS.indexOf(turn.role) >= 0 && !turn.superseded && !turn.withheld;
 }
-
-/** A final reply's text, to send to the customer. It is empty if a filter stopped the reply. */
-export function textToSend(reply: Labelled & { readonly content?: Optional<string> }): string {
-  return isForCustomer(reply) && reply.content ? reply.content : "";
-}

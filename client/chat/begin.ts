@@ -3,7 +3,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Turn, TurnPage } from "../../model/api.js";
-import { textToSend } from "../../model/customer-view.js";
 import { MAX_PAGE_SIZE } from "../../model/limits.js";
 import { lowestLike } from "../../model/turn-id.js";
 import type { TurnResult } from "../api/wire.js";
@@ -12,7 +11,7 @@ import { withBytesFrom } from "../attachments/held.js";
 import { isMemoryError } from "../errors.js";
 import { answerIn, countPlacesTaken, finalReplyIn } from "../exchange/answer.js";
 import { mayHideWork, msToWait, needsAnswer, type Situation } from "../exchange/floor.js";
-import { EXPIRED, isExpiryUntold, STARTING_FRESH } from "../exchange/notice.js";
+import { EXPIRED, isExpiryUntold, STARTING_FRESH, textToSend } from "../exchange/notice.js";
 import { asChatTurn, pendingIn, viewOf } from "../exchange/pending.js";
 import { type ExchangeState, STATE_VERSION } from "../exchange/state.js";
 import type { ChatContext, ChatTurn, NamedTurn, SavedTurn } from "../exchange/types.js";

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import PQueue from "p-queue";
 import type { Attachment, UsageInput } from "../../model/api.js";
 import { toAttachment } from "../../model/attachments.js";
-import { textToSend } from "../../model/customer-view.js";
 import { isGiven } from "../../model/values.js";
 import { filesOf } from "../attachments/held.js";
 import { ANOTHER_ANSWER, ArgumentError, isBadRequest, isLost, lossIn, MemoryError } from "../errors.js";
 import { finalReplyIn } from "../exchange/answer.js";
 import { type OpenCall, openCallsIn } from "../exchange/floor.js";
+import { textToSend } from "../exchange/notice.js";
 import { closing, contextForSave, lastIds, queuedBefore } from "../exchange/saving.js";
 import { answerOf, type ExchangeState } from "../exchange/state.js";
 import type { ChatContext, ChatTurn, ContextSource, Saved } from "../exchange/types.js";
@@ -86,7 +86,7 @@ export class Exchange implements Loaded {
     return withHeld(this.#state.context, this.#state.memo);
   }
 
-  /** The final reply, once this exchange has saved one. It is empty if a content filter stopped it. */
+  /** The final reply, once this exchange has saved one. If a content filter stopped it, a short apology. */
   get reply(): string | undefined {
     const final = finalReplyIn(this.answer);
     return final?.answerId === this.#state.answerId ? textToSend(final) : undefined;

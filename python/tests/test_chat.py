@@ -102,3 +102,14 @@ def test_the_async_chat_has_every_method(local_memory):
     methods = [name for name in vars(Chat) if not name.startswith("_")]
     assert [name for name in methods if not inspect.iscoroutinefunction(getattr(AsyncChat, name))] == []
     assert set(asyncio.run(token_of_a_new_session())) == {"token", "expiresAt"}
+
+
+@pytest.mark.parametrize("text", ["", "First, mix"])
+def test_a_reply_that_a_filter_stopped_is_an_apology_that_no_prompt_holds(chat, text):
+    stopped = {"choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": "content_filter"}]}
+    assert say(chat, "m1", "Rude", stopped).reply == "Sorry, I can't help with that."
+    assert say(chat, "m1", "Rude").previous_reply == "Sorry, I can't help with that."
+
+    prompt = str(chat.begin("m2", "Hello", format="openai").prompt)
+    assert "Hello" in prompt
+    assert "Sorry" not in prompt

@@ -153,14 +153,14 @@ test("over HTTPS the cookie is secure, even from a page that hides its origin", 
 });
 
 test.for([
-  ["content_filtered", []],
-  ["guardrail_intervened", ["Stopped"]],
-] as const)("of a reply that ends in %s, a customer gets %j", async ([stopReason, expected]) => {
+  ["content_filtered", "Sorry, I can't help with that.", []],
+  ["guardrail_intervened", "Stopped", ["Stopped"]],
+] as const)("of a reply that ends in %s, a customer gets %j", async ([stopReason, said, expected]) => {
   const message = { role: "assistant", content: [{ text: "Stopped" }] };
   const [guest, id] = [await started({ respond: () => ({ stopReason, output: { message } }) }), randomUUID()];
   const { sessionId } = guest;
   const replies = [await guest.say("Rude", id), await guest.say("Rude", id)].map(({ reply }) => reply);
-  expect(replies).toEqual([expected.join(), expected.join()]);
+  expect(replies).toEqual([said, said]);
   const { turns } = await memory.orchestrator.updates({ sessionId });
   expect(turns.map(({ content }) => content)).toEqual(["Rude", ...expected]);
   expect((await allTurns(memory.orchestrator, sessionId)).at(-1)).toMatchObject({ content: "Stopped" });

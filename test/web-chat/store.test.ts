@@ -104,6 +104,11 @@ test.for([
     ["q sent", "Let me check blocked"],
   ],
   [
+    "the handler's apology for a stopped reply is not shown as well",
+    [...asked, read([turn(1, "USER", "q", BLOCKED)]), answer("q", "Sorry")],
+    ["q blocked"],
+  ],
+  [
     "a guardrail's own words need no more",
     [read([turn(1, "USER", "q", BLOCKED), turn(2, "ASSISTANT", "Sorry", BLOCKED)])],
     ["q sent", "Sorry sent"],

@@ -87,8 +87,10 @@ function settled(model: Model): Model {
     const isOwed = !isOver && !turn.isRedacted && model.standing?.status !== "CLAIMED";
     return stage === "sent" || !isOwed;
   };
+  // A filter's stop is stored as a mark on the message, which the page explains in its own language.
   const isStored = ({ replyTo, isStreaming }: Draft): boolean =>
-    !isStreaming && model.turns.some((turn) => turn.replyTo === replyTo);
+    !isStreaming &&
+    (model.turns.some((turn) => turn.replyTo === replyTo) || !!turnOf(model, replyTo)?.blocked);
   return {
     ...model,
     outbox: model.outbox.filter((message) => !isSettled(message)),
