@@ -26,6 +26,8 @@ export interface Opened {
   readonly access: Access | null;
   /** The visitor's own conversation has expired or been erased. */
   readonly ended: boolean;
+  /** Nobody is signed in, so only this browser's cookie leads to the conversation. */
+  readonly isGuest?: boolean;
 }
 
 export interface SentFile {
@@ -54,6 +56,7 @@ export interface Requests {
   readonly upload: Shown & { readonly messageId: string; readonly files: readonly SentFile[] };
   readonly vote: Shown & { readonly messageId: string; readonly vote: Vote | null };
   readonly leave: Shown;
+  readonly end: Shown;
   readonly rate: Shown & { readonly handoffId: string; readonly rating: number; readonly comment?: string };
 }
 
@@ -63,6 +66,7 @@ export interface Replies {
   readonly upload: { readonly uploads: readonly Upload[] };
   readonly vote: object;
   readonly leave: object;
+  readonly end: object;
   readonly rate: object;
 }
 

@@ -236,6 +236,34 @@ test("the launcher, a message, a vote and closing all work by keyboard", async (
   await expect.poll(focused).toBe("Open chat");
 });
 
+test("a guest ends the chat by keyboard, in every tab, and never by a double click or a second Enter", async () => {
+  const { page, context, button, box, has, say, ids, sessionId } = await chatting("launcher");
+  const other = await newTab(context);
+  await other.has("Hi", "Re: Hi");
+  await page.bringToFront();
+  await box.fill("Half a thou");
+  await button("End chat").dblclick();
+  await inspect(page, "ending");
+  await button("Keep chatting").click();
+  const ask = async () => {
+    await button("End chat").press("Enter");
+    await button("Keep chatting").and(page.locator(":focus")).waitFor();
+  };
+  await ask();
+  await page.keyboard.press("Enter");
+  await button("Keep chatting").waitFor({ state: "hidden" });
+  await has("Hi", "Re: Hi");
+
+  await ask();
+  for (const key of ["Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  await Promise.all([has(), other.has()]);
+  const left = [await box.inputValue(), await context.cookies(), await button("End chat").count()];
+  expect(left).toEqual(["", [], 0]);
+  await say("Next");
+  await has("Next", "Re: Next");
+  expect(await sessionId()).not.toBe(ids.sessionId);
+});
+
 test("a guardrail that stops the answer with no words does not leave the customer in silence", async () => {
   const { say, shows, page } = await chatting();
   shop.respond = () => ({ type: "message", role: "assistant", content: [], stop_reason: "refusal" });

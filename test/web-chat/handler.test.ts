@@ -56,7 +56,7 @@ async function started(options = {}, customer = "") {
 test("init starts a session, unless the page only asks, and gives its key in a cookie that no script reads", async () => {
   const guest = browser();
   expect([await guest.init({ start: false }), guest.cookie]).toEqual([
-    { sessionId: null, access: null, ended: false },
+    { sessionId: null, access: null, ended: false, isGuest: true },
     "",
   ]);
 
@@ -78,6 +78,7 @@ const ROUTES = {
   },
   vote: { messageId: "any", vote: "up" },
   leave: {},
+  end: {},
   rate: { handoffId: "any", rating: 5 },
 };
 
@@ -114,6 +115,18 @@ test("a customer gets their web conversation on another device, and never one fr
   expect(await phone.say("Hi")).toMatchObject({ reply: "Re: Hi" });
 });
 
+test("a guest's end takes the cookie, closes the handoff and removes nothing, and a customer's is refused", async () => {
+  const [guest, ada] = [await started(), await started({}, uniqueId())];
+  const { sessionId } = guest;
+  await guest.say("Hi");
+  await memory.orchestrator.requestHandoff({ sessionId, reason: "Help" });
+  expect([await guest.post("end"), guest.cookie]).toEqual([{}, "__Host-manga-chat="]);
+  expect(await guest.init({ start: false })).toMatchObject({ sessionId: null, ended: false });
+  expect(await memory.orchestrator.session({ sessionId })).toMatchObject({ status: "BOT" });
+  expect(await stored(sessionId)).toContain("Hi");
+  expect([await ada.post("end"), await ada.init()]).toMatchObject([{ code: "invalid" }, { isGuest: false }]);
+});
+
 test("a vote keeps the shop's own annotations, and goes only on a reply that the customer can see", async () => {
   const [guest, id] = [await started(), randomUUID()];
   const { sessionId } = guest;
@@ -141,7 +154,7 @@ test("in an outage, a visitor whose key is in the cookie goes on in their own co
   const { sessionId, cookie } = guest;
   const down = new MemoryError(unavailable("the table is down"));
   options.memory = { session: () => Promise.reject(down) };
-  expect([await guest.init(), guest.cookie]).toEqual([{ sessionId, access: null, ended: false }, cookie]);
+  expect([await guest.init(), guest.cookie]).toEqual([{ sessionId, access: null, ended: false, isGuest: true }, cookie]);
 
   guest.cookie = `__Host-manga-chat=v1.session.${sessionId}`;
   expect(await guest.init()).toMatchObject({ code: "unavailable" });

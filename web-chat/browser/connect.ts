@@ -67,6 +67,7 @@ export function connect(options: ConnectOptions, page: Page): ChatConnection {
       await inSession((sessionId) => handler.call("leave", { sessionId }));
       await reader.sync();
     },
+    end: () => inSession((sessionId) => reader.end(sessionId)),
     async rate(rating, comment) {
       const handoffId = store.state.handoffToRate;
       if (handoffId === null) throw new ChatError("invalid", "There is no handoff to rate.");

@@ -37,6 +37,7 @@ export interface Draft {
 export interface Model {
   readonly sessionId: string | null;
   readonly visitor: number;
+  readonly isGuest: boolean;
   readonly access: (Access & { readonly expiresAt: number }) | null;
   readonly isLoaded: boolean;
   readonly isSubscribed: boolean;
@@ -54,6 +55,7 @@ export interface Model {
 export const EMPTY: Model = {
   sessionId: null,
   visitor: 0,
+  isGuest: false,
   access: null,
   isLoaded: false,
   isSubscribed: false,
@@ -99,10 +101,10 @@ function settled(model: Model): Model {
 }
 
 /** The handler has said which conversation is this visitor's. */
-export function opened(model: Model, { sessionId, access, ended }: Opened, now: number): Model {
+export function opened(model: Model, { sessionId, access, ended, isGuest = false }: Opened, now: number): Model {
   // A conversation that began in an outage is missing until its queued messages are replayed.
   if (ended && model.sessionId && !model.access) return model;
-  const known = { sessionId, access: access && { ...access, expiresAt: now + access.expiresInMs } };
+  const known = { sessionId, isGuest, access: access && { ...access, expiresAt: now + access.expiresInMs } };
   if (model.sessionId === null || model.sessionId === sessionId) return { ...model, ...known };
   const emptied = { ...EMPTY, ...known, isLoaded: true };
   if (!ended) return { ...emptied, visitor: model.visitor + 1 };

@@ -11,6 +11,8 @@ import { needsToken, pollDelay } from "./schedule.js";
 import { listen } from "./signals.js";
 import type { Store } from "./store.js";
 
+const NO_CONVERSATION: Opened = { sessionId: null, access: null, ended: false };
+
 export class Reader {
   /** Jobs run one at a time, so that an old answer can never overwrite a newer one. */
   #last: Promise<unknown> = Promise.resolve();
@@ -50,6 +52,13 @@ export class Reader {
     const { sessionId } = this.store.model;
     if (sessionId === null) throw new ChatError("unavailable", "No conversation could be started.");
     return sessionId;
+  }
+
+  end(sessionId: string): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.page.alone(() => this.handler.call("end", { sessionId }));
+      this.#open(NO_CONVERSATION);
+    });
   }
 
   close(): void {
@@ -112,7 +121,7 @@ export class Reader {
       .catch((error: unknown) => {
         this.#mustIdentify = true;
         // A shop may refuse everyone who is signed out. The page must then drop the last customer's messages.
-        if (hasCode(error, "forbidden")) this.#open({ sessionId: null, access: null, ended: false });
+        if (hasCode(error, "forbidden")) this.#open(NO_CONVERSATION);
         throw error;
       });
     this.#open(reply);

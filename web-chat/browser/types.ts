@@ -45,6 +45,8 @@ export interface ChatState {
   readonly sessionId: string | null;
   /** Rises when the page passes to another person, as after signing out. Clear what they were typing. */
   readonly visitor: number;
+  /** The visitor is a guest with a conversation, so offer them `end`. */
+  readonly canEnd: boolean;
   /** Oldest first. */
   readonly messages: readonly ChatMessage[];
   /** Who has the conversation. */
@@ -89,6 +91,8 @@ export interface ChatConnection {
   readonly vote: (messageId: string, vote: Vote | null) => Promise<void>;
   /** Stops waiting for a person. */
   readonly leave: () => Promise<void>;
+  /** Makes this browser forget a guest's conversation for good, in every tab. It stays stored until it expires. */
+  readonly end: () => Promise<void>;
   /** Rates `handoffToRate` from 1 to 5, once. The comment holds up to 1,000 characters. */
   readonly rate: (rating: number, comment?: string) => Promise<void>;
   /** A link that is good for five minutes. */

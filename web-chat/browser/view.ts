@@ -99,6 +99,7 @@ export function viewOf(model: Model, now: number): ChatState {
   return {
     sessionId,
     visitor,
+    canEnd: model.isGuest && sessionId !== null,
     messages: messagesOf(model),
     status: STATUSES[standing?.status ?? "BOT"],
     isThinking: isThinking(model, now),

@@ -1,9 +1,11 @@
-// POST upload, vote, rate and leave.
+// POST upload, vote, rate, leave and end.
 
 import { isMemoryError, type Session, type Upload } from "../../client/index.js";
 import { isForCustomer } from "../../model/customer-view.js";
 import type { Replies, Requests } from "../protocol.js";
-import { Refusal } from "./refusal.js";
+import type { ChatHandlerOptions } from "./options.js";
+import { logError, Refusal, refusalOf } from "./refusal.js";
+import { setCookie } from "./ticket.js";
 import { chatOf, ownerOf, type Visit } from "./visit.js";
 
 /** Moves the files that have arrived into place, and gives an upload for each of the others. */
@@ -60,4 +62,18 @@ export async function leave(visit: Visit, body: Requests["leave"]): Promise<Repl
       if (!isMemoryError(error, "HandoffConflict")) throw error;
     });
   return {};
+}
+
+/** Takes away a guest's cookie, which is the only way to their conversation. Nothing stored is removed. */
+export async function end(
+  visit: Visit,
+  body: Requests["end"],
+  { onError = logError }: ChatHandlerOptions,
+): Promise<Response> {
+  await chatOf(visit, body);
+  if (visit.customer)
+    throw new Refusal("invalid", "Only a guest can end a conversation. A customer signs out.");
+  // No agent should wait for someone who has gone, but an outage must not leave the chat to the next person.
+  await leave(visit, body).catch((error: unknown) => refusalOf(error, onError));
+  return Response.json({}, { headers: { "set-cookie": setCookie(visit.request, undefined) } });
 }

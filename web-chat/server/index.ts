@@ -1,6 +1,6 @@
 // `manga-memory/server`: the shop's side of the web chat.
 
-import { leave, rate, upload, vote } from "./actions.js";
+import { end, leave, rate, upload, vote } from "./actions.js";
 import { init } from "./init.js";
 import { message } from "./message.js";
 import type { ChatHandlerOptions } from "./options.js";
@@ -29,6 +29,8 @@ async function serve(request: Request, options: ChatHandlerOptions): Promise<Res
       return Response.json(await vote(visit, await bodyOf(route, request)));
     case "rate":
       return Response.json(await rate(visit, await bodyOf(route, request)));
+    case "end":
+      return end(visit, await bodyOf(route, request), options);
     case "leave":
       return Response.json(await leave(visit, await bodyOf(route, request)));
   }

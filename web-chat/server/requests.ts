@@ -42,6 +42,7 @@ const SHAPES: { [Route in keyof Requests]: z.ZodMiniType<Requests[Route]> } = {
   upload: z.strictObject({ sessionId, messageId, files }),
   vote: z.strictObject({ sessionId, messageId: z.string(), vote: z.nullable(z.enum(["up", "down"])) }),
   leave: z.strictObject({ sessionId }),
+  end: z.strictObject({ sessionId }),
   rate: z.strictObject({
     sessionId,
     handoffId: z.string(),

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { type ChatConnection, ChatError, type ChatState } from "../browser/index.js";
 import { Composer } from "./composer.js";
 import { WidgetContext } from "./context.js";
+import { EndQuestion } from "./end-question.js";
 import { Log } from "./log.js";
 import { Standing } from "./standing.js";
 import type { Words } from "./words.js";
@@ -30,6 +31,9 @@ function whoIsHere({ status, agentName }: ChatState, words: Words): string {
 
 export function Panel({ chat, state, words, heading, greeting, onClose }: PanelProps): ReactNode {
   const [complaint, setComplaint] = useState<{ error: unknown }>();
+  // The session that was asked about, so that the question never carries over to the next one.
+  const [toEnd, setToEnd] = useState<string | null>();
+  const isEnding = state.canEnd && toEnd === state.sessionId;
   const log = useRef<HTMLDivElement>(null);
   const widget = useMemo(
     () => ({
@@ -58,12 +62,18 @@ export function Panel({ chat, state, words, heading, greeting, onClose }: PanelP
           <h2>{heading}</h2>
           <p>{whoIsHere(state, words)}</p>
         </div>
+        {state.canEnd && (
+          <button className="quiet" aria-expanded={isEnding} onClick={() => setToEnd(state.sessionId)}>
+            {words.end}
+          </button>
+        )}
         {onClose && (
           <button className="icon" aria-label={words.close} onClick={onClose}>
             <ChevronDown />
           </button>
         )}
       </div>
+      {isEnding && <EndQuestion onDone={() => setToEnd(undefined)} />}
       <Log scroller={log} state={state} greeting={greeting} />
       <Standing state={state} />
       <div role="alert">{problem && <p className="problem">{problem}</p>}</div>
