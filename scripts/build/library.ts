@@ -6,7 +6,14 @@ import { CLIENT, ENTRY_POINTS } from "./entry-points.js";
 const FORMATS: Record<string, BuildOptions> = {
   esm: { splitting: true },
   // Jest, which `cdk init` sets up, cannot require an ES module.
-  cjs: { format: "cjs", outExtension: { ".js": ".cjs" }, define: { "import.meta.url": "__filename" } },
+  cjs: {
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    define: { "import.meta.url": "__filename" },
+    // Keeps the install small, since each entry has its own copy of what they share. Names stay.
+    minifyWhitespace: true,
+    lineLimit: 200,
+  },
 };
 
 const oneClient: Plugin = {
