@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { projectPath, temporaryFolder } from "../support/index.js";
 import { needs } from "../support/needs.js";
-import { report } from "./report.js";
 import { soak } from "./run.js";
 import { SHORT_RUN } from "./settings.js";
 

@@ -154,7 +154,10 @@ test("in an outage, a visitor whose key is in the cookie goes on in their own co
   const { sessionId, cookie } = guest;
   const down = new MemoryError(unavailable("the table is down"));
   options.memory = { session: () => Promise.reject(down) };
-  expect([await guest.init(), guest.cookie]).toEqual([{ sessionId, access: null, ended: false, isGuest: true }, cookie]);
+  expect([await guest.init(), guest.cookie]).toEqual([
+    { sessionId, access: null, ended: false, isGuest: true },
+    cookie,
+  ]);
 
   guest.cookie = `__Host-manga-chat=v1.session.${sessionId}`;
   expect(await guest.init()).toMatchObject({ code: "unavailable" });

@@ -101,7 +101,11 @@ function settled(model: Model): Model {
 }
 
 /** The handler has said which conversation is this visitor's. */
-export function opened(model: Model, { sessionId, access, ended, isGuest = false }: Opened, now: number): Model {
+export function opened(
+  model: Model,
+  { sessionId, access, ended, isGuest = false }: Opened,
+  now: number,
+): Model {
   // A conversation that began in an outage is missing until its queued messages are replayed.
   if (ended && model.sessionId && !model.access) return model;
   const known = { sessionId, isGuest, access: access && { ...access, expiresAt: now + access.expiresInMs } };

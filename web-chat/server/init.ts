@@ -49,7 +49,11 @@ async function accessTo(visit: Visit, { sessionId }: Ticket): Promise<Access> {
   return { token, graphqlUrl, realtimeUrl, expiresInMs: Date.parse(expiresAt) - Date.now() };
 }
 
-function reply({ request, customer, ticket: given }: Visit, ticket: Ticket | undefined, opened: Opened): Response {
+function reply(
+  { request, customer, ticket: given }: Visit,
+  ticket: Ticket | undefined,
+  opened: Opened,
+): Response {
   const headers = ticket === given ? undefined : { "set-cookie": setCookie(request, ticket) };
   return Response.json({ ...opened, isGuest: !customer }, { headers });
 }
