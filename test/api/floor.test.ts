@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { loadUIMessages } from "../../client/frameworks/ai.js";
+import { MemoryClient } from "../../client/index.js";
 import { followerOf } from "../customers/support.js";
 import { itemSize } from "../support/dynamodb/billing.js";
 import { callEngine } from "../support/dynamodb/engine.js";
@@ -203,6 +205,12 @@ describe("during a claim", () => {
   });
 });
 
+async function textsInUseChat(sessionId: string) {
+  const client = new MemoryClient({ outputs: memory.outputs, metrics: false, deadlineMs: 30_000 });
+  const messages = await loadUIMessages(client, await client.open({ sessionId }));
+  return messages.flatMap(({ parts }) => parts.flatMap((part) => part.text ?? []));
+}
+
 describe.each([
   ["a claim", (chat) => chat.claim(), ["a"]],
   ["a newer message", (chat) => chat.begin("b"), ["a", "b"]],
@@ -221,6 +229,7 @@ describe.each([
     count.release();
     await mark.reached;
     expect([await follower.contents(), await reload()]).toEqual([others, others]);
+    expect(await textsInUseChat(chat.sessionId)).toEqual(others);
     mark.release();
     await saving;
     expect([await follower.contents(), await reload()]).toEqual([others, others]);
@@ -241,6 +250,7 @@ describe.each([
     await cutIn(chat);
 
     expect(await follower.contents()).toEqual(others.toSpliced(1, 0, CALL.content));
+    expect(await textsInUseChat(chat.sessionId)).toEqual(others.toSpliced(1, 0, CALL.content));
   });
 });
 

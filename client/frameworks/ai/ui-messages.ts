@@ -6,7 +6,7 @@ import { isForCustomer } from "../../../model/customer-view.js";
 import { filesOf } from "../../attachments/held.js";
 import { replyId } from "../../exchange/answer.js";
 import type { ChatTurn } from "../../exchange/types.js";
-import type { Chat, MemoryClient, Turn } from "../../index.js";
+import type { Chat, MemoryClient, Turn, Updates } from "../../index.js";
 import { defined, fileParts, partsOfAnswer, textOf, type UIOptions, type View } from "./ui-parts.js";
 
 export interface UIMetadata {
@@ -90,6 +90,27 @@ async function turnsOf(memory: MemoryClient, { sessionId }: Chat, after?: string
   return turns;
 }
 
+/**
+ * A call that lost a race is marked a moment after it is stored, and never gets a result. Until the
+ * mark is there, only `updates` can tell whether the text beside it is the customer's.
+ */
+async function withoutRacedCalls(chat: Chat, turns: Turn[]): Promise<Turn[]> {
+  const resultAt = new Map(turns.map(({ toolCallId }, place) => [toolCallId, place]));
+  const doubtful = turns.filter(
+    (turn, place) =>
+      isForCustomer(turn) &&
+      turn.content &&
+      turn.toolCalls?.some(({ id }) => (resultAt.get(id) ?? -1) < place),
+  );
+  const unconfirmed = new Set(doubtful.map(({ id }) => id));
+  let page: Updates | undefined;
+  while (unconfirmed.size > 0 && page?.more !== false) {
+    page = await chat.updates({ after: page?.cursor });
+    for (const { id } of page.turns) unconfirmed.delete(id);
+  }
+  return turns.filter(({ id }) => !unconfirmed.has(id));
+}
+
 /** The whole conversation, if it is this chat's, with links to its files. In an outage, the turns that the cache holds. */
 export async function loadUIMessages(
   memory: MemoryClient,
@@ -99,7 +120,7 @@ export async function loadUIMessages(
   // `turns` reads any customer's session, so it waits for `load` to have checked the owner.
   const { context, degraded } = await chat.load();
   if (degraded || !context.session) return toUIMessages(context.turns, options);
-  const turns = await turnsOf(memory, chat);
+  const turns = await withoutRacedCalls(chat, await turnsOf(memory, chat));
 
   const kept = turns
     .filter(isForCustomer)
