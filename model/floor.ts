@@ -101,6 +101,7 @@ export function awaitsVerdict(meta: MetaItem, turn: TurnItem): boolean {
 export interface FloorChange {
   readonly set: FloorState;
   readonly remove: (keyof FloorState)[];
+  readonly moves: boolean;
 }
 
 /** What counting a turn that is dated `time` does to the floor. */
@@ -108,12 +109,13 @@ export function changeOfFloor(session: FloorState, turn: SentTurn, time: number)
   if (turn.role === "USER") {
     const isNewest = time >= (session.message_at ?? 0);
     const newest = isNewest ? { message_at: time } : {};
-    if (turn.takesFloor) return { set: { ...newest, floor: turn.response_id }, remove: ["unbegun"] };
-    return { set: isNewest ? { ...newest, unbegun: turn.response_id } : {}, remove: [] };
+    if (turn.takesFloor)
+      return { set: { ...newest, floor: turn.response_id }, remove: ["unbegun"], moves: true };
+    return { set: isNewest ? { ...newest, unbegun: turn.response_id } : {}, remove: [], moves: false };
   }
   const endsAnswer = isFinal({ role: turn.role, toolCalls: turn.tool_calls, partial: turn.partial_reply });
   const answersUnbegun = !!session.unbegun && !hasLostFloor(session.unbegun, turn.reply_to);
-  return { set: {}, remove: endsAnswer && answersUnbegun ? ["unbegun"] : [] };
+  return { set: {}, remove: endsAnswer && answersUnbegun ? ["unbegun"] : [], moves: false };
 }
 
 /**

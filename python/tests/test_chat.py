@@ -106,7 +106,9 @@ def test_the_async_chat_has_every_method(local_memory):
 
 @pytest.mark.parametrize("text", ["", "First, mix"])
 def test_a_reply_that_a_filter_stopped_is_an_apology_that_no_prompt_holds(chat, text):
-    stopped = {"choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": "content_filter"}]}
+    stopped = {
+        "choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": "content_filter"}]
+    }
     assert say(chat, "m1", "Rude", stopped).reply == "Sorry, I can't help with that."
     assert say(chat, "m1", "Rude").previous_reply == "Sorry, I can't help with that."
 

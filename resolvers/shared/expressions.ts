@@ -15,8 +15,8 @@ export interface Expression {
   expressionValues?: Record<string, unknown>;
 }
 
-/** For each update of META that moves the floor or the handoff. */
-export const NOTE_MOVE: Clause = { text: "moved_after = turn_count" };
+/** For each update of META that moves the floor or the handoff. AppSync's type check needs the empty `values`. */
+export const NOTE_MOVE: Clause = { text: "moved_after = turn_count", values: {} };
 
 /** Attributes whose names DynamoDB reserves. A clause writes them with a leading `#`. */
 const RESERVED_NAMES = ["ttl", "base"];

@@ -78,7 +78,6 @@ const ROUTES = {
   },
   vote: { messageId: "any", vote: "up" },
   leave: {},
-  end: {},
   rate: { handoffId: "any", rating: 5 },
 };
 
@@ -101,6 +100,10 @@ test.for([
 
   for (const [route, body] of Object.entries(ROUTES))
     expect(await other.post(route, { ...body, sessionId }), route).toMatchObject({ code: "changed" });
+  const { cookie } = other;
+  // It may take the sender's own cookie, but must leave the owner's handoff open.
+  await other.post("end", { sessionId });
+  other.cookie = cookie;
   expect((await other.init()).sessionId).not.toBe(sessionId);
   expect(await memory.orchestrator.session({ sessionId })).toEqual(before);
 });

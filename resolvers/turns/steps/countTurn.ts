@@ -87,7 +87,7 @@ export function request(ctx: Ctx): UpdateItem {
   const conditions = [notRewoundSince(stash), ...notYetCounted(stash)];
   return updateMeta(
     stash.meta,
-    updateOf(activity.concat(floor.set.floor ? [NOTE_MOVE, count] : [count]).concat(windowGrowth(stash)), [
+    updateOf(activity.concat(floor.moves ? [NOTE_MOVE, count] : [count]).concat(windowGrowth(stash)), [
       "recent[0]",
       ...floor.remove,
     ]),
