@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type Conversation, INSTRUCTIONS_ID, type Message } from "./conversation.js";
 import { parse } from "./fields.js";
 import { content, messagesOf, withOlderCallIds } from "./messages.js";
-import { conversationOf, ID_FIELDS, lenientObject } from "./record.js";
+import { conversationOf, ID_FIELDS, lenientObject, OTHER_ID_NAMES } from "./record.js";
 
 export const CHAT_FORMAT = "manga-memory-chat";
 export const CHAT_VERSION = 1;
@@ -22,7 +22,7 @@ const record = lenientObject(
     messages: z.array(z.unknown()),
     replaced_answers: z.array(z.looseObject({ position: z.int().min(0) })).nullish(),
   },
-  { messages: LIST_NAMES },
+  { ...OTHER_ID_NAMES, messages: LIST_NAMES },
 ).refine(({ format, version }) => format !== CHAT_FORMAT || Number(version) === CHAT_VERSION, {
   path: ["version"],
   error: `is not ${CHAT_VERSION}, which this release reads. Upgrade manga-memory`,

@@ -28,6 +28,7 @@ export function lenientObject<Shape extends z.ZodRawShape>(
 }
 
 export const ID_FIELDS = { id: id.nullish(), sessionId: id.nullish(), customerId: id.nullish() };
+export const OTHER_ID_NAMES = { customerId: ["userid"] };
 
 /** Stored ids depend on this, so it must never change: a later import would double every such session. */
 function idFromContent(customerId: string | undefined, messages: Message[]): string {

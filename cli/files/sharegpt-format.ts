@@ -4,7 +4,7 @@ import { z } from "zod";
 import { BadRecord, type Conversation, type Message } from "./conversation.js";
 import { normalName, parse, refuse, role } from "./fields.js";
 import { call, content } from "./messages.js";
-import { conversationOf, ID_FIELDS, lenientObject } from "./record.js";
+import { conversationOf, ID_FIELDS, lenientObject, OTHER_ID_NAMES } from "./record.js";
 
 /** The format's own names for roles. Most are of the chatbot that a conversation was shared from. */
 const SPEAKERS = new Map([
@@ -19,11 +19,14 @@ const speaker = z.string().transform((name, context) => {
   return known ?? refuse(context, "is unknown. Use human, gpt, system, function_call or observation");
 });
 
-const record = lenientObject({
-  ...ID_FIELDS,
-  system: z.string().nullish(),
-  conversations: z.array(lenientObject({ from: speaker, value: content })),
-});
+const record = lenientObject(
+  {
+    ...ID_FIELDS,
+    system: z.string().nullish(),
+    conversations: z.array(lenientObject({ from: speaker, value: content })),
+  },
+  OTHER_ID_NAMES,
+);
 
 /** The value of a `function_call` is JSON for one call, or for a list of them. The format gives them no ids. */
 function callsIn(value: string, position: number): NonNullable<Message["toolCalls"]> {

@@ -111,6 +111,16 @@ test.each([
     expect(await conversationsIn(content)).toMatchObject([{ sessionId: "a", customerId: "aiko" }]);
 });
 
+test.each([
+  { user_id: "aiko", messages },
+  { UserId: "aiko", History: [{ type: "human", data: { content: "Hi" } }] },
+  { user_id: "aiko", conversations: [{ from: "human", value: "Hi" }] },
+  { user_id: "an-agent", customerId: "aiko", messages },
+])("the conversation %j is its customer's, so that their erasure finds it", async (fields) => {
+  const content = jsonl([{ id: "a", ...fields }]);
+  expect(await conversationsIn(content)).toMatchObject([{ sessionId: "a", customerId: "aiko" }]);
+});
+
 test("a header that lacks a column is told which, and what to call it", async () => {
   await expect(read("user_input,ai_response\nHi,Hello")).rejects.toThrow(/lacks sessionId\. .*session_id/);
   await expect(read("session_id,message\na,Hi")).rejects.toThrow("lacks role.");
