@@ -40,7 +40,7 @@ function checkPairs(props: ConversationMemoryProps): void {
   for (const [one, other, why] of NEEDS) {
     if (has(one) && !has(other)) throw new Error(`${one} needs ${other}: ${why}.`);
   }
-  const unused = props.hostConsole === false && OF_THE_CONSOLE.find(has);
+  const unused = props.hostConsole === false && OF_THE_CONSOLE.find((prop) => props[prop]);
   if (unused) throw new Error(`${unused} cannot be used with hostConsole: false: it sets up the console.`);
 }
 

@@ -15,7 +15,7 @@ import { Construct } from "constructs";
 import type { ConsoleConfig } from "../../model/console.js";
 import { acknowledgeConsoleFindings } from "./findings.js";
 import { securityHeaders } from "./headers.js";
-import { cannedRepliesOf, domainOf, signInUrlOf } from "./props.js";
+import { cannedRepliesOf, checkUserPool, domainOf, signInUrlOf } from "./props.js";
 import { addAppClient, addSignInDomain } from "./sign-in.js";
 import { groupsOf } from "../groups.js";
 import type { Logs } from "../logs.js";
@@ -39,6 +39,7 @@ export class AgentConsole extends Construct {
   constructor(scope: Construct, id: string, props: AgentConsoleProps) {
     super(scope, id);
     const { api } = props;
+    checkUserPool(props.userPool, Stack.of(this));
     const domain = domainOf(props);
     const cannedReplies = cannedRepliesOf(props);
     const signInUrl = signInUrlOf(props) ?? addSignInDomain(this, this.uniqueName(), props);

@@ -1,4 +1,6 @@
-import { Token } from "aws-cdk-lib";
+import { type Stack, Token } from "aws-cdk-lib";
+import { Certificate, type ICertificate } from "aws-cdk-lib/aws-certificatemanager";
+import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { CannedReply } from "../../model/console.js";
 import { MAX_TURN_LENGTH } from "../../model/limits.js";
 import type { ConsoleDomain, ConversationMemoryProps } from "../props.js";
@@ -28,6 +30,29 @@ export function signInUrlOf({ signInUrl }: ConversationMemoryProps): string | un
   return new URL(signInUrl).origin;
 }
 
+/** Only what is known at synthesis can be refused. */
+function isOtherThan(wanted: string, given: string): boolean {
+  return !Token.isUnresolved(wanted) && !Token.isUnresolved(given) && given !== wanted;
+}
+
+/** An imported certificate has its stack's `env`, wherever it is, and so only its ARN can say. */
+function regionOf(certificate: ICertificate | undefined): string {
+  if (!certificate) return "";
+  const arn = certificate.certificateArn;
+  if (!Token.isUnresolved(arn)) return arn.split(":")[3] ?? "";
+  return certificate instanceof Certificate ? certificate.env.region : arn;
+}
+
+/** The console's app client is made in this stack, which cannot reach a pool elsewhere. */
+export function checkUserPool({ userPoolId, env }: IUserPool, { account, region }: Stack): void {
+  const [home = ""] = Token.isUnresolved(userPoolId) ? [env.region] : userPoolId.split("_");
+  if (isOtherThan(region, home) || isOtherThan(account, env.account)) {
+    throw new Error(
+      `userPool must be in the stack's own account and Region, and its id must look like us-east-1_AbCdEf123.`,
+    );
+  }
+}
+
 export function domainOf({ consoleDomain }: ConversationMemoryProps): ConsoleDomain | undefined {
   if (!consoleDomain) return undefined;
   const { name, certificate } = consoleDomain;
@@ -36,10 +61,7 @@ export function domainOf({ consoleDomain }: ConversationMemoryProps): ConsoleDom
       `consoleDomain.name must be a name in lower case, such as desk.example.com, not ${name}.`,
     );
   }
-  if (
-    !Token.isUnresolved(certificate.certificateArn) &&
-    !certificate.certificateArn.includes(":us-east-1:")
-  ) {
+  if (isOtherThan("us-east-1", regionOf(certificate))) {
     throw new Error("consoleDomain needs a certificate in us-east-1, the only Region that CloudFront takes.");
   }
   return consoleDomain;

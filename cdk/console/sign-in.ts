@@ -29,7 +29,7 @@ export function addSignInDomain(scope: Construct, domainPrefix: string, props: S
 /** `consoleUrls` are where the sign-in page may send a person back to. */
 export function addAppClient(scope: Construct, consoleUrls: string[], props: SignInProps): UserPoolClient {
   const { userPool, identityProviders, managedLogin } = props;
-  if (identityProviders?.length === 0)
+  if (identityProviders?.length === 0 || identityProviders?.includes(""))
     throw new Error("identityProviders needs a name, or nobody could sign in.");
   const hasOwnUsers = identityProviders?.includes(UserPoolClientIdentityProvider.COGNITO.name) ?? true;
   const client = new UserPoolClient(scope, "Client", {

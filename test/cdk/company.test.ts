@@ -1,10 +1,13 @@
 // A company's account: a staff pool behind single sign-on, groups for each deployment, and its own domain.
 
 import { readFileSync } from "node:fs";
+import { Stack } from "aws-cdk-lib";
+import { Certificate } from "aws-cdk-lib/aws-certificatemanager";
+import { UserPool } from "aws-cdk-lib/aws-cognito";
 import { expect, test } from "vitest";
 import { withGroups } from "../../cdk/groups.js";
 import { projectPath } from "../support/paths.js";
-import { appWith, stacksWith, VARIANTS } from "./support.js";
+import { appWith, ENV, newApp, ownStack, stacksWith, VARIANTS } from "./support.js";
 
 const { all, artifact } = stacksWith(VARIANTS.company).MangaMemory;
 const [client] = all("AWS::Cognito::UserPoolClient");
@@ -60,6 +63,8 @@ test.each([
   [{ groups: { agents: 'a"]) @aws_iam', supervisors: "leads" } }, "groups.agents must be"],
   [{ groups: { agents: "staff" } }, "memory.groups.supervisors"],
   [{ identityProviders: [] }, "identityProviders needs a name"],
+  [{ identityProviders: [""] }, "identityProviders needs a name"],
+  [{ region: "eu-west-1", userPoolId: "us-east-1_AbCdEf123" }, "userPool must be in the stack's own"],
   [{ consoleDomain: { ...consoleDomain, name: "https://Desk.example.com" } }, "consoleDomain.name must be"],
   [
     {
@@ -70,4 +75,27 @@ test.each([
   [{ consoleDomain, hostConsole: false }, "consoleDomain cannot be used with hostConsole: false"],
 ])("refuses %j", (config, message) => {
   expect(() => appWith(config)).toThrow(message);
+});
+
+test("refuses another account's pool", () => {
+  const arn = "arn:aws:cognito-idp:us-east-1:444455556666:userpool/us-east-1_AbCdEf123";
+  const props = (stack: Stack) => ({ userPool: UserPool.fromUserPoolArn(stack, "Staff", arn) });
+  expect(() => ownStack(props)).toThrow("userPool must be in the stack's own account");
+});
+
+test("a certificate must be given, and one that the app makes must be in us-east-1", () => {
+  const { name } = consoleDomain;
+  const madeIn = (region?: string) => () => {
+    const app = newApp({});
+    const stack = new Stack(app, "Certificates", { env: { ...ENV, region } });
+    const certificate = region ? new Certificate(stack, "Desk", { domainName: name }) : undefined!;
+    ownStack(() => ({ consoleDomain: { name, certificate } }), app);
+  };
+  expect(madeIn("us-east-1")).not.toThrow();
+  expect(madeIn("eu-west-1")).toThrow("a certificate in us-east-1");
+  expect(madeIn()).toThrow("a certificate in us-east-1");
+});
+
+test("managedLogin can be off with no console", () => {
+  expect(() => appWith({ hostConsole: false, managedLogin: false })).not.toThrow();
 });
