@@ -255,8 +255,12 @@ test("a guest ends the chat by keyboard, in every tab, and never by a double cli
   await has("Hi", "Re: Hi");
 
   await ask();
+  await page.route("**/end", (route) => route.abort(), { times: 1 });
   for (const key of ["Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  await page.getByText("That didn’t work").waitFor();
+  await page.keyboard.press("Enter");
   await Promise.all([has(), other.has()]);
+  await page.getByText("That didn’t work").waitFor({ state: "hidden", timeout: 2000 });
   const left = [await box.inputValue(), await context.cookies(), await button("End chat").count()];
   expect(left).toEqual(["", [], 0]);
   await say("Next");

@@ -50,6 +50,11 @@ export function Panel({ chat, state, words, heading, greeting, onClose }: PanelP
     const timer = setTimeout(() => setComplaint(undefined), COMPLAINT_MS);
     return () => clearTimeout(timer);
   }, [complaint]);
+  const stopAsking = (): void => {
+    setToEnd(undefined);
+    // Left from a try that failed, it would say that the chat has not ended.
+    setComplaint(undefined);
+  };
   const problem = complaint
     ? wordsForError(complaint.error, words)
     : state.connection === "offline" && words.offline;
@@ -73,7 +78,7 @@ export function Panel({ chat, state, words, heading, greeting, onClose }: PanelP
           </button>
         )}
       </div>
-      {isEnding && <EndQuestion onDone={() => setToEnd(undefined)} />}
+      {isEnding && <EndQuestion onDone={stopAsking} />}
       <Log scroller={log} state={state} greeting={greeting} />
       <Standing state={state} />
       <div role="alert">{problem && <p className="problem">{problem}</p>}</div>
