@@ -265,7 +265,12 @@ test("the shop's errors are reported to the shop, and their words reach neither 
     code: "failed",
     message: expect.not.stringContaining("4242"),
   });
-  expect(log.mock.calls).toEqual([["chatHandler:", "RangeError"]]);
+  expect(log.mock.calls).toEqual([
+    [
+      "chatHandler:",
+      "RangeError. Its message may quote the conversation, so only the option onError gets it.",
+    ],
+  ]);
   log.mockRestore();
 });
 

@@ -48,5 +48,6 @@ export function refusalOf(error: unknown, report: (error: unknown) => void): Ref
 
 export function logError(error: unknown): void {
   const name = error instanceof Error ? error.name : "UnknownError";
-  console.error("chatHandler:", isMemoryError(error) ? `${error.errorType}: ${error.message}` : name);
+  const unquoted = `${name}. Its message may quote the conversation, so only the option onError gets it.`;
+  console.error("chatHandler:", isMemoryError(error) ? `${error.errorType}: ${error.message}` : unquoted);
 }
