@@ -76,6 +76,21 @@ test("a client knows of the reply that it has queued, and takes no second one", 
   expect(await transcript(stack, ids)).toEqual(["q1", "call a", "result a", "reply a"]);
 });
 
+test("an answer that is refused in an outage keeps its calls, and not the reply that nobody saw", async () => {
+  const { memory, api } = await rig(stack);
+  const ids = newIds();
+  await (await begin(memory, ids, "q0")).save("reply 0");
+  api.fault = down;
+  const [a, b] = [await begin(memory, ids), await begin(memory, ids)];
+  await b.save("reply b");
+  await expect(a.save(loop("a"))).rejects.toMatchObject(CONFLICT);
+  await drained(stack);
+  expect((await transcript(stack, ids)).filter((label) => label.startsWith("superseded"))).toEqual([
+    "superseded call a",
+    "superseded result a",
+  ]);
+});
+
 test("a client carries on from the steps that it has queued", async () => {
   const { memory, ids, replayed } = await withQueuedAnswer([call("a"), result("a")]);
   const again = await begin(memory, ids);

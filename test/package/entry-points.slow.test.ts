@@ -42,6 +42,8 @@ test.for(["esm/client.js", "cjs/client.cjs"])(
     });
     const imports = Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path));
     expect([...new Set(imports.filter((path) => !isBuiltin(path)))]).toEqual(["ws"]);
+    // It is built from the same source, and its whitespace and comments are dropped.
+    if (file.startsWith("cjs")) return;
 
     // esbuild heads each module in a bundle with its path.
     const code = await Promise.all(Object.keys(metafile.inputs).map((path) => readFile(path, "utf8")));
