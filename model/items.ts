@@ -144,6 +144,8 @@ export interface RewindRecord {
    * queue later delivers that message, `from_turn_id` moves back to the message's time.
    */
   readonly awaits_turn?: boolean;
+  /** The session's `removalsOf` just after that move. A summary from before it may quote what it removed. */
+  readonly moved_serial?: number;
   readonly at: number;
 }
 

@@ -16,18 +16,22 @@ export const REWOUND: Failure = {
   message: "A rewind has removed this responseId, or the message that the turn answers.",
 };
 
-function isRemoved(meta: MetaItem, turnId: string, serialWhenWritten: number): boolean {
-  return [...(meta.rewinds ?? [])].some(
-    (rewind) => rewind.serial > serialWhenWritten && !sortsAfter(rewind.from_turn_id, turnId),
-  );
+function rewindsOver(meta: MetaItem, turnId: string): RewindRecord[] {
+  return [...(meta.rewinds ?? [])].filter((rewind) => !sortsAfter(rewind.from_turn_id, turnId));
 }
 
 export function isTurnRewound(meta: MetaItem, turn: TurnItem): boolean {
-  return isRemoved(meta, turnIdOf(turn), turn.after_rewind ?? 0);
+  return rewindsOver(meta, turnIdOf(turn)).some((rewind) => rewind.serial > (turn.after_rewind ?? 0));
+}
+
+/** The session's `removalsOf` just after the rewind last removed anything. */
+export function lastSerialOf(rewind: RewindRecord): number {
+  return rewind.moved_serial ?? rewind.serial;
 }
 
 export function isSummaryRewound(meta: MetaItem, summary: SummaryItem): boolean {
-  return isRemoved(meta, summary.through_turn_id, removalsOf(summary));
+  const written = removalsOf(summary);
+  return rewindsOver(meta, summary.through_turn_id).some((rewind) => lastSerialOf(rewind) > written);
 }
 
 /** Whether a rewind has removed the part of the conversation at `time`. */

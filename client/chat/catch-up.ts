@@ -1,6 +1,7 @@
 import { isSessionGone } from "../errors.js";
 import { asSaved, pendingIn } from "../exchange/pending.js";
 import type { SavedTurn } from "../exchange/types.js";
+import { Job } from "../outage/job.js";
 import { deliver } from "./deliver.js";
 import type { Link } from "./link.js";
 
@@ -37,4 +38,15 @@ export async function catchUp(link: Link, deadline: AbortSignal): Promise<SavedT
     if (outage) throw outage;
   }
   return pending;
+}
+
+/**
+ * A rewind from a message that is still queued removes nothing until the API learns that message's time.
+ * So this delivers it now, to be refused. In an outage its replay does the same.
+ */
+export async function dateRewind(link: Link, message: SavedTurn): Promise<void> {
+  await new Job(link).unlessDown(async (deadline) => {
+    const { outage } = await deliver({ ...link, deadline, isDated: true }, [message]);
+    if (outage) throw outage;
+  });
 }

@@ -12,7 +12,7 @@ import {
   messageOf,
 } from "../checks.js";
 import { lossIn, MemoryError } from "../errors.js";
-import type { NamedTurn } from "../exchange/types.js";
+import type { NamedTurn, SavedTurn } from "../exchange/types.js";
 import type { CustomerAccess, Operations } from "../operations.js";
 import type { CallOptions } from "../options.js";
 import { Job } from "../outage/job.js";
@@ -21,7 +21,7 @@ import { maskInput } from "../mask.js";
 import { watch, type WatchOptions } from "../watch.js";
 import { record } from "./arrive.js";
 import { begin } from "./begin.js";
-import { catchUp } from "./catch-up.js";
+import { catchUp, dateRewind } from "./catch-up.js";
 import { Exchange } from "./exchange.js";
 import { findSession, type Link, owned, startSession, step } from "./link.js";
 import { load } from "./load.js";
@@ -118,9 +118,11 @@ export class Chat {
    */
   async rewind(messageId: string, options: CallOptions = {}): Promise<void> {
     checkMessageId(messageId);
-    const { sessionId } = await this.#session(options, (link, deadline) =>
-      catchUp(link, deadline).then(() => findSession(link, deadline)),
-    );
+    let queued: SavedTurn | undefined;
+    const { sessionId } = await this.#session(options, async (link, deadline) => {
+      queued = (await catchUp(link, deadline)).find(({ responseId }) => responseId === messageId);
+      return findSession(link, deadline);
+    });
     const stored = await this.#memory.turn({ sessionId, responseId: messageId }, options);
     // A new answer is dated by its message, so it would be refused as one from before the rewind.
     if (stored?.replyTo)
@@ -129,6 +131,7 @@ export class Chat {
       );
     const from = stored ? { fromTurnId: stored.id } : { fromResponseId: messageId };
     await this.#memory.rewindSession({ sessionId, ...from }, options);
+    if (queued && !stored) await dateRewind({ ...this.#link, signal: options.signal }, queued);
   }
 
   /**

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { followerOf } from "../customers/support.js";
 import { allTurns, appendAll, contentsOf, newSession, useStack } from "../support/index.js";
 
 const memory = useStack();
@@ -32,6 +33,22 @@ test("an edit of a message that is still queued keeps out all from it on, and le
   expect(contentsOf(await allTurns(bot, sessionId))).toEqual(["stored", "queued before", "edited"]);
   expect(await bot.session({ sessionId })).toMatchObject({ turnCount: 3 });
   expect(await memory.table.items(sessionId, "TURN")).toHaveLength(3);
+});
+
+test("what a queued message's rewind removes late also leaves the summaries and the customer's page", async () => {
+  const bot = memory.orchestrator;
+  const sessionId = await newSession(bot, { turns: [{ content: "stays" }] });
+  const message = { responseId: "m", content: "typo", createdAt: await aMoment() };
+  await appendAll(bot, sessionId, [{ content: "order A-7731" }]);
+  await bot.rewindSession({ sessionId, fromResponseId: "m" });
+  await appendAll(bot, sessionId, [{ responseId: "m", content: "edited" }]);
+  const follower = followerOf(bot, sessionId);
+  await follower.catchUp();
+  await bot.putSummary({ sessionId, text: "About A-7731", throughTurnId: follower.turns.at(-1).id });
+
+  await expect(appendAll(bot, sessionId, [message])).rejects.toMatchObject(REWOUND);
+  expect(JSON.stringify(await memory.table.items(sessionId))).not.toContain("A-7731");
+  expect(await follower.contents()).toEqual(["stays", "edited"]);
 });
 
 test("fromResponseId rewinds from a message that is stored after all", async () => {

@@ -57,6 +57,35 @@ test("a repeat removes nothing more, and nor does an id that may only be queued"
   expect(await transcript(stack, ids)).toEqual(["q1", "a1", "q2", "a2"]);
 });
 
+test("a repeat finishes a rewind that was cut short, and the edit is taken", async () => {
+  const { memory, ids, chat } = await afterExchanges(2);
+  const freeing = stack.proxy.throttle({
+    action: "UpdateItem",
+    sk: "DEDUP#",
+    where: mentions(ids.sessionId),
+  });
+  await chat.rewind("m2");
+  freeing.remove();
+  await chat.rewind("m2");
+  await (await begin(memory, ids, "m2")).save("fresh");
+  expect(await transcript(stack, ids)).toEqual(["q1", "a1", "m2", "fresh"]);
+});
+
+test("a rewind from a message that was queued before its session began removes what followed, at once", async () => {
+  const { memory, api, sqs } = await rig(stack);
+  const ids = newIds();
+  const deliver = holdQueue(sqs);
+  api.fault = down;
+  await converse(memory, ids, 1);
+  api.fault = undefined;
+  await converse(memory, ids, 2);
+  await (await memory.open(ids)).rewind("m1");
+  expect(await transcript(stack, ids)).toEqual([]);
+  await deliver();
+  await drained(stack);
+  expect([await transcript(stack, ids), deadLetters(stack)]).toEqual([[], []]);
+});
+
 test("a reply's id is refused in place of its message's, and nothing is removed", async () => {
   const { ids, chat } = await afterExchanges(1);
   await expect(chat.rewind("m1:reply:1")).rejects.toThrow("Give the id of the message that it answers");

@@ -6,6 +6,7 @@
 import { unavailable } from "../../../model/errors.js";
 import type { MetaItem, RewindRecord } from "../../../model/items.js";
 import { turnIdOf } from "../../../model/keys.js";
+import { removalsOf } from "../../../model/removals.js";
 import { isTurnRewound } from "../../../model/rewinds.js";
 import { firstIdAt, timeOf } from "../../../model/turn-id.js";
 import { deleteSummariesOver } from "../../privacy/summaries.js";
@@ -33,7 +34,8 @@ async function startFor(meta: MetaItem, rewind: RewindRecord, time: number): Pro
 /** Makes `rewind` start at `time`, and deletes whatever that removes. */
 export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: number): Promise<void> {
   const turnId = await startFor(meta, rewind, time);
-  const reaching = { ...rewind, from_turn_id: turnId, awaits_turn: undefined };
+  const serial = removalsOf(meta) + 1;
+  const reaching = { ...rewind, from_turn_id: turnId, awaits_turn: undefined, moved_serial: serial };
   const rewinds = meta.rewinds?.map((each) => (each === rewind ? reaching : each));
   let kept = NO_TURNS;
   for await (const turn of turnsBetween(meta, "")) {
@@ -43,9 +45,12 @@ export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: numb
   const { session_id: sessionId, generation } = meta;
   await enqueue({ job: "rewind", sessionId, generation, turnId }, settleMs());
   const written = await updateIf<MetaItem>(SESSIONS_TABLE, meta, {
-    update: "SET rewinds = :rewinds, turn_count = :count, recent = :recent",
+    // Readers have seen the rewind already, so they hear of this as an edit.
+    update:
+      "SET rewinds = :rewinds, redactions = :serial, turn_count = :count, recent = :recent, " +
+      "last_edited = :start ADD edits :one",
     condition:
-      "generation = :generation AND turn_count = :read AND rewinds[0].serial = :serial AND " +
+      "generation = :generation AND turn_count = :read AND redactions < :serial AND " +
       "attribute_not_exists(erased_at)",
     values: {
       ":rewinds": rewinds,
@@ -53,10 +58,12 @@ export async function reachBack(meta: MetaItem, rewind: RewindRecord, time: numb
       ":recent": kept.recent,
       ":generation": generation,
       ":read": meta.turn_count,
-      ":serial": meta.rewinds?.[0]?.serial,
+      ":serial": serial,
+      ":start": turnId,
+      ":one": 1,
     },
   });
   if (!written) throw new Refusal(unavailable("turns keep arriving"));
-  await deleteSummariesOver(written, turnId, rewind.serial);
+  await deleteSummariesOver(written, turnId, serial);
   await deleteRewound(written, reaching, startDeadline()).catch(leaveToQueue);
 }

@@ -6,12 +6,12 @@ import type { MetaItem, RewindRecord } from "../../../model/items.js";
 import { turnIdOf } from "../../../model/keys.js";
 import type { PrivacyActions, RewindPoint } from "../../../model/lambda-calls.js";
 import { removalsOf } from "../../../model/removals.js";
-import { MAX_REWINDS_KEPT } from "../../../model/rewinds.js";
+import { lastSerialOf, MAX_REWINDS_KEPT } from "../../../model/rewinds.js";
 import { statusOf } from "../../../model/session.js";
 import { firstIdAt, timeOf } from "../../../model/turn-id.js";
 import { Refusal } from "../../shared/refusal.js";
 import { metaOf, readLiveMeta, SESSIONS_TABLE } from "../../shared/sessions-table.js";
-import { turnsBetween, turnWithId, turnWithResponseId } from "../../shared/turns.js";
+import { readDedup, turnsBetween, turnWithId, turnWithResponseId } from "../../shared/turns.js";
 import { deleteSummariesOver } from "../../privacy/summaries.js";
 import { enqueue, leaveToQueue, type TurnJob } from "../../privacy/sweep-queue.js";
 import { finishedInTime, settleMs, startDeadline } from "../../privacy/timing.js";
@@ -106,11 +106,16 @@ async function record(meta: MetaItem, start: Start, deadline: AbortSignal): Prom
   });
 }
 
-function rewindFrom(meta: MetaItem | undefined, fromTurnId: string): RewindRecord | undefined {
+function rewindFrom(meta: MetaItem | undefined, fromTurnId: string | undefined): RewindRecord | undefined {
   return meta?.rewinds?.find(({ from_turn_id }) => from_turn_id === fromTurnId);
 }
 
-/** Safe to repeat: a second call with the same `fromTurnId` only finishes the deleting. */
+/** A response id names a removed turn for as long as that turn's deletion is unfinished. */
+async function turnIdAt(meta: MetaItem, point: RewindPoint): Promise<string | undefined> {
+  return "fromTurnId" in point ? point.fromTurnId : (await readDedup(meta, point.fromResponseId))?.turn_id;
+}
+
+/** Safe to repeat: a second call from the same turn only finishes the deleting. */
 export async function rewindSession(
   sessionId: string,
   point: RewindPoint,
@@ -118,11 +123,11 @@ export async function rewindSession(
   const deadline = startDeadline();
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const read = await readLiveMeta(sessionId);
-    const earlier = "fromTurnId" in point ? rewindFrom(read, point.fromTurnId) : undefined;
+    const earlier = rewindFrom(read, await turnIdAt(read, point));
     const meta = earlier ? read : await record(read, await startOf(read, point), deadline);
     const rewind = earlier ?? meta?.rewinds?.[0];
     if (!meta || !rewind) continue;
-    const summariesDeleted = await deleteSummariesOver(meta, rewind.from_turn_id, rewind.serial);
+    const summariesDeleted = await deleteSummariesOver(meta, rewind.from_turn_id, lastSerialOf(rewind));
     await deleteRewound(meta, rewind, deadline).catch(leaveToQueue);
     return { meta, summariesDeleted };
   }
@@ -134,6 +139,6 @@ export async function sweepRewind(job: TurnJob, deadline: AbortSignal): Promise<
   const meta = await metaOf(job);
   const rewind = rewindFrom(meta, job.turnId);
   if (!meta || !rewind) return;
-  await deleteSummariesOver(meta, job.turnId, rewind.serial);
+  await deleteSummariesOver(meta, job.turnId, lastSerialOf(rewind));
   if (!(await finishedInTime(deleteRewound(meta, rewind, deadline), deadline))) await enqueue(job, 0);
 }
