@@ -34,6 +34,8 @@ interface Survey extends Situation {
   readonly pending: SavedTurn[];
   /** An outage has kept something from being read. */
   readonly degraded: boolean;
+  /** A tool's result has come since the load, so there is nothing to wait for, and the window lacks it. */
+  readonly isBehind: boolean;
 }
 
 /** The turns from the message on, up to the page that has the customer's next. Undefined in an outage. */
@@ -69,15 +71,18 @@ async function survey(link: Link, { message, appended }: Arrival, load: Load): P
   const { session } = load.context;
   const isFresh = load.source === "api" && appended !== undefined;
   const rest = isFresh ? await beyondWindow(link, appended, load.context) : [];
+  const newestLoaded = load.context.turns.at(-1)?.id ?? "";
   const known = { ...load, context: withTurns(load.context, rest ?? []) };
   return {
     load,
     pending: pendingIn(known),
     degraded: load.source !== "api" || !rest,
     turns: allTurnsOf(withTurns(viewOf(known), [asChatTurn(message)])),
-    floor: isFresh ? session?.floor : undefined,
+    // An outage hides the floor. The message may hold it, and two replies are better than none.
+    floor: isFresh ? session?.floor : message.responseId,
     withAgent: (isFresh ? session : (appended ?? session))?.status === "CLAIMED",
-    isRepeat: appended?.duplicate ?? false,
+    isRepeat: !isFresh || appended.duplicate,
+    isBehind: (rest ?? []).some(({ id = "", role }) => role === "TOOL" && id > newestLoaded),
   };
 }
 
@@ -85,15 +90,18 @@ async function survey(link: Link, { message, appended }: Arrival, load: Load): P
 async function awaitWork(link: Link, arrival: Arrival, waitMs: number): Promise<Survey> {
   const end = Date.now() + waitMs;
   let found = await survey(link, arrival, arrival.load);
+  async function again(): Promise<Survey> {
+    const load = await reload(link);
+    return load ? survey(link, arrival, load) : { ...found, degraded: true, isBehind: false };
+  }
   for (let pause = FIRST_PAUSE_MS; !found.degraded; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     const now = Date.now();
     const ms = Math.min(pause, end - now, msToWait(found, arrival.message.responseId, waitMs, now));
     if (ms <= 0) break;
     await sleep(ms, undefined, { signal: link.signal }).catch(() => link.signal?.throwIfAborted());
-    const load = await reload(link);
-    found = load ? await survey(link, arrival, load) : { ...found, degraded: true };
+    found = await again();
   }
-  return found;
+  return found.isBehind ? again() : found;
 }
 
 export async function begin(link: Link, draft: NamedTurn, takesFloor: boolean): Promise<ExchangeState> {

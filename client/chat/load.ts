@@ -78,7 +78,9 @@ export async function fetchContext(link: Link, job: Job, message?: OutgoingTurn)
     if (!error) return;
 
     const isUnready = ["SessionNotFound", "SessionExpired", "SessionIdConflict"].includes(error.errorType);
-    if (!isUnready || !mayPrepare || fetched.appended) throw error;
+    // A session can expire between the append and the load, and take the message with it.
+    const isSettled = fetched.appended && error.errorType !== "SessionExpired";
+    if (!isUnready || !mayPrepare || isSettled) throw error;
     if (isSessionGone(error)) {
       fetched = { loadedAt: job.startedAt, missing: error };
       if (!message) return;

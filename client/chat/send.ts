@@ -48,10 +48,10 @@ export async function send(
   /** Refuses an answer whose place the cache knows to be taken. If the queue fails too, the API gets a last try. */
   async function enqueue(deadline: AbortSignal): Promise<void> {
     const known = await cache.peek(session);
-    if (known && !done.refusal && [...earlier, ...done.left].some((turn) => isPlaceTaken(known, turn))) {
-      const left = setAside(turns.slice(done.stored.length));
-      done = { ...done, refusal: new MemoryError(ANOTHER_ANSWER), left };
-    }
+    // Once the API has stored or refused a turn, it has decided between the answers.
+    const isUndecided = done.stored.length === 0 && !done.refusal;
+    if (known && isUndecided && [...earlier, ...turns].some((turn) => isPlaceTaken(known, turn)))
+      done = { ...done, refusal: new MemoryError(ANOTHER_ANSWER), left: setAside(turns) };
     if (done.left.length === 0) return;
     try {
       await queue.send({ ...given, session, turns: done.left.map(asQueued) }, deadline);

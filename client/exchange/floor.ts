@@ -10,10 +10,10 @@ import type { ChatContext, ChatTurn } from "./types.js";
 
 export interface Situation {
   readonly turns: readonly ChatTurn[];
-  /** Absent if no message has it, or if an outage hides it. The newest message is then the one to answer. */
+  /** Absent if no message has it. The newest message is then the one to answer. */
   readonly floor?: Optional<string>;
   readonly withAgent: boolean;
-  /** The message had been stored before this handler began it. */
+  /** The message may have been stored before this handler began it. */
   readonly isRepeat: boolean;
 }
 

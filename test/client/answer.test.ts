@@ -43,6 +43,21 @@ describe("a burst", () => {
     expect(promptOf(await thanks)).toContain("result a");
   });
 
+  test("has a result that came between a small window's load and the look beyond it", async () => {
+    const { memory, ids } = await started();
+    const refunding = await begin(memory, ids, "Refund A-1");
+    await refunding.save(call("a"));
+    await memory.appendTurn({ ...ids, responseId: "please", role: "USER", content: "please" });
+    const { memory: other, api } = await rig(stack);
+    api.fault = async (forward) => {
+      api.fault = undefined;
+      const loaded = await forward();
+      await refunding.save(result("a"));
+      return loaded;
+    };
+    expect(promptOf(await begin(other, { ...ids, maxTurns: 2 }, "thanks"))).toContain("result a");
+  });
+
   test("during a tool's run gives one refund, and one reply that covers every message", async () => {
     const { another, ids, recordsOf } = await started();
     const tool = gate();
@@ -354,6 +369,34 @@ test.each(["direct", "queued"])(
     expect(blocked.map(({ content }) => content)).toEqual(["forbidden", "No."]);
   },
 );
+
+test("the message that had the floor is answered when it comes again in an outage, though another is newer", async () => {
+  const { memory, api, sqs, ids } = await started();
+  const count = stack.proxy.hold({ action: "UpdateItem", sk: "META", where: mentions(ids.sessionId) });
+  const first = begin(memory, ids, "q1");
+  await count.reached;
+  await begin(memory, ids, "q2");
+  count.release();
+  expect((await first).needsAnswer).toBe(true);
+
+  holdQueue(sqs);
+  api.fault = down;
+  expect(await answer(memory, ids, "q1", () => "a1")).toMatchObject({ reply: "a1" });
+});
+
+test("a session that expires between a message's append and its load gives the reply, with the notice", async () => {
+  const { memory, ids } = await started();
+  const count = stack.proxy.hold(
+    { action: "UpdateItem", sk: "META", where: mentions(ids.sessionId) },
+    "after",
+  );
+  const answering = answer(memory, ids, "q1", () => "a1");
+  await count.reached;
+  await stack.table.expire(ids.sessionId);
+  count.release();
+  expect(await answering).toMatchObject({ reply: "a1", notice: expect.stringContaining("expired") });
+  expect(await transcript(stack, ids)).toEqual(["q1", "a1"]);
+});
 
 test("a session that expires while the model is writing gives the reply, with the notice, once", async () => {
   const { memory, another, ids } = await started();

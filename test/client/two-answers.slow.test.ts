@@ -2,11 +2,12 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mentions } from "../privacy/support.js";
 import { useStack } from "../support/index.js";
 import { begin, call, labelOf, loop, promptOf, result, saveInOutage, transcript } from "./answers.js";
 import { deadLetters, down, drained, newIds, rig } from "./support.js";
 
-const stack = useStack();
+const stack = useStack({ proxy: true });
 const CONFLICT = { errorType: "ResponseIdConflict" };
 const shown = async (memory, ids) =>
   (await begin(memory, { ...ids, maxTurns: 100 }, "next")).context.turns.map(labelOf);
@@ -89,6 +90,20 @@ test("an answer that is refused in an outage keeps its calls, and not the reply 
     "superseded call a",
     "superseded result a",
   ]);
+});
+
+test("an answer whose first turn is stored is not refused for one that is only queued", async () => {
+  const parts = await rig(stack);
+  const { memory } = parts;
+  const ids = newIds();
+  const [a, b] = [await begin(memory, ids), await begin(memory, ids)];
+  const deliver = await saveInOutage(parts, b, loop("b"));
+  const lastTurn = stack.proxy.throttle({ action: "PutItem", where: mentions("reply a") });
+  expect(await a.save(loop("a"))).toBe("queued");
+  lastTurn.remove();
+  await deliver();
+  await drained(stack);
+  expect(await shown(memory, ids)).toEqual(["q1", "call a", "result a", "reply a", "next"]);
 });
 
 test("a client carries on from the steps that it has queued", async () => {
