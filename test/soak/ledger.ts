@@ -31,6 +31,8 @@ export interface Burst {
   toolRuns: number;
   /** A handler failed, fell back or queued a turn, and so could not see or keep the floor. */
   metOutage: boolean;
+  /** How many handlers failed. Each may have left a turn that is stored and not counted. */
+  failures: number;
   /** What `chat.answer` gave to be sent, and the messages of the burst that its prompt held. */
   readonly replies: { messageId: string; content: string; covers: string[] }[];
 }

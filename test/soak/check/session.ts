@@ -86,8 +86,9 @@ export function* checkSession(session: SessionRecord, items: Wire[], attempts: L
   const retried = session.turns.filter(
     ({ responseId }) => attempts.get(attemptKey(sessionId, responseId))! > 1,
   );
-  const abandoned = standing.filter(({ outcome }) => outcome === "unanswered");
-  const leeway = abandoned.length + (turns.length > COUNTED_TURNS_REMEMBERED ? retried.length : 0);
+  const abandoned =
+    standing.filter(({ outcome }) => outcome === "unanswered").length + (session.burst?.failures ?? 0);
+  const leeway = abandoned + (turns.length > COUNTED_TURNS_REMEMBERED ? retried.length : 0);
   if (isLive && Math.abs(meta.turn_count - turns.length) > leeway)
     yield found("miscounted", `turnCount is ${meta.turn_count} for ${turns.length} turns`);
 

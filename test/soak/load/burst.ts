@@ -17,7 +17,7 @@ export async function burst(world: World, session: SessionRecord, isInOutage: bo
   const messages = Array.from({ length: random.between(2, 4) }, (_, nth) =>
     say(session, `burst${nth}`, "USER", { isInBurst: true }),
   );
-  const record: Burst = (session.burst = { toolRuns: 0, metOutage: false, replies: [] });
+  const record: Burst = (session.burst = { toolRuns: 0, metOutage: false, failures: 0, replies: [] });
 
   /** The model refunds unless its prompt has the refund's result. Gives the messages that it read. */
   async function respond(exchange: Exchange, message: SentTurn) {
@@ -48,6 +48,7 @@ export async function burst(world: World, session: SessionRecord, isInOutage: bo
       })
       .catch((error: unknown) => {
         record.metOutage ||= typeOf(error) === "Unavailable";
+        record.failures++;
         throw error;
       });
     // It is stored or queued, and `answer` does not say which.

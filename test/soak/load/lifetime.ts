@@ -48,6 +48,8 @@ export async function expiry(world: World, session: SessionRecord) {
   world.tally["sessions expired"]++;
 
   return async () => {
+    // If the late save started the new session, that one would be short too.
+    await start(world, session);
     session.turns.splice(session.turns.indexOf(message), 1);
     const carried = say(session, message.responseId, "USER");
     const [reply] = answerTo(session, carried);
