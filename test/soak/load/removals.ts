@@ -11,8 +11,8 @@ async function leaveOpen(world: World, session: SessionRecord, removal: Removal)
   const usesTool = world.random.chance(0.5);
   async function answer() {
     const replies = answerTo(session, message, { usesTool, label: "stale", removedBy: removal });
-    // A queued exchange cannot ask the API. It learns only from the cache that an edit's answer has its place.
-    const types = turn.saved === "queued" ? ["InvalidInput", "ResponseIdConflict"] : ["InvalidInput"];
+    // A save that cannot reach the API learns only from the cache that an edit's answer has its place.
+    const types = removal === "rewind" ? ["InvalidInput", "ResponseIdConflict"] : ["InvalidInput"];
     await refusal(types, replies, save(world, turn, replies));
   }
   return { message, answer };
