@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const LONGEST = /(\.release|(install|compliance|soak)\.slow)\.test\.ts$/;
+const LONGEST = /(\.release|(install|compliance|soak|outage|team)\.slow)\.test\.ts$/;
 
 /** With no earlier run to go by, Vitest starts small files last, and some small files take minutes. */
 class LongestFirst extends BaseSequencer {

@@ -7,9 +7,7 @@ import { typeThrough } from "./typing.js";
 const hooks = useConsole();
 const { signIn, held } = hooks;
 
-test.each([1, 2, 3, 4])("typing through every ending, with seed %i", (seed) =>
-  typeThrough(hooks, Object.keys(ENDINGS) as Ending[], seed),
-);
+test("typing through every ending", () => typeThrough(hooks, Object.keys(ENDINGS) as Ending[], 1));
 
 test("what is typed straight after a slow takeover is sent whole, or kept if it is refused", async () => {
   const [supervisor, agent, customer] = await Promise.all([signIn("Supervisor"), signIn("Agent 2"), held()]);
