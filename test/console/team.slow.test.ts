@@ -99,7 +99,7 @@ test("a note is stored once though its answer is lost, is redacted everywhere, a
     await expect.poll(notesOf(each)).toEqual(["Card <b>4242</b>", "Call back"]);
 
   await supervisor.button("Redact the note").first().press("Enter");
-  await supervisor.dialog.getByRole("button", { name: "Redact" }).press("Enter");
+  await supervisor.dialog.getByRole("button", { name: "Redact" }).click();
   await expect.poll(notesOf(agent)).toEqual(["Redacted", "Call back"]);
 
   const writes = writesOf(agent.page);
