@@ -91,7 +91,7 @@ describe.each(releases)("release $name", (release) => {
       (await memory.privacy.closedHandoffs(args)).items.filter(({ sessionId }) => sessionId === "closed");
     expect(await listed(ids)).toMatchObject([kept]);
     // Release 1.0 took a closed handoff out of the index.
-    const isIndexed = "handoff_queue" in (await memory.table.get("closed"))!;
+    const isIndexed = release.name !== "16fcb58";
     expect(await listed({})).toMatchObject(isIndexed ? [kept] : []);
     await memory.orchestrator.rateHandoff({ ...ids, handoffId, rating: 4 });
     expect(await listed({})).toMatchObject([{ ...kept, rating: 4 }]);
