@@ -53,7 +53,9 @@ describe.each(releases)("release $name", (release) => {
     expect(session).toMatchObject(owner);
     expect(JSON.parse(session.pageContext)).toEqual(pageContext);
     const turns = await allTurns(memory.orchestrator, sessionId);
-    const [asked, answered] = bodies.flatMap(({ turn }) => turn?.createdAt ?? []).sort();
+    // Version 1 held one turn.
+    const queued = bodies.flatMap((body) => body.turns ?? body.turn ?? []);
+    const [asked, answered] = queued.map(({ createdAt }) => createdAt).sort();
     expect(turns).toMatchObject([
       { role: "USER", content: OUTAGE.message.text, createdAt: asked },
       { role: "ASSISTANT", content: OUTAGE.replies[0], createdAt: answered },
