@@ -16,6 +16,8 @@ export function startEngine() {
   const server = dynalite({ createTableMs: 0, deleteTableMs: 0, updateTableMs: 0 });
   // On a busy machine, an idle socket can time out just as it is used again.
   server.keepAliveTimeout = 0;
+  // dynalite's own `close` closes its database too, and a call that is still running then throws uncatchably.
+  Reflect.deleteProperty(server, "close");
   return listen(server);
 }
 
